@@ -1,0 +1,63 @@
+package dom
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+	"unicode/utf8"
+)
+
+// Tree is one parsed file.
+type Tree struct {
+	Name   string
+	Schema *Schema
+	Root   Node
+	// Source is the UTF-8 text that the nodes' offsets point into.
+	Source string
+	// Layout is whatever the language needs to write the file back as it was.
+	Layout any
+
+	indexOnce  sync.Once
+	lineStarts []int32
+}
+
+// Position turns an offset into a line, from 1, and a column in bytes, from 0.
+func (t *Tree) Position(offset int32) (line, column int) {
+	t.indexOnce.Do(t.indexLines)
+	line, atStart := slices.BinarySearch(t.lineStarts, offset)
+	if atStart {
+		line++
+	}
+	return line, int(offset - t.lineStarts[line-1])
+}
+
+func (t *Tree) indexLines() {
+	t.lineStarts = append(t.lineStarts, 0)
+	for i := 0; i < len(t.Source); i++ {
+		c := t.Source[i]
+		if c == '\n' || c == '\r' && (i+1 == len(t.Source) || t.Source[i+1] != '\n') {
+			t.lineStarts = append(t.lineStarts, int32(i+1))
+		}
+	}
+}
+
+// Errorf returns an error at an offset into the source.
+func (t *Tree) Errorf(offset int32, format string, args ...any) *Error {
+	line, column := t.Position(offset)
+	if int(offset) <= len(t.Source) {
+		column = utf8.RuneCountInString(t.Source[int(offset)-column : offset])
+	}
+	return &Error{t.Name, line, column + 1, fmt.Sprintf(format, args...)}
+}
+
+// Error is a fault at a place in a file. Lines and columns start at 1, and
+// columns count characters.
+type Error struct {
+	File      string
+	Line, Col int
+	Message   string
+}
+
+func (e *Error) Error() string {
+	return fmt.Sprintf("%s:%d:%d: %s", e.File, e.Line, e.Col, e.Message)
+}
