@@ -6,7 +6,8 @@
 package dom
 
 // Node is one node of a syntax tree. A slot is an index into the Fields of the
-// node's [KindInfo]. Implementations are pointers, so == is identity.
+// node's [KindInfo]. Implementations are pointers, so == is identity, and no
+// node stands at two places in a tree.
 type Node interface {
 	// Head returns the bookkeeping that every node embeds.
 	Head() *Header
@@ -34,7 +35,9 @@ type Header struct {
 	Start, End int32
 	// Progress is scratch space for the rule engine.
 	Progress [2]uint32
-	notes    *note
+	// Lineage tells apart the nodes that rules have put at one position.
+	Lineage uint32
+	notes   *note
 }
 
 // Head implements that method of [Node] for every type that embeds a Header.
