@@ -1,0 +1,150 @@
+// Package store keeps the results of builds under the hash of their inputs.
+//
+// Every read is checked against the entry's checksum, so an entry that a killed
+// build or a bad disk left damaged is simply made again. Builds that want the
+// same entry at once take turns, and only the first does the work.
+package store
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/user"
+	"path/filepath"
+
+	"github.com/rogpeppe/go-internal/cache"
+	"github.com/rogpeppe/go-internal/lockedfile"
+)
+
+// The store owns only these folders of its directory, which may hold other things.
+const (
+	entriesFolder = "entries"
+	locksFolder   = "locks"
+)
+
+// Key names an entry.
+type Key [sha256.Size]byte
+
+// NewKey hashes everything that an entry depends on.
+func NewKey(inputs ...string) Key {
+	hash := sha256.New()
+	for _, input := range inputs {
+		hash.Write(binary.AppendUvarint(nil, uint64(len(input))))
+		io.WriteString(hash, input)
+	}
+	return Key(hash.Sum(nil))
+}
+
+func (k Key) String() string { return hex.EncodeToString(k[:]) }
+
+// Entry is a stored result.
+type Entry struct {
+	Data []byte
+	// Path is a file that holds Data, for other programs to read.
+	Path string
+}
+
+// Store is an open cache. It is safe for concurrent use, by several processes too.
+type Store struct {
+	dir     string
+	entries *cache.Cache
+}
+
+// Dir returns the user's cache directory for pleach, which PLEACH_CACHE overrides.
+func Dir() (string, error) {
+	if dir := os.Getenv("PLEACH_CACHE"); dir != "" {
+		return filepath.Abs(dir)
+	}
+	if dir, err := os.UserCacheDir(); err == nil {
+		return filepath.Join(dir, "pleach"), nil
+	}
+	// Build sandboxes often unset HOME.
+	account, err := user.Current()
+	if err != nil {
+		return "", unusable(err)
+	}
+	return filepath.Join(account.HomeDir, ".cache", "pleach"), nil
+}
+
+// Open returns the store in dir, creating it if need be.
+func Open(dir string) (*Store, error) {
+	for _, folder := range []string{entriesFolder, locksFolder} {
+		if err := os.MkdirAll(filepath.Join(dir, folder), 0o777); err != nil {
+			return nil, unusable(err)
+		}
+	}
+	entries, err := cache.Open(filepath.Join(dir, entriesFolder))
+	if err != nil {
+		return nil, unusable(err)
+	}
+	return &Store{dir, entries}, nil
+}
+
+// Remove deletes the store in dir, and dir too unless something else is in it.
+func Remove(dir string) error {
+	err := errors.Join(
+		os.RemoveAll(filepath.Join(dir, entriesFolder)),
+		os.RemoveAll(filepath.Join(dir, locksFolder)))
+	os.Remove(dir)
+	return err
+}
+
+// Lookup returns the entry for key if it is there and whole.
+func (s *Store) Lookup(key Key) (Entry, bool) {
+	data, found, err := s.entries.GetBytes(cache.ActionID(key))
+	if err != nil {
+		return Entry{}, false
+	}
+	return Entry{data, s.entries.OutputFile(found.OutputID)}, true
+}
+
+// Get returns the entry for key, calling produce to make it if there is none.
+func (s *Store) Get(key Key, produce func() ([]byte, error)) (Entry, error) {
+	if entry, ok := s.Lookup(key); ok {
+		return entry, nil
+	}
+	// The lock only saves work. Losing it, as a waiter on a removed file does, is harmless.
+	lock := filepath.Join(s.dir, locksFolder, key.String())
+	if unlock, err := lockedfile.MutexAt(lock).Lock(); err == nil {
+		defer unlock()
+		defer os.Remove(lock)
+		if entry, ok := s.Lookup(key); ok {
+			return entry, nil
+		}
+	}
+	data, err := produce()
+	if err != nil {
+		return Entry{}, err
+	}
+	if err := s.entries.PutBytes(cache.ActionID(key), data); err != nil {
+		return Entry{}, unusable(err)
+	}
+	return Entry{data, s.entries.OutputFile(sha256.Sum256(data))}, nil
+}
+
+// Trim drops the entries that have not been used for five days. It looks at most once a day.
+func (s *Store) Trim() {
+	// A store that cannot be trimmed still works.
+	_ = s.entries.Trim()
+}
+
+func unusable(err error) error {
+	return fmt.Errorf("cannot use the build cache: %w; set PLEACH_CACHE to a folder that you can write to", err)
+}
+
+// Stamp identifies the present contents of a program without reading it.
+func Stamp(path string) string {
+	resolved, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return path
+	}
+	info, err := os.Stat(resolved)
+	if err != nil {
+		return path
+	}
+	return fmt.Sprint(resolved, " ", info.Size(), " ", info.ModTime().UnixNano())
+}
