@@ -1,0 +1,203 @@
+// Package ir is the typed register form between the syntax tree and C.
+//
+// A function is a graph of blocks. A block is a run of operations and one exit.
+// Each operation applies a [Prim], which is a row of a table, and names the
+// block that control goes to if it fails. Lowering never counts references: a
+// temporary holds its object until its last use, and a local until it is
+// overwritten or the call ends, as in CPython.
+package ir
+
+import "github.com/pleach/pleach/dom"
+
+// Module is one source file.
+type Module struct {
+	Name  string // dotted
+	Minor int    // of the target CPython
+	// Funcs starts with the module's body.
+	Funcs     []*Func
+	Constants Pool
+}
+
+// FuncKind says what sort of block of source a function is.
+type FuncKind uint8
+
+// The kinds of function.
+const (
+	Function FuncKind = iota
+	ModuleBody
+	ClassBody
+	// InlineScope describes a frame, such as a comprehension's, whose code is
+	// part of another function. It has no blocks and no locals.
+	InlineScope
+)
+
+// Bits of Func.Flags. They are those of a code object's co_flags.
+const (
+	FlagOptimized      = 0x1
+	FlagNewLocals      = 0x2
+	FlagVarArgs        = 0x4
+	FlagVarKeywords    = 0x8
+	FlagNested         = 0x10
+	FlagGenerator      = 0x20
+	FlagCoroutine      = 0x80
+	FlagAsyncGenerator = 0x200
+)
+
+// Func is a function, a class body or a module body.
+type Func struct {
+	Module *Module
+	Index  int // in Module.Funcs
+	Kind   FuncKind
+	// Node is the definition, from which facts are read.
+	Node           dom.Node
+	Name, QualName string
+	Doc            *Constant // nil without a docstring
+	FirstLine      int
+	Flags          int
+	// ArgCount includes the PosOnlyCount parameters.
+	ArgCount, PosOnlyCount, KwOnlyCount int
+	// The names that the code object lists. The frame's first slots are theirs:
+	// VarNames, the CellVars that are not in VarNames, then FreeVars. On entry
+	// the parameters' slots hold the arguments and the FreeVars' hold cells.
+	VarNames, CellVars, FreeVars []string
+	// Reflective functions may look at their own frame, so every local stays
+	// an object in its slot.
+	Reflective bool
+
+	// Locals has one value for each slot: the named ones, then hidden ones.
+	Locals []Value
+	Values []ValueInfo
+	// Blocks starts with the entry, to which nothing may jump.
+	Blocks    []*Block
+	Positions []Position
+	// Scopes are the frames that EnterScope pushes; see [Position].
+	Scopes []*Func
+
+	// Typed is the speculative version of this function, if it has one.
+	Typed *Version
+
+	interned  map[valueKey]Value
+	positions map[Position]int32
+}
+
+// Position is a span of source. Lines start at 1 and columns are in bytes.
+type Position struct {
+	Line, EndLine, Col, EndCol int32
+	// Scope is 0 for the function's own frame, or 1 + an index into Scopes.
+	Scope int32
+}
+
+// Op is one operation.
+type Op struct {
+	Prim *Prim
+	Out  []Value
+	Args []Value
+	// OnFail is set exactly when the primitive can fail. No result is assigned
+	// on that edge, and stolen arguments are gone on both.
+	OnFail *Block
+	// Pos is an index into Func.Positions.
+	Pos int32
+	// Glued forbids releasing anything between the operation before and this
+	// one, which relies on what that one checked.
+	Glued bool
+}
+
+// Exit is the way in which a block ends.
+type Exit uint8
+
+// The exits of a block.
+const (
+	Unreachable Exit = iota // after an operation that always fails
+	Jump                    // to Next[0]
+	Branch                  // to Next[0] if the Bool Arg is true, else Next[1]
+	IfPresent               // to Next[0] unless the object Arg is null, else Next[1]
+	Return                  // Arg
+	Unwind                  // leave with the pending exception
+	Transfer                // continue in the function's other version; see [Handover]
+)
+
+// Block is a run of operations. Only a failure leaves it early.
+type Block struct {
+	Index int // in Func.Blocks
+	Ops   []Op
+	Exit  Exit
+	Arg   Value
+	Next  [2]*Block
+	// Handover describes a Transfer.
+	Handover *Handover
+	// Point, if not 0, is the number by which the other version enters here.
+	Point int
+	// Hot blocks get inline fast paths.
+	Hot bool
+}
+
+// NewFunc adds an empty function to the module.
+func (m *Module) NewFunc(kind FuncKind, node dom.Node) *Func {
+	f := &Func{Module: m, Index: len(m.Funcs), Kind: kind, Node: node, Values: make([]ValueInfo, 1)}
+	m.Funcs = append(m.Funcs, f)
+	return f
+}
+
+// NewBlock adds an empty block.
+func (f *Func) NewBlock() *Block {
+	b := &Block{Index: len(f.Blocks)}
+	f.Blocks = append(f.Blocks, b)
+	return b
+}
+
+// At returns the index of a position, for [Op.Pos].
+func (f *Func) At(p Position) int32 {
+	index, known := f.positions[p]
+	if !known {
+		if f.positions == nil {
+			f.positions = map[Position]int32{}
+		}
+		index = int32(len(f.Positions))
+		f.positions[p] = index
+		f.Positions = append(f.Positions, p)
+	}
+	return index
+}
+
+// ParamCount counts the slots that arguments fill, *args and **kwargs included.
+func (f *Func) ParamCount() int {
+	count := f.ArgCount + f.KwOnlyCount
+	if f.Flags&FlagVarArgs != 0 {
+		count++
+	}
+	if f.Flags&FlagVarKeywords != 0 {
+		count++
+	}
+	return count
+}
+
+// Suspends reports whether a call makes a generator or a coroutine.
+func (f *Func) Suspends() bool {
+	return f.Flags&(FlagGenerator|FlagCoroutine|FlagAsyncGenerator) != 0
+}
+
+// JumpTo ends the block with a jump.
+func (b *Block) JumpTo(target *Block) {
+	b.Exit, b.Arg, b.Next = Jump, NoValue, [2]*Block{target}
+}
+
+// BranchOn ends the block with a Branch or an IfPresent.
+func (b *Block) BranchOn(exit Exit, arg Value, yes, no *Block) {
+	b.Exit, b.Arg, b.Next = exit, arg, [2]*Block{yes, no}
+}
+
+// Successors calls visit for the target of every edge, failures included.
+func (b *Block) Successors(visit func(*Block)) {
+	var last *Block
+	for i := range b.Ops {
+		if target := b.Ops[i].OnFail; target != nil && target != last {
+			last = target
+			visit(target)
+		}
+	}
+	for _, target := range b.Next {
+		if target != nil {
+			visit(target)
+		}
+	}
+}
