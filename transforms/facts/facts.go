@@ -1,0 +1,72 @@
+// Package facts computes what rules and queries can know of a Python module
+// beyond its syntax: @resolved, @callee, @aliases, @pure, @inferred and @hot.
+//
+// [Python] is all that a user of the rule engine needs. The rest serves pleach's
+// compiler and is unstable: any release may change it.
+package facts
+
+import (
+	"slices"
+
+	"github.com/pleach/pleach/dom"
+	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/transforms/facts/internal/reach"
+	"github.com/pleach/pleach/transforms/scope"
+)
+
+const (
+	resolvedFact = "resolved"
+	calleeFact   = "callee"
+	aliasesFact  = "aliases"
+	pureFact     = "pure"
+	inferredFact = "inferred"
+	hotFact      = "hot"
+)
+
+// Python is the facts of a Python tree.
+var Python = dom.Facts{
+	Defs: []dom.FactDef{
+		{Name: resolvedFact}, {Name: calleeFact}, {Name: aliasesFact, Set: true},
+		{Name: pureFact}, {Name: inferredFact, Set: true}, {Name: hotFact, Set: true},
+	},
+	Compute: compute,
+}
+
+// Prepared is the facts of a tree that [Prepare] has seen. It computes nothing:
+// the facts were found on the source and ride along on the nodes.
+var Prepared = dom.Facts{
+	Defs:    Python.Defs,
+	Compute: func(*dom.Tree, []string) error { return nil },
+}
+
+// newestMinor is the Python whose scoping rules a query gets.
+const newestMinor = 15
+
+func compute(tree *dom.Tree, names []string) error {
+	wanted := func(facts ...string) bool {
+		return slices.ContainsFunc(facts, func(fact string) bool { return slices.Contains(names, fact) })
+	}
+	// A module that CPython would refuse to compile can still be searched.
+	module, _ := scope.Analyze(tree, newestMinor)
+	graph := reach.Build(module, false)
+	if wanted(resolvedFact, calleeFact) {
+		resolveNames(graph).annotate(module.Node)
+	}
+	return nil
+}
+
+// Prepare notes on a module's nodes all that the compiler reads. The compiler
+// checks each name at run time, so here "import *" is taken to hide none.
+func Prepare(tree *dom.Tree, module *scope.Scope) {
+	graph := reach.Build(module, true)
+	resolveNames(graph).annotate(module.Node)
+}
+
+// setFact sets a fact, or removes it if there are no values.
+func setFact(n *python.Node, name string, values []string) {
+	if len(values) == 0 {
+		n.SetNote(name, nil)
+	} else {
+		n.SetNote(name, values)
+	}
+}

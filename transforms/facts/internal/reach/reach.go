@@ -1,0 +1,141 @@
+// Package reach finds, for every read of a name, the bindings that may reach it.
+//
+// The result is a sparse graph, as in SSA form: a read points to one [Def], and
+// a Def is a binding or a merge of other Defs. It is sound for the module as
+// written. A variable that an inner function may read or write at any time has
+// every one of its bindings reach that function.
+package reach
+
+import (
+	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/transforms/scope"
+)
+
+// Kind says where a Def's value comes from.
+type Kind uint8
+
+// The kinds of Def.
+const (
+	Unbound  Kind = iota // there is none, and reading it raises
+	Builtin              // no global of that name is bound, but a builtin is
+	Foreign              // something that the module does not spell, such as "import *"
+	Binding              // Node binds it
+	Merge                // any of Inputs
+	Narrowed             // Inputs[0], once the test in Node came out as Outcome
+)
+
+// Def is one state of a variable.
+type Def struct {
+	Kind    Kind
+	Outcome bool
+	depth   uint8 // of narrowing
+	// ID is the Def's index in [Graph.Defs].
+	ID     int32
+	Symbol *scope.Symbol
+	Node   *python.Node
+	// Value is the expression whose value a Binding takes unchanged, or nil.
+	Value *python.Node
+	// Import is the qualified name that a Binding imports, or "".
+	Import string
+	Inputs []*Def
+}
+
+// Graph holds the Defs of a module.
+type Graph struct {
+	Module *scope.Scope
+	Defs   []*Def
+	// Reads has each name that is loaded, the target of += included.
+	Reads map[*python.Node]*Def
+	// Writes has each node that binds a name.
+	Writes map[*python.Node]*Def
+	// FallsOff has the defs whose last statement may complete.
+	FallsOff map[*python.Node]bool
+	// StoredAttributes has each attribute that is assigned or deleted.
+	StoredAttributes []*python.Node
+}
+
+// Build returns the graph of a module that [scope.Analyze] has seen. With
+// ignoreStars, "import *" is taken to rebind nothing.
+func Build(module *scope.Scope, ignoreStars bool) *Graph {
+	w := &walker{
+		Graph: &Graph{
+			Module:   module,
+			Reads:    map[*python.Node]*Def{},
+			Writes:   map[*python.Node]*Def{},
+			FallsOff: map[*python.Node]bool{},
+		},
+		ignoreStars: ignoreStars,
+	}
+	w.statements(module.Node.List(python.FBody))
+	return w.Graph
+}
+
+// Plain returns the Def that d narrows, or else d.
+func (d *Def) Plain() *Def {
+	for d.Kind == Narrowed {
+		d = d.Inputs[0]
+	}
+	return d
+}
+
+// maxSteps bounds the searches that follow one name to what it stands for.
+const maxSteps = 32
+
+// Definition returns the def, class, lambda or parameter that an expression
+// most likely names, or nil. It is a guess: of several it takes the last.
+func (g *Graph) Definition(n *python.Node) *python.Node {
+	steps := maxSteps
+	return g.definition(n, &steps)
+}
+
+func (g *Graph) definition(n *python.Node, steps *int) *python.Node {
+	if n.Is(python.Lambda) {
+		return n
+	}
+	var search func(d *Def) *python.Node
+	search = func(d *Def) *python.Node {
+		if *steps--; d == nil || *steps < 0 {
+			return nil
+		}
+		if d.Value != nil {
+			return g.definition(d.Value, steps)
+		}
+		if d.Kind == Binding && d.Node.Is(python.FunctionDef, python.AsyncFunctionDef, python.ClassDef, python.Arg) {
+			return d.Node
+		}
+		for i := len(d.Inputs) - 1; i >= 0; i-- {
+			if found := search(d.Inputs[i]); found != nil {
+				return found
+			}
+		}
+		return nil
+	}
+	return search(g.Reads[n])
+}
+
+// Solve calls update on every Def, and again whenever one that it depends on has
+// changed, until none changes. An update declares what it read through depend.
+func (g *Graph) Solve(update func(d *Def, depend func(on *Def)) (changed bool)) {
+	waiting := make([][]*Def, len(g.Defs))
+	var current *Def
+	depend := func(on *Def) { waiting[on.ID] = append(waiting[on.ID], current) }
+	queue := append([]*Def(nil), g.Defs...)
+	queued := make([]bool, len(g.Defs))
+	for i := range queued {
+		queued[i] = true
+	}
+	for len(queue) > 0 {
+		current, queue = queue[0], queue[1:]
+		queued[current.ID] = false
+		if !update(current, depend) {
+			continue
+		}
+		for _, user := range waiting[current.ID] {
+			if !queued[user.ID] {
+				queued[user.ID] = true
+				queue = append(queue, user)
+			}
+		}
+		waiting[current.ID] = nil
+	}
+}

@@ -1,0 +1,169 @@
+package facts
+
+import (
+	"strings"
+
+	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/transforms/facts/internal/reach"
+	"github.com/pleach/pleach/transforms/scope"
+)
+
+// A qualified name, or one of these two, is what is known of a variable.
+const (
+	noValueYet = ""
+	uncertain  = "?"
+)
+
+// resolver finds the qualified name that each Def certainly stands for.
+type resolver struct {
+	graph *reach.Graph
+	names []string // by Def ID
+	// patched has the qualified names that the module itself
+	// assigns. A copy of sys.stdout is not sys.stdout once that was replaced.
+	patched map[string]bool
+}
+
+func resolveNames(graph *reach.Graph) *resolver {
+	r := &resolver{graph: graph, names: make([]string, len(graph.Defs))}
+	graph.Solve(r.update)
+	for _, target := range graph.StoredAttributes {
+		if name := r.of(target); name != "" {
+			if r.patched == nil {
+				r.patched = map[string]bool{}
+			}
+			r.patched[name] = true
+		}
+	}
+	if r.patched != nil {
+		graph.Solve(r.update)
+	}
+	return r
+}
+
+func (r *resolver) update(d *reach.Def, depend func(*reach.Def)) bool {
+	name := uncertain
+	switch {
+	case r.names[d.ID] == uncertain:
+	case d.Kind == reach.Unbound:
+		name = noValueYet
+	case d.Kind == reach.Builtin:
+		name = "builtins." + d.Symbol.Name
+	case d.Kind == reach.Merge || d.Kind == reach.Narrowed:
+		name = noValueYet
+		for _, input := range d.Inputs {
+			if name = agree(name, r.names[input.ID]); name == uncertain {
+				break
+			}
+			depend(input)
+		}
+	case d.Import != "" && !r.patched[d.Import]:
+		name = d.Import
+	case d.Value != nil:
+		if name = r.evaluate(d.Value, depend); r.patched[name] {
+			name = uncertain
+		}
+	}
+	old := r.names[d.ID]
+	r.names[d.ID] = agree(old, name)
+	return r.names[d.ID] != old
+}
+
+func agree(a, b string) string {
+	switch {
+	case a == noValueYet:
+		return b
+	case b == noValueYet || a == b:
+		return a
+	}
+	return uncertain
+}
+
+// maxNameLength keeps a chain of a million attributes from taking quadratic room.
+const maxNameLength = 1000
+
+func (r *resolver) evaluate(n *python.Node, depend func(*reach.Def)) string {
+	switch n.Kind {
+	case python.Name:
+		d := r.graph.Reads[n]
+		if d == nil {
+			return uncertain
+		}
+		if depend != nil && r.names[d.ID] != uncertain {
+			depend(d)
+		}
+		return r.names[d.ID]
+	case python.Attribute:
+		owner := r.evaluate(n.Get(python.FValue), depend)
+		if owner == uncertain || owner == noValueYet {
+			return owner
+		}
+		return memberName(owner, n)
+	case python.NamedExpr:
+		return r.evaluate(n.Get(python.FValue), depend)
+	case python.IfExp:
+		return agree(r.evaluate(n.Get(python.FBody), depend), r.evaluate(n.Get(python.FOrelse), depend))
+	}
+	return uncertain
+}
+
+func memberName(owner string, attribute *python.Node) string {
+	name := attribute.Str(python.FAttr)
+	if len(owner) > maxNameLength {
+		return uncertain
+	}
+	if strings.HasPrefix(name, "__") {
+		root := attribute
+		for root.Is(python.Attribute) {
+			root = root.Get(python.FValue)
+		}
+		if symbol := scope.SymbolOf(root); symbol != nil {
+			name = symbol.Scope.Mangle(name)
+		}
+	}
+	return owner + "." + name
+}
+
+// of returns the qualified name that an expression stands for, or "".
+func (r *resolver) of(n *python.Node) string {
+	if n == nil {
+		return ""
+	}
+	if name := r.evaluate(n, nil); name != uncertain {
+		return name
+	}
+	return ""
+}
+
+// annotate sets @resolved and @callee beneath n, and returns n's qualified name.
+func (r *resolver) annotate(n *python.Node) (name []string) {
+	switch n.Kind {
+	case python.Name:
+		if d := r.graph.Reads[n]; d != nil && n.Ctx() == python.Load && r.of(n) != "" {
+			name = r.names[d.ID : d.ID+1 : d.ID+1]
+		}
+		setFact(n, resolvedFact, name)
+		return name
+	case python.Attribute:
+		if owner := r.annotate(n.Get(python.FValue)); owner != nil {
+			if member := memberName(owner[0], n); member != uncertain {
+				name = []string{member}
+			}
+		}
+		setFact(n, resolvedFact, name)
+		return name
+	}
+	var body []string
+	for field, child := range n.Children() {
+		switch found := r.annotate(child); {
+		case field == python.FFunc:
+			setFact(n, calleeFact, found)
+		case n.Kind == python.NamedExpr && field == python.FValue:
+			name = found
+		case n.Kind == python.IfExp && field == python.FBody:
+			body = found
+		case n.Kind == python.IfExp && field == python.FOrelse && body != nil && found != nil && body[0] == found[0]:
+			name = found
+		}
+	}
+	return name
+}
