@@ -17,6 +17,7 @@ const (
 	templateFlag
 	unicodeFlag
 	tripleFlag
+	escapedFlag // the text between the quotes is not yet the value
 )
 
 // syntaxFault is an error at an offset.

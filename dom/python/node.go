@@ -21,6 +21,7 @@ type Node struct {
 	present uint16 // a bit for each scalar
 	literal literalType
 	parens  uint8 // the pairs of grouping parentheses around it in the source
+	bare    bool  // parsed from a tuple or sequence pattern with no brackets of its own
 }
 
 // overflow holds what few nodes need, which keeps the others small.

@@ -1,0 +1,97 @@
+package python
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/pleach/pleach/dom"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/ianaindex"
+)
+
+const byteOrderMark = "\uFEFF"
+
+// fileFormat is the Layout of a parsed tree: how its Source was stored.
+type fileFormat struct {
+	bom      bool
+	coding   string            // as the coding line has it
+	encoding encoding.Encoding // nil for UTF-8
+	data     []byte            // the file, unless it is UTF-8
+}
+
+var codingLine = regexp.MustCompile(`\A(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n|\r|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)`)
+
+// decodeSource turns a file into UTF-8 as its BOM and coding line say.
+func decodeSource(name string, data []byte) (string, *fileFormat, error) {
+	if len(data) > maxFileSize {
+		return "", nil, errorIn(name, "", 0, "the file is larger than the limit of %d MiB", maxFileSize>>20)
+	}
+	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
+		return "", nil, errorIn(name, "", 0, "the file is UTF-16 or UTF-32, which Python does not read; save it as UTF-8")
+	}
+	source, bom := strings.CutPrefix(string(data), byteOrderMark)
+	format := &fileFormat{bom: bom}
+	if start, end := findCoding(source); start < end {
+		format.coding = source[start:end]
+		var known bool
+		if format.encoding, known = lookupCodec(format.coding); !known {
+			return "", nil, errorIn(name, source, start, "unknown or unsupported encoding: %s", format.coding)
+		}
+		if bom && format.encoding != nil {
+			return "", nil, errorIn(name, source, start, "encoding problem: %s with a UTF-8 byte order mark", format.coding)
+		}
+	}
+	if format.encoding != nil {
+		// A decoder marks bad bytes rather than fail.
+		source, _ = format.encoding.NewDecoder().String(source)
+		if i := strings.IndexRune(source, utf8.RuneError); i >= 0 {
+			return "", nil, errorIn(name, source, i, "this byte is not valid %s", format.coding)
+		}
+		format.data = bytes.Clone(data)
+	}
+	return source, format, checkText(name, source)
+}
+
+// findCoding returns where the first two lines name an encoding, if they do.
+func findCoding(source string) (start, end int) {
+	first := endOfLine(source, 0)
+	head := source[:endOfLine(source, first+lineEndLength(source, first))]
+	if strings.Contains(head, "coding") {
+		if found := codingLine.FindStringSubmatchIndex(head); found != nil {
+			return found[2], found[3]
+		}
+	}
+	return 0, 0
+}
+
+func checkText(name, source string) error {
+	if i := strings.IndexByte(source, 0); i >= 0 {
+		return errorIn(name, source, i, "source code cannot contain null bytes")
+	}
+	if utf8.ValidString(source) {
+		return nil
+	}
+	for i := 0; ; {
+		r, size := utf8.DecodeRuneInString(source[i:])
+		if r == utf8.RuneError && size == 1 {
+			return errorIn(name, source, i, "byte 0x%02x is not valid UTF-8; save the file as UTF-8, or name its encoding in a coding line", source[i])
+		}
+		i += size
+	}
+}
+
+func errorIn(name, source string, offset int, format string, args ...any) error {
+	return (&dom.Tree{Name: name, Source: source}).Errorf(int32(offset), format, args...)
+}
+
+// lookupCodec returns the encoding that Python knows by a name, or nil for UTF-8.
+func lookupCodec(name string) (codec encoding.Encoding, known bool) {
+	name = strings.ReplaceAll(strings.ToLower(name), "_", "-")
+	if name == "utf8" || strings.HasPrefix(name+"-", "utf-8-") {
+		return nil, true
+	}
+	codec, err := ianaindex.IANA.Encoding(strings.Replace(name, "latin-", "latin", 1))
+	return codec, err == nil && codec != nil
+}
