@@ -1,0 +1,212 @@
+package transforms
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pleach/pleach/dom"
+	"github.com/pleach/pleach/match"
+)
+
+// runStarts is the capture that holds the statements at which a run's `where` is true.
+const runStarts = "pleach-run-starts"
+
+// compiledRule is a Rule with its code parsed and its XPaths made.
+type compiledRule struct {
+	*Rule
+	phase    *Phase
+	language *Language
+	pattern  *pattern
+	template []*shape
+	// lifted is set when a pattern that is an expression has statements for its
+	// template, and so stands for the statement that consists of it.
+	lifted bool
+	// lets are the captures of Let that the template or the message uses.
+	lets []string
+	// xpaths holds the engine's rule without its actions.
+	xpaths match.Rule
+}
+
+func compileRule(phase *Phase, rule *Rule) (*compiledRule, error) {
+	c := &compiledRule{Rule: rule, phase: phase, language: phase.Language}
+	c.xpaths = match.Rule{
+		ID: rule.ID, Priority: rule.Priority, Match: rule.Match, Where: rule.Where,
+		Vars: rule.Vars, Let: maps.Clone(rule.Let), Facts: rule.Facts,
+	}
+	for _, step := range []func() error{c.checkKeys, c.parseCode, c.checkCaptures, c.makeXPaths} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	return c, nil
+}
+
+func (c *compiledRule) checkKeys() error {
+	switch {
+	case c.ID == "":
+		return c.errorAt("", 0, "a rule needs an id")
+	case strings.ContainsFunc(c.ID, func(r rune) bool { return r <= ' ' || strings.ContainsRune(",[]\x7f", r) }):
+		return c.errorAt("id", 0, "an id cannot hold spaces, commas or brackets")
+	case c.Match == "" && c.Pattern == "":
+		return c.errorAt("", 0, "a rule needs a match or a pattern")
+	case c.Match != "" && c.Pattern != "":
+		return c.errorAt("pattern", 0, "give a match or a pattern, not both; `where` adds an XPath to a pattern")
+	case !slices.Contains([]string{"error", "warning", "note"}, c.Level()):
+		return c.errorAt("severity", 0, "%q is not error, warning or note", c.Severity)
+	case c.Replace != nil && c.Apply != nil:
+		return c.errorAt("replace", 0, "give a template or a function, not both")
+	case len(c.Imports) > 0 && c.Replace == nil && c.Apply == nil:
+		return c.errorAt("imports", 0, "a rule that replaces nothing needs no imports")
+	}
+	for _, text := range c.Imports {
+		if err := c.language.syntax.checkImport(text); err != nil {
+			return c.codeError("imports", err)
+		}
+	}
+	return nil
+}
+
+func (c *compiledRule) codeError(key string, err error) error {
+	if positioned := (*dom.Error)(nil); errors.As(err, &positioned) {
+		return c.errorAt(key, positioned.Line, "%s", positioned.Message)
+	}
+	return c.errorAt(key, 0, "%v", err)
+}
+
+func (c *compiledRule) parseCode() (err error) {
+	l := c.language
+	var pattern, template []dom.Node
+	if c.Replace != nil {
+		if template, err = l.syntax.fragment(*c.Replace); err != nil {
+			return c.codeError("replace", err)
+		}
+	}
+	if c.Pattern != "" {
+		if pattern, err = l.syntax.fragment(c.Pattern); err != nil {
+			return c.codeError("pattern", err)
+		}
+		l.syntax.widen(pattern, template)
+		c.lifted = len(pattern) == 1 && l.info(pattern[0]).Is(l.syntax.expressionKind()) && len(c.Let) == 0 &&
+			len(template) > 0 && l.info(template[0]).Is(l.syntax.statementKind())
+		if c.lifted {
+			pattern[0] = l.fit(pattern[0], l.syntax.statementKind())
+		}
+		if c.pattern, err = l.newPattern(pattern); err != nil {
+			return c.codeError("pattern", err)
+		}
+	}
+	if c.template, err = l.shapes(template); err != nil {
+		return c.codeError("replace", err)
+	}
+	return nil
+}
+
+func (c *compiledRule) checkCaptures() (err error) {
+	bound := map[string]bool{}
+	if c.pattern != nil {
+		eachHole(c.pattern.shapes, func(h hole) { bound[h.name] = !h.anonymous() })
+	}
+	declare := func(key string, names []string) {
+		for _, name := range names {
+			if _, isVar := c.Vars[name]; bound[name] || isVar && key != "vars" {
+				err = c.errorAt(key, 0, "$%s is defined twice", name)
+			} else if name == "" || key != "vars" && identifierLength(name) < len(name) {
+				err = c.errorAt(key, 0, "%q is not a name; write it without the $", name)
+			}
+			bound[name] = key != "vars"
+		}
+	}
+	declare("vars", slices.Sorted(maps.Keys(c.Vars)))
+	declare("let", slices.Sorted(maps.Keys(c.Let)))
+	declare("fresh", c.Fresh)
+	use := func(name string) {
+		if _, isLet := c.Let[name]; isLet && !slices.Contains(c.lets, name) {
+			c.lets = append(c.lets, name)
+		}
+	}
+	eachHole(c.template, func(h hole) {
+		if use(h.name); !bound[h.name] && err == nil {
+			err = c.errorAt("replace", 0, "%s is not bound by the pattern or by `let`", h)
+		}
+	})
+	for _, text := range []*string{c.Replace, &c.Message} {
+		if text == nil {
+			continue
+		}
+		interpolate(*text, func(name string) (string, bool) {
+			// Prose may speak of $5 or $home, but $NAME is surely a capture.
+			looksLikeCapture := name != "" && name[0] >= 'A' && name == strings.ToUpper(name)
+			if use(name); text == &c.Message && looksLikeCapture && !bound[name] && err == nil {
+				err = c.errorAt("message", 0, "$%s is not bound by the pattern or by `let`; write \\$ for a plain dollar", name)
+			}
+			return "", bound[name]
+		})
+	}
+	return err
+}
+
+// makeXPaths gives the engine a match for the pattern, and the places of the
+// pattern's captures that `where` and `let` read.
+func (c *compiledRule) makeXPaths() (err error) {
+	if c.pattern == nil {
+		return nil
+	}
+	c.xpaths.Match = c.pattern.xpath()
+	if c.Where == "" && len(c.Let) == 0 {
+		return nil
+	}
+	if c.pattern.isRun() && len(c.Let) > 0 {
+		return c.errorAt("let", 0, "a run of statements has no one node to start from; capture it in the pattern")
+	}
+	captured, paths := map[string]bool{}, c.pattern.capturePaths()
+	eachHole(c.pattern.shapes, func(h hole) { captured[h.name] = !h.anonymous() })
+	if c.xpaths.Let == nil {
+		c.xpaths.Let = map[string]string{}
+	}
+	// A capture is handed to the engine as a variable where that is possible, and
+	// otherwise replaced by its path, which is right only outside predicates.
+	resolve := func(key, xpath string, asVariable bool) string {
+		return eachVariable(xpath, func(name string, nested bool) string {
+			switch {
+			case !captured[name]:
+			case paths[name] == "":
+				err = c.errorAt(key, 0, "$%s has no fixed place in the pattern, so XPath cannot read it; write a path from the matched node", name)
+			case asVariable:
+				c.xpaths.Let[name] = paths[name]
+			case nested:
+				err = c.errorAt(key, 0, "$%s can be read here only outside square brackets", name)
+			default:
+				return "(" + paths[name] + ")"
+			}
+			return "$" + name
+		})
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Let)) {
+		c.xpaths.Let[name] = resolve("let", c.Let[name], false)
+	}
+	where := resolve("where", c.Where, !c.pattern.isRun())
+	switch {
+	case c.pattern.isRun():
+		c.xpaths.Where = ""
+		c.xpaths.Let[runStarts] = "*/" + c.language.step(c.pattern.shapes[0]) + "[boolean(" + where + ")]"
+	case c.lifted && where != "":
+		c.xpaths.Where = "*/*[boolean(" + where + ")]"
+	}
+	return err
+}
+
+// explainXPathError moves an error of the engine to its place in the rule file.
+func (c *compiledRule) explainXPathError(err *match.SyntaxError) error {
+	key := err.Part
+	switch {
+	case key == "let" && err.Name == runStarts:
+		key = "where"
+	case key == "let":
+		return c.errorAt("let "+err.Name, err.Line, "%s", err.Message)
+	case key == "match" && c.pattern != nil:
+		key = "pattern"
+	}
+	return c.errorAt(key, err.Line, "%s", err.Message)
+}

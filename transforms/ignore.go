@@ -1,0 +1,82 @@
+package transforms
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/pleach/pleach/dom"
+)
+
+const ignoreMarker = "pleach:"
+
+var ignoreComment = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?:#|//)[ \t]*pleach:[ \t]*ignore(?:[ \t]*\[([^\]\r\n]*)\]|[ \t]|\r|\n|$)`)
+})
+
+// ignoreComments maps a line to the ids ignored on it; "" stands for every rule.
+type ignoreComments map[int][]string
+
+// findIgnoreComments reads `# pleach: ignore[id, ...]`. A comment on a line of
+// its own concerns the next line.
+func findIgnoreComments(tree *dom.Tree) ignoreComments {
+	if !strings.Contains(tree.Source, ignoreMarker) {
+		return nil
+	}
+	literals := literalsWithMarker(tree)
+	comments := ignoreComments{}
+	for _, found := range ignoreComment().FindAllStringSubmatchIndex(tree.Source, -1) {
+		start := int32(found[0])
+		if slices.ContainsFunc(literals, func(h *dom.Header) bool { return h.Start <= start && start < h.End }) {
+			continue
+		}
+		line, column := tree.Position(start)
+		if strings.TrimSpace(tree.Source[found[0]-column:found[0]]) == "" {
+			line++
+		}
+		ids := []string{""}
+		if found[2] >= 0 {
+			ids = strings.Fields(strings.ReplaceAll(tree.Source[found[2]:found[3]], ",", " "))
+		}
+		comments[line] = append(comments[line], ids...)
+	}
+	return comments
+}
+
+// literalsWithMarker finds the strings whose text only looks like such a comment.
+func literalsWithMarker(tree *dom.Tree) (literals []*dom.Header) {
+	dom.Walk(tree.Schema, tree.Root, func(n dom.Node) bool {
+		info := &tree.Schema.Kinds[n.Head().Kind]
+		for slot, field := range info.Fields {
+			if field.Shape != dom.Scalar || field.Name != "value" || n.Head().Made {
+				continue
+			}
+			if text, _ := n.Scalar(slot); strings.Contains(text, ignoreMarker) {
+				literals = append(literals, n.Head())
+			}
+		}
+		return true
+	})
+	return literals
+}
+
+// ignored looks on a node's first line and, for an expression, on its last.
+func (p *Phase) ignored(tree *dom.Tree, id string, n dom.Node) bool {
+	if p.ignores == nil {
+		return false
+	}
+	stored, found := p.ignores.Load(tree)
+	if !found {
+		return false
+	}
+	offsets := []int32{n.Head().Start}
+	if p.Language.info(n).Is(p.Language.syntax.expressionKind()) {
+		offsets = append(offsets, n.Head().End)
+	}
+	return slices.ContainsFunc(offsets, func(offset int32) bool {
+		line, _ := tree.Position(offset)
+		ids := stored.(ignoreComments)[line]
+		return slices.Contains(ids, id) || slices.Contains(ids, "")
+	})
+}

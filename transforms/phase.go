@@ -1,0 +1,187 @@
+package transforms
+
+import (
+	"errors"
+	"slices"
+	"sync"
+
+	"github.com/pleach/pleach/dom"
+	"github.com/pleach/pleach/match"
+)
+
+// Phase is a list of rules that run together. It is safe for concurrent use, and
+// its fields must not be changed.
+type Phase struct {
+	Name     string
+	Language *Language
+	// Rules are in the order given; see Walks for the order in which they run.
+	Rules []Rule
+	// Source is the rule file, if there is one.
+	Source []byte
+
+	byID      map[string]*compiledRule
+	rewriting *match.Phase
+	reporting func() (*match.Phase, error)
+	// ignores maps each tree being run on to its ignore comments. It is nil for
+	// the phases that those comments do not concern.
+	ignores *sync.Map
+}
+
+// Options adjust one run.
+type Options struct {
+	// Sequential makes one walk for each rule. The result is the same.
+	Sequential bool
+	// ReportOnly applies no replacement, and reports every match.
+	ReportOnly bool
+	// Until names the last rule to run.
+	Until string
+	// Trace is told of each match, with its offsets, in no fixed order.
+	Trace func(rule string, start, end int32)
+}
+
+// NewPhase checks rules and compiles them. Its error joins one for each faulty rule.
+func NewPhase(name string, language *Language, rules []Rule) (*Phase, error) {
+	return compilePhase(&Phase{Name: name, Language: language, Rules: slices.Clone(rules)})
+}
+
+func compilePhase(p *Phase) (*Phase, error) {
+	p.byID = make(map[string]*compiledRule, len(p.Rules))
+	var compiled []*compiledRule
+	var faults []error
+	for i := range p.Rules {
+		rule := &p.Rules[i]
+		if earlier := p.byID[rule.ID]; earlier != nil {
+			faults = append(faults, rule.errorAt("id", 0, "already used by the rule at line %d", earlier.places.byKey[""].line))
+		} else if c, err := compileRule(p, rule); err != nil {
+			faults = append(faults, err)
+		} else {
+			compiled, p.byID[rule.ID] = append(compiled, c), c
+		}
+	}
+	compile := func(reportOnly bool) (*match.Phase, error) {
+		rules := make([]match.Rule, len(compiled))
+		for i, c := range compiled {
+			rules[i] = c.engineRule(reportOnly)
+		}
+		return match.Compile(p.Language.Schema, p.Language.Facts, rules)
+	}
+	var err error
+	p.rewriting, err = compile(false)
+	for _, fault := range unjoin(err) {
+		if syntax := (*match.SyntaxError)(nil); errors.As(fault, &syntax) {
+			fault = compiled[syntax.Index].explainXPathError(syntax)
+		}
+		faults = append(faults, fault)
+	}
+	if len(faults) > 0 {
+		return nil, joinByLine(faults)
+	}
+	p.reporting = sync.OnceValues(func() (*match.Phase, error) { return compile(true) })
+	return p, nil
+}
+
+func unjoin(err error) []error {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		return joined.Unwrap()
+	}
+	if err == nil {
+		return nil
+	}
+	return []error{err}
+}
+
+func joinByLine(faults []error) error {
+	line := func(err error) int {
+		if positioned, ok := err.(*dom.Error); ok {
+			return positioned.Line
+		}
+		return 0
+	}
+	slices.SortStableFunc(faults, func(a, b error) int { return line(a) - line(b) })
+	return errors.Join(faults...)
+}
+
+// Rule returns the rule with an id, or nil.
+func (p *Phase) Rule(id string) *Rule {
+	if c := p.byID[id]; c != nil {
+		return c.Rule
+	}
+	return nil
+}
+
+// XPath returns the match that the engine is given for a rule, which for a code
+// pattern is made from it.
+func (p *Phase) XPath(id string) string {
+	if c := p.byID[id]; c != nil {
+		return c.xpaths.Match
+	}
+	return ""
+}
+
+// Walks returns the rules in the order that they run, grouped by walk.
+func (p *Phase) Walks() []match.Walk { return p.rewriting.Walks() }
+
+// Facts returns the facts that the rules name, sorted.
+func (p *Phase) Facts() []string { return p.rewriting.Facts() }
+
+// Run computes the facts that the rules name and runs the rules on a tree, in
+// place. It then mends emptied blocks and adds missing imports. After an error
+// the tree is in no defined state.
+func (p *Phase) Run(tree *dom.Tree, options Options) (*match.Result, error) {
+	engine := p.rewriting
+	if options.ReportOnly {
+		var err error
+		if engine, err = p.reporting(); err != nil {
+			return nil, err
+		}
+	}
+	if p.ignores != nil {
+		if comments := findIgnoreComments(tree); comments != nil {
+			p.ignores.Store(tree, comments)
+			defer p.ignores.Delete(tree)
+		}
+	}
+	result, err := engine.Run(tree, match.Options{Sequential: options.Sequential, Until: options.Until, Trace: options.Trace})
+	if err != nil {
+		return result, err
+	}
+	p.countRuns(result)
+	if !result.Changed {
+		return result, nil
+	}
+	p.Language.syntax.repair(tree)
+	if imports := p.neededImports(result); len(imports) > 0 {
+		err = p.Language.syntax.addImports(tree, imports)
+	}
+	return result, err
+}
+
+// countRuns corrects the counts of the engine, which sees one match for all the
+// runs that a node holds.
+func (p *Phase) countRuns(result *match.Result) {
+	for id := range result.Fired {
+		if p.byID[id].isRun() {
+			result.Fired[id] = 0
+		}
+	}
+	for _, finding := range result.Findings {
+		if p.byID[finding.Rule].isRun() {
+			result.Fired[finding.Rule]++
+		}
+	}
+}
+
+// neededImports lists imports in the order of their first use.
+func (p *Phase) neededImports(result *match.Result) []neededImport {
+	var imports []neededImport
+	for _, finding := range result.Findings {
+		for _, text := range p.byID[finding.Rule].Imports {
+			i := slices.IndexFunc(imports, func(needed neededImport) bool { return needed.text == text })
+			if i < 0 {
+				i, imports = len(imports), append(imports, neededImport{text: text, rule: finding.Rule})
+			}
+			imports[i].uses = append(imports[i].uses, finding.Start)
+		}
+	}
+	return imports
+}

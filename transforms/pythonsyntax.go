@@ -1,0 +1,330 @@
+package transforms
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/pleach/pleach/dom"
+	"github.com/pleach/pleach/dom/python"
+)
+
+var (
+	pythonOnce     sync.Once
+	pythonLanguage Language
+)
+
+// Python returns that language.
+func Python() *Language {
+	pythonOnce.Do(func() {
+		pythonLanguage = Language{
+			Name:       "python",
+			Extensions: []string{".py", ".pyi"},
+			Schema:     python.Schema,
+			Facts:      pythonFacts(),
+			Parse:      python.Parse,
+			Print:      python.Print,
+			syntax:     pythonSyntax{},
+		}
+	})
+	return &pythonLanguage
+}
+
+type pythonSyntax struct{}
+
+func (pythonSyntax) statementKind() string  { return "stmt" }
+func (pythonSyntax) expressionKind() string { return "expr" }
+
+func asNodes(nodes []*python.Node) []dom.Node {
+	converted := make([]dom.Node, len(nodes))
+	for i, n := range nodes {
+		converted[i] = n
+	}
+	return converted
+}
+
+func parseStatements(code string) ([]*python.Node, error) {
+	tree, err := python.ParseFragment("", code)
+	if err != nil {
+		return nil, err
+	}
+	return tree.Root.(*python.Node).List(python.FBody), nil
+}
+
+func (pythonSyntax) fragment(code string) ([]dom.Node, error) {
+	statements, err := parseStatements(code)
+	if err != nil {
+		if parts := parseClause(strings.TrimSpace(code)); parts != nil {
+			return asNodes(parts), nil
+		}
+		return nil, err
+	}
+	// A final semicolon asks for the statement rather than its expression.
+	if len(statements) == 1 && statements[0].Kind == python.Expr && !strings.HasSuffix(strings.TrimSpace(code), ";") {
+		return []dom.Node{statements[0].Get(python.FValue)}, nil
+	}
+	return asNodes(statements), nil
+}
+
+// parseClause parses what is not code by itself: an except or case clause, an
+// operator, or keyword arguments.
+func parseClause(code string) []*python.Node {
+	within := func(before, code, after string) *python.Node {
+		if statements, _ := parseStatements(before + code + after); len(statements) == 1 {
+			return statements[0]
+		}
+		return nil
+	}
+	switch {
+	case strings.HasPrefix(code, "except"):
+		return within("try: pass\n", code, "").List(python.FHandlers)
+	case strings.HasPrefix(code, "case "):
+		return within("match _:\n ", strings.ReplaceAll(code, "\n", "\n "), "").List(python.FCases)
+	case strings.HasPrefix(code, "**") && code != "**":
+		return within("_(", code, ")").Get(python.FValue).List(python.FKeywords)
+	}
+	operation := within("$A ", code, " $B").Get(python.FValue)
+	var operators []*python.Node
+	for field, child := range operation.Children() {
+		if field == python.FOp || field == python.FOps {
+			operators = append(operators, child)
+		} else if id := child.Str(python.FID); id != "$A" && id != "$B" {
+			return nil
+		}
+	}
+	return operators
+}
+
+func (s pythonSyntax) identifier(node dom.Node) (string, bool) {
+	n := node.(*python.Node)
+	switch n.Kind {
+	case python.Name:
+		return n.Str(python.FID), true
+	case python.Item:
+		return n.Scalar(0)
+	case python.Expr:
+		value := n.Get(python.FValue)
+		return value.Str(python.FID), value.Is(python.Name)
+	case python.WithItem:
+		value := n.Get(python.FContextExpr)
+		return value.Str(python.FID), value.Is(python.Name) && n.Get(python.FOptionalVars) == nil
+	case python.Arg:
+		return n.Str(python.FArg), n.Get(python.FAnnotation) == nil || !strings.HasPrefix(n.Str(python.FArg), "$")
+	case python.Alias:
+		return n.Str(python.FName), n.Str(python.FAsname) == ""
+	case python.MatchAs:
+		return n.Str(python.FName), n.Get(python.FPattern) == nil && n.Str(python.FName) != ""
+	case python.Arguments:
+		if isEntry(n) && s.plain(n) {
+			return s.identifier(soleParameter(n))
+		}
+	case python.Dict:
+		if isEntry(n) {
+			name := n.List(python.FValues)[0].Str(python.FID)
+			return name, n.List(python.FKeys)[0].Kind == python.Item && strings.HasPrefix(name, "$$$")
+		}
+	}
+	return "", false
+}
+
+func (pythonSyntax) named(text string) (dom.Node, error) {
+	if text != "" && identifierLength(text) == len(text) && text[0] > '9' && !slices.Contains([]string{"None", "True", "False"}, text) {
+		return python.NewName(text, python.Load), nil
+	}
+	if statements, _ := parseStatements(text); len(statements) == 1 && statements[0].Kind == python.Expr {
+		value := statements[0].Get(python.FValue)
+		if _, dotted := dottedName(value); dotted || value.Kind == python.Constant {
+			return value, nil
+		}
+	}
+	return nil, fmt.Errorf("%q is neither a name nor a number", text)
+}
+
+func dottedName(n *python.Node) (string, bool) {
+	if n.Is(python.Attribute) {
+		owner, ok := dottedName(n.Get(python.FValue))
+		return owner + "." + n.Str(python.FAttr), ok
+	}
+	return n.Str(python.FID), n.Is(python.Name)
+}
+
+func (s pythonSyntax) convert(node dom.Node, kind string) dom.Node {
+	n := node.(*python.Node)
+	converted := convertClause(n, kind)
+	if converted == nil {
+		converted = convertExpression(s.expressionOf(n), kind)
+	}
+	if converted == nil {
+		return nil
+	}
+	if converted.Made && converted.End == 0 {
+		converted.At(n)
+	}
+	return converted
+}
+
+// convertClause reads `name=value` and `name: type`, which parse as statements.
+func convertClause(n *python.Node, kind string) *python.Node {
+	targets := n.List(python.FTargets)
+	switch {
+	case kind == "keyword" && n.Kind == python.Assign && len(targets) == 1 && targets[0].Kind == python.Name:
+		return python.New(python.Keyword).SetStr(python.FArg, targets[0].Str(python.FID)).Set(python.FValue, n.Get(python.FValue))
+	case kind == "arg" && n.Kind == python.AnnAssign && n.Get(python.FTarget).Kind == python.Name && n.Get(python.FValue) == nil:
+		return python.New(python.Arg).SetStr(python.FArg, n.Get(python.FTarget).Str(python.FID)).Set(python.FAnnotation, n.Get(python.FAnnotation))
+	}
+	return nil
+}
+
+// expressionOf returns the expression that a node amounts to, or nil.
+func (s pythonSyntax) expressionOf(n *python.Node) *python.Node {
+	switch {
+	case n.IsExpr():
+		return n
+	case n.Kind == python.Expr:
+		return n.Get(python.FValue)
+	case n.Kind == python.WithItem && n.Get(python.FOptionalVars) == nil:
+		return n.Get(python.FContextExpr)
+	}
+	if name, ok := s.identifier(n); ok {
+		return python.NewName(name, python.Load).At(n)
+	}
+	return nil
+}
+
+func convertExpression(n *python.Node, kind string) *python.Node {
+	name, dotted := dottedName(n)
+	switch {
+	case n == nil || kind == "expr":
+		return n
+	case kind == "stmt":
+		return python.New(python.Expr).Set(python.FValue, n)
+	case kind == "withitem":
+		return python.New(python.WithItem).Set(python.FContextExpr, n)
+	case kind == "alias" && dotted:
+		return python.New(python.Alias).SetStr(python.FName, name)
+	case kind == "pattern" && n.Kind != python.Name:
+		return python.New(python.MatchValue).Set(python.FValue, n)
+	case n.Kind != python.Name:
+		return nil
+	case kind == "pattern":
+		return python.New(python.MatchAs).SetStr(python.FName, name)
+	case kind == "arg":
+		return python.New(python.Arg).SetStr(python.FArg, name)
+	case kind == "item":
+		return python.New(python.Item).SetStr(python.FText, name)
+	}
+	return nil
+}
+
+func (pythonSyntax) literalSlot(n dom.Node) int {
+	if n.Head().Kind != python.Constant {
+		return -1
+	}
+	return slices.IndexFunc(python.Schema.Kinds[python.Constant].Fields, func(f dom.Field) bool { return f.Name == "value" })
+}
+
+func (pythonSyntax) ignores(kind dom.Kind, field string) bool {
+	switch field {
+	case "ctx", "type_comment", "simple":
+		return true
+	}
+	return kind == python.Constant && field == "kind" || kind == python.Interpolation && field == "str"
+}
+
+func (pythonSyntax) standIn(node, model dom.Node) error {
+	n, context := node.(*python.Node), model.(*python.Node).Ctx()
+	if context == python.Item {
+		context = python.Load
+	}
+	if !n.IsExpr() {
+		return nil
+	}
+	return setContext(n, context)
+}
+
+func setContext(n *python.Node, context dom.Kind) error {
+	if !n.Has(python.FCtx) && context != python.Load {
+		verb := "assigned to"
+		if context == python.Del {
+			verb = "deleted"
+		}
+		return fmt.Errorf("the result is not Python: %s cannot be %s", python.Unparse(n), verb)
+	}
+	if !n.Has(python.FCtx) || n.Ctx() == context && context == python.Load {
+		return nil
+	}
+	targets := n.List(python.FElts)
+	if n.Kind == python.Starred {
+		targets = []*python.Node{n.Get(python.FValue)}
+	}
+	for _, target := range targets {
+		if err := setContext(target, context); err != nil {
+			return err
+		}
+	}
+	// The new context has faced the same rules as the one that it replaces.
+	progress := n.Get(python.FCtx).Progress
+	n.SetContext(context)
+	n.Get(python.FCtx).Progress = progress
+	return nil
+}
+
+func (pythonSyntax) inherits(template, old dom.Node) bool {
+	switch n := template.(*python.Node); n.Kind {
+	case python.Constant:
+		return dom.Equal(python.Schema, template, old)
+	case python.Name, python.JoinedStr, python.TemplateStr, python.FormattedValue, python.Interpolation:
+		return false
+	}
+	return true
+}
+
+func (pythonSyntax) finish(node, template dom.Node) dom.Node {
+	n := node.(*python.Node)
+	if n.Has(python.FCtx) {
+		// The context is still the template's own node, or that of the code replaced.
+		n.Set(python.FCtx, python.New(template.(*python.Node).Ctx()).At(n))
+	}
+	switch n.Kind {
+	case python.AnnAssign:
+		if simple := n.Get(python.FTarget).Kind == python.Name; simple != (n.Int(python.FSimple) == 1) {
+			n.SetInt(python.FSimple, 1-n.Int(python.FSimple))
+		}
+	case python.Interpolation:
+		n.SetStr(python.FStr, python.Unparse(n.Get(python.FValue)))
+	case python.BoolOp:
+		if values := n.List(python.FValues); len(values) == 1 {
+			return values[0]
+		}
+	case python.Set:
+		// {$$$ENTRIES} parses as a set.
+		if elements := n.List(python.FElts); len(elements) > 0 && isEntry(elements[0]) {
+			dict := python.New(python.Dict).At(n)
+			if setDictEntries(dict, elements) == nil {
+				return dict
+			}
+		}
+	}
+	return n
+}
+
+// widen lets a def or class written without decorators match one that has some.
+func (pythonSyntax) widen(pattern, template []dom.Node) {
+	isDefinition := func(n dom.Node) bool { return n.(*python.Node).Has(python.FDecoratorList) }
+	heir := slices.IndexFunc(template, isDefinition)
+	if len(pattern) != 1 || !isDefinition(pattern[0]) || heir < 0 && len(template) > 0 ||
+		len(pattern[0].(*python.Node).List(python.FDecoratorList)) > 0 {
+		return
+	}
+	definitions := []dom.Node{pattern[0]}
+	if heir >= 0 {
+		definitions = append(definitions, template[heir])
+	}
+	for _, definition := range definitions {
+		n := definition.(*python.Node)
+		n.SetList(python.FDecoratorList, slices.Insert(n.List(python.FDecoratorList), 0, python.NewName("$$$(decorators)", python.Load)))
+	}
+}
+
+func (pythonSyntax) code(n dom.Node) string { return python.Unparse(n.(*python.Node)) }

@@ -1,0 +1,310 @@
+package transforms
+
+import (
+	"bytes"
+	"embed"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/pleach/pleach/dom"
+)
+
+// maxRuleFile is some hundred thousand rules.
+const maxRuleFile = 32 << 20
+
+//go:embed packs/*.yml
+var packs embed.FS
+
+// Load reads and compiles a rule file, or the built-in pack of that name, such as
+// "modernize". To read a file with the name of a pack, write "./modernize".
+func Load(nameOrPath string) (*Phase, error) {
+	if data, err := packs.ReadFile("packs/" + nameOrPath + ".yml"); err == nil {
+		return Parse(nameOrPath, data)
+	}
+	file, err := os.Open(nameOrPath)
+	if errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(nameOrPath, "./") {
+		return nil, fmt.Errorf("%s: no such rule file; the built-in pack is modernize", nameOrPath)
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, maxRuleFile+1))
+	if err != nil {
+		return nil, err
+	}
+	return Parse(nameOrPath, data)
+}
+
+// Parse compiles the text of a rule file. Its rules heed `# pleach: ignore`
+// comments. Its error joins a *dom.Error for each mistake.
+func Parse(name string, data []byte) (*Phase, error) {
+	r := readRuleFile(name, data)
+	if r.language == nil {
+		return nil, joinByLine(r.faults)
+	}
+	phase, err := compilePhase(&Phase{Name: name, Language: r.language, Rules: r.rules, Source: data, ignores: new(sync.Map)})
+	if len(r.faults) > 0 {
+		return nil, joinByLine(append(r.faults, unjoin(err)...))
+	}
+	return phase, err
+}
+
+// ParseRules reads a rule file without compiling it, for [NewPhase].
+func ParseRules(name string, data []byte) ([]Rule, error) {
+	r := readRuleFile(name, data)
+	return r.rules, joinByLine(r.faults)
+}
+
+type ruleReader struct {
+	file     string
+	language *Language
+	rules    []Rule
+	faults   []error
+	current  string // the id of the rule being read
+}
+
+func readRuleFile(name string, data []byte) *ruleReader {
+	r := &ruleReader{file: name}
+	if len(data) > maxRuleFile {
+		r.failAt(1, 1, "a rule file may have at most %d MiB", maxRuleFile>>20)
+		return r
+	}
+	var document, second yaml.Node
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	err := decoder.Decode(&document)
+	if err == nil {
+		err = decoder.Decode(&second)
+	}
+	switch {
+	case err != nil && err != io.EOF:
+		r.failSyntax(data, err)
+	case len(document.Content) == 0:
+		r.failAt(1, 1, "the file is empty; it needs a list under `rules:`")
+	case err == nil && second.Content[0].Tag != "!!null":
+		r.fail(&second, "a rule file is one YAML document; put every rule in the list under `rules:`")
+	default:
+		r.readTop(document.Content[0])
+	}
+	return r
+}
+
+func (r *ruleReader) failAt(line, column int, format string, args ...any) {
+	message := fmt.Sprintf(format, args...)
+	if r.current != "" {
+		message = "rule " + r.current + ": " + message
+	}
+	r.faults = append(r.faults, &dom.Error{File: r.file, Line: line, Col: column, Message: message})
+}
+
+func (r *ruleReader) fail(at *yaml.Node, format string, args ...any) {
+	r.failAt(at.Line, at.Column, format, args...)
+}
+
+// failSyntax takes the line from the library's message, and the rule from the
+// last id above that line.
+func (r *ruleReader) failSyntax(data []byte, err error) {
+	line, message := 1, strings.TrimPrefix(err.Error(), "yaml: ")
+	if found := regexp.MustCompile(`^line (\d+): (.*)`).FindStringSubmatch(message); found != nil {
+		line, _ = strconv.Atoi(found[1])
+		message = found[2]
+	}
+	id := regexp.MustCompile(`^[ \t-]*id:[ \t]*["']?([\w.-]+)`)
+	lines := bytes.Split(data, []byte("\n"))
+	for _, text := range lines[:min(line, len(lines))] {
+		if found := id.FindSubmatch(text); found != nil {
+			r.current = string(found[1])
+		}
+	}
+	r.failAt(line, 1, "invalid YAML: %s (code that holds \": \" or starts with a bracket or quote must be quoted)", message)
+}
+
+func (r *ruleReader) readTop(top *yaml.Node) {
+	if top.Kind != yaml.MappingNode {
+		r.fail(top, "a rule file needs its list of rules under `rules:`")
+		return
+	}
+	r.language = Python()
+	listed := false
+	r.mapping(top, "a rule file", []string{"language", "rules", "$schema"}, func(key string, value *yaml.Node) {
+		switch key {
+		case "language":
+			name := r.text(key, value)
+			if r.language = LanguageNamed(name); r.language == nil {
+				r.fail(value, "language: %q is not python or go", name)
+			}
+		case "rules":
+			listed = true
+			for _, item := range r.sequence(key, value) {
+				r.readRule(item)
+			}
+		}
+	})
+	if !listed && len(r.faults) == 0 {
+		r.fail(top, "a rule file needs its list of rules under `rules:`")
+	}
+}
+
+var ruleKeys = []string{
+	"id", "description", "priority", "match", "pattern", "where", "vars", "let", "fresh",
+	"replace", "imports", "message", "severity", "tests",
+}
+
+func (r *ruleReader) readRule(node *yaml.Node) {
+	node = resolveAlias(node)
+	rule := Rule{places: places{r.file, map[string]place{"": placeOf(node)}}}
+	for i := 0; node.Kind == yaml.MappingNode && i < len(node.Content); i += 2 {
+		if node.Content[i].Value == "id" {
+			r.current = node.Content[i+1].Value
+		}
+	}
+	faults := len(r.faults)
+	r.mapping(node, "a rule", ruleKeys, func(key string, value *yaml.Node) {
+		rule.places.byKey[key] = placeOf(value)
+		r.readKey(&rule, key, value)
+	})
+	if len(r.faults) == faults {
+		r.rules = append(r.rules, rule)
+	}
+	r.current = ""
+}
+
+func (r *ruleReader) readKey(rule *Rule, key string, value *yaml.Node) {
+	switch key {
+	case "id":
+		rule.ID = r.text(key, value)
+	case "description":
+		rule.Description = strings.TrimSpace(r.text(key, value))
+	case "priority":
+		rule.Priority = r.integer(key, value)
+	case "match":
+		rule.Match = r.text(key, value)
+	case "pattern":
+		rule.Pattern = r.text(key, value)
+	case "where":
+		rule.Where = r.text(key, value)
+	case "vars":
+		rule.Vars = map[string][]string{}
+		r.mapping(value, key, nil, func(name string, value *yaml.Node) { rule.Vars[name] = r.texts(key, value) })
+	case "let":
+		rule.Let = map[string]string{}
+		r.mapping(value, key, nil, func(name string, value *yaml.Node) {
+			rule.Let[name], rule.places.byKey["let "+name] = r.text(key, value), placeOf(value)
+		})
+	case "fresh":
+		rule.Fresh = r.texts(key, value)
+	case "replace":
+		rule.Replace = new(r.text(key, value))
+	case "imports":
+		rule.Imports = r.texts(key, value)
+	case "message":
+		rule.Message = r.text(key, value)
+	case "severity":
+		rule.Severity = r.text(key, value)
+	case "tests":
+		for _, item := range r.sequence(key, value) {
+			rule.Tests = append(rule.Tests, r.readExample(resolveAlias(item)))
+		}
+	}
+}
+
+func (r *ruleReader) readExample(node *yaml.Node) Example {
+	example, given := Example{place: placeOf(node)}, false
+	r.mapping(node, "a test", []string{"in", "out", "matches"}, func(key string, value *yaml.Node) {
+		switch key {
+		case "in":
+			example.In, given = r.text(key, value), true
+		case "out":
+			example.Out = new(r.text(key, value))
+		case "matches":
+			example.Matches = r.integer(key, value)
+		}
+	})
+	if !given && node.Kind == yaml.MappingNode {
+		r.fail(node, "a test needs its code under `in`")
+	}
+	return example
+}
+
+func placeOf(node *yaml.Node) place {
+	return place{node.Line, node.Column, node.Style == yaml.LiteralStyle}
+}
+
+func resolveAlias(node *yaml.Node) *yaml.Node {
+	if node.Kind == yaml.AliasNode {
+		return node.Alias
+	}
+	return node
+}
+
+// mapping visits each key and value. If known is not nil, it refuses other keys.
+func (r *ruleReader) mapping(node *yaml.Node, what string, known []string, visit func(key string, value *yaml.Node)) {
+	if node.Kind != yaml.MappingNode {
+		r.fail(node, "%s must be a mapping of keys to values", what)
+		return
+	}
+	seen := map[string]bool{}
+	for i := 0; i < len(node.Content); i += 2 {
+		key := node.Content[i]
+		switch {
+		case known != nil && !slices.Contains(known, key.Value):
+			r.fail(key, "unknown key %q; %s has %s", key.Value, what, strings.Join(known, ", "))
+		case seen[key.Value]:
+			r.fail(key, "the key %q is given twice", key.Value)
+		default:
+			visit(key.Value, resolveAlias(node.Content[i+1]))
+		}
+		seen[key.Value] = true
+	}
+}
+
+func (r *ruleReader) sequence(key string, node *yaml.Node) []*yaml.Node {
+	if node.Kind != yaml.SequenceNode {
+		r.fail(node, "%s: expected a list", key)
+		return nil
+	}
+	return node.Content
+}
+
+// text takes any scalar as it is written, so that `replace: 1.50` is that code.
+func (r *ruleReader) text(key string, node *yaml.Node) string {
+	switch {
+	case node.Kind != yaml.ScalarNode:
+		r.fail(node, "%s: expected text; put code that starts with a bracket or holds \": \" in quotes", key)
+	case node.Tag == "!!null":
+		r.fail(node, `%s: has no value; write "" for empty text`, key)
+	case node.Style&yaml.TaggedStyle != 0 && node.Tag != "!!str":
+		r.fail(node, "%s: put text that starts with ! in quotes", key)
+	}
+	return node.Value
+}
+
+// texts takes a list, or one text.
+func (r *ruleReader) texts(key string, node *yaml.Node) []string {
+	if node.Kind != yaml.SequenceNode {
+		return []string{r.text(key, node)}
+	}
+	texts := make([]string, len(node.Content))
+	for i, item := range node.Content {
+		texts[i] = r.text(key, resolveAlias(item))
+	}
+	return texts
+}
+
+func (r *ruleReader) integer(key string, node *yaml.Node) int {
+	number, err := strconv.Atoi(node.Value)
+	if err != nil {
+		r.fail(node, "%s: expected a whole number", key)
+	}
+	return number
+}
