@@ -1,0 +1,144 @@
+/* Attributes and methods.
+
+   There are two levels of cache, both valid for one version of one type. Each
+   site remembers the type that it saw last. Behind them, one table holds what is
+   known of each pair of type and name, so a site that sees many types stays fast. */
+
+/* How an attribute is reached. None is 0, so that a zeroed cache matches nothing. */
+typedef enum {
+    PL_IN_VALUES = 1,    /* `index` is into the inline values */
+    PL_IN_SLOT,          /* `index` is an offset into the object */
+    PL_METHOD,           /* `value` is a method, and instances have no attributes of their own */
+    PL_METHOD_UNLESS_SET, /* the same, while the shared keys number `index` and the values are inline */
+    PL_IN_MODULE,        /* `index` is the likely entry of the module's dict */
+    PL_IN_CLASS,         /* the owner is the class of this version, and `index` is its metaclass's */
+    PL_GENERIC,          /* by the rules of `object` */
+    PL_CUSTOM,           /* by the type's own rules */
+} PlRoute;
+
+typedef struct {
+    uint64_t key;
+    PyObject *value; /* borrowed from the class */
+    size_t index;
+} PlAttrCache;
+typedef PlAttrCache PlStoreCache, PlMethodCache;
+
+PL_FAST uint64_t pl_route_key(PyTypeObject *type, PlRoute route) { return (uint64_t)type->tp_version_tag * 8 + route; }
+
+/* Where instances keep attributes of their own. */
+typedef enum { PL_NO_DICT, PL_VALUES_OR_DICT, PL_MANAGED_DICT, PL_DICT_AT_OFFSET, PL_COMPUTED_DICT } PlStorage;
+
+/* What a type says about a name. */
+typedef struct {
+    PyObject *name;
+    PyObject *value; /* what the class has, borrowed, or null */
+    uint32_t version;
+    int32_t index; /* of the name among the shared keys or -1, or the offset of its slot */
+    uint8_t load, store; /* PlRoute */
+    uint8_t storage;     /* PlStorage */
+    uint8_t key_count;   /* of the shared keys when `index` was found */
+    uint8_t has_fallback; /* the class has __getattr__ */
+} PlLookup;
+
+#define PL_LOOKUPS 2048
+extern PlLookup pl_lookups[PL_LOOKUPS];
+
+PL_FAST PlLookup *pl_lookup_home(unsigned version, PyObject *name) {
+    return &pl_lookups[(((uintptr_t)name >> 4) + version * 2) % PL_LOOKUPS];
+}
+
+PlLookup *pl_lookup_miss(PyTypeObject *type, PyObject *name);
+
+/* The name is an interned str that is never freed. The result is valid until the next lookup. */
+PL_FAST PlLookup *pl_lookup(PyTypeObject *type, PyObject *name) {
+    PlLookup *lookup = pl_lookup_home(type->tp_version_tag, name);
+    if (pl_likely(lookup->name == name && lookup->version == type->tp_version_tag)) return lookup;
+    return pl_lookup_miss(type, name);
+}
+
+/* The type's version, or 0 if it can have none. */
+unsigned pl_type_version(PyTypeObject *type);
+/* The index among the inline values at which a name is both loaded and stored, or -1. */
+Py_ssize_t pl_shared_key_index(PyTypeObject *type, PyObject *name);
+
+PyObject *pl_get_attr(PyObject *owner, PyObject *name, PlAttrCache *cache);
+/* Takes the value. */
+int pl_set_attr(PyObject *owner, PyObject *name, PyObject *value, PlStoreCache *cache);
+/* Takes the owner. Gives a callee, and either its first argument or null. */
+int pl_load_method(PyObject *owner, PyObject *name, PlMethodCache *cache, PyObject **out);
+
+typedef struct {
+    uint64_t key;
+    PyObject *start, *value;
+} PlSuperCache;
+
+int pl_load_super_method(PyObject *super, PyObject *start, PyObject *self, PyObject *name, PlSuperCache *cache,
+                         PyObject **out);
+
+/* The peeks, out of line. They refill the cache. */
+PyObject *pl_find_attr(PyObject *owner, PyObject *name, PlAttrCache *cache);
+PyObject *pl_find_method(PyObject *owner, PyObject *name, PlMethodCache *cache);
+PyObject **pl_find_attr_slot(PyObject *owner, PyObject *name, PlStoreCache *cache);
+
+/* The instance's own value if the site's cache leads to it, or null. */
+PL_FAST PyObject *pl_cached_attr(PyObject *owner, PlAttrCache *cache) {
+    uint64_t route = cache->key - pl_route_key(Py_TYPE(owner), 0);
+    if (pl_likely(route == PL_IN_VALUES)) {
+        PyObject **values = pl_readable_values(owner);
+        return pl_likely(values != NULL) ? values[cache->index] : NULL;
+    }
+    return route == PL_IN_SLOT ? *(PyObject **)((char *)owner + cache->index) : NULL;
+}
+
+PL_FAST PyObject *pl_cached_method(PyObject *owner, PlMethodCache *cache) {
+    uint64_t route = cache->key - pl_route_key(Py_TYPE(owner), 0);
+    if (route == PL_METHOD) return cache->value;
+    int unshadowed = route == PL_METHOD_UNLESS_SET && pl_readable_values(owner) != NULL &&
+                     (size_t)pl_shared_keys(Py_TYPE(owner))->dk_nentries == cache->index;
+    return pl_likely(unshadowed) ? cache->value : NULL;
+}
+
+/* Data of an instance, a class or a module that needs no descriptor to run. */
+PL_FAST PyObject *pl_peek_attr(PyObject *owner, PyObject *name, PlAttrCache *cache) {
+    PyObject *value = pl_cached_attr(owner, cache);
+    return pl_likely(value != NULL) ? value : pl_find_attr(owner, name, cache);
+}
+
+/* The function or method descriptor of the owner's class, unless the owner shadows it. */
+PL_FAST PyObject *pl_peek_method(PyObject *owner, PyObject *name, PlMethodCache *cache) {
+    PyObject *method = pl_cached_method(owner, cache);
+    return pl_likely(method != NULL) ? method : pl_find_method(owner, name, cache);
+}
+
+/* The place of an inline value or a slot that is set, and that a store would simply overwrite. */
+PL_FAST PyObject **pl_peek_attr_slot(PyObject *owner, PyObject *name, PlStoreCache *cache) {
+    if (pl_likely(cache->key == pl_route_key(Py_TYPE(owner), PL_IN_VALUES))) {
+        PyObject **values = pl_inline_values(owner);
+        return pl_likely(values != NULL && values[cache->index] != NULL) ? &values[cache->index] : NULL;
+    }
+    return pl_find_attr_slot(owner, name, cache);
+}
+
+/* Sets an inline value that is empty, and takes the reference. */
+PL_FAST void pl_init_value(PyObject *owner, Py_ssize_t index, PyObject *value) {
+    PyObject **values = pl_inline_values(owner);
+    if (values == NULL) __builtin_unreachable();
+    values[index] = value;
+    pl_note_first_store(values, index);
+}
+
+PL_FAST PyObject *pl_get_attr_hot(PyObject *owner, PyObject *name, PlAttrCache *cache) {
+    PyObject *value = pl_cached_attr(owner, cache);
+    return pl_likely(value != NULL) ? pl_retained(value) : pl_get_attr(owner, name, cache);
+}
+
+/* The names of special methods. Those of operators are in the order of PL_ARITHMETIC and of Py_LT to Py_GE. */
+#define PL_SPECIAL_NAMES(X)                                                                                   \
+    X(add) X(sub) X(mul) X(matmul) X(truediv) X(floordiv) X(mod) X(pow) X(lshift) X(rshift) X(and) X(or) X(xor) \
+    X(lt) X(le) X(eq) X(ne) X(gt) X(ge) X(neg) X(bool) X(len) X(abs) X(contains) X(getitem) X(setitem) X(next)  \
+    X(call) X(init) X(new) X(getattr) X(getattribute) X(class)
+
+#define PL_SPECIAL_INDEX(name) PL_SPECIAL_##name,
+enum { PL_SPECIAL_NAMES(PL_SPECIAL_INDEX) PL_SPECIAL_COUNT };
+extern PyObject *pl_special_names[PL_SPECIAL_COUNT];
+#define PL_SPECIAL(name) (pl_special_names[PL_SPECIAL_##name])

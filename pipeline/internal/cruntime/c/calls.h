@@ -1,0 +1,49 @@
+/* Calls, and the making of instances. */
+
+/* Takes the arguments, of which the last are named by `keywords`, a tuple or
+   null. It may overwrite them, and the element before the first. */
+PyObject *pl_call(PyThreadState *ts, PyObject *callee, PyObject *keywords, PyObject **args, Py_ssize_t count);
+
+/* The same for what pl_load_method gave: the first argument may be null, and is then left out. */
+PyObject *pl_call_method(PyThreadState *ts, PyObject *callee, PyObject *keywords, PyObject **args, Py_ssize_t count);
+
+/* Whether an object is a compiled function whose entry takes just so many positional arguments. */
+PL_FAST int pl_takes_exactly(PyObject *callee, Py_ssize_t count) {
+    return pl_is_function(callee) && ((PlFunction *)callee)->arity == count;
+}
+
+/* The compiled function that a class has under a special name, borrowed, or null. */
+PL_FAST PyObject *pl_compiled_special(PyTypeObject *type, PyObject *name) {
+    if (!(type->tp_flags & Py_TPFLAGS_HEAPTYPE)) return NULL;
+    PyObject *method = pl_lookup(type, name)->value;
+    return method != NULL && pl_is_function(method) ? method : NULL;
+}
+
+/* Call a compiled function that something else may let go of meanwhile. They borrow everything. */
+PyObject *pl_call_compiled1(PyObject *function, PyObject *first);
+PyObject *pl_call_compiled2(PyObject *function, PyObject *first, PyObject *second);
+
+/* What is known of one version of a class. */
+typedef struct {
+    uint64_t key;
+    PyObject *init;    /* borrowed: its __init__ if that is compiled, or null */
+    PyObject *new_;    /* borrowed: the staticmethod that is its __new__, or null */
+    PlPool pool;       /* of its dead instances, which are empty and hold no reference to it */
+    uint8_t plain;     /* its instances are made and freed by `object` and class statements alone */
+    uint8_t direct;    /* calling it comes down to `new_` and `init` */
+    uint8_t has_values, has_slots, has_preheader;
+} PlClass;
+
+#define PL_CLASSES 128
+extern PlClass pl_classes[PL_CLASSES];
+
+PlClass *pl_class_miss(PyTypeObject *type);
+
+/* The result is valid until anything else is run or freed. */
+PL_FAST PlClass *pl_class(PyTypeObject *type) {
+    PlClass *known = &pl_classes[type->tp_version_tag % PL_CLASSES];
+    return pl_likely(known->key == pl_route_key(type, 1)) ? known : pl_class_miss(type);
+}
+
+/* object.__new__(type), for a class that inherits or may use it. */
+PyObject *pl_new_instance(PyTypeObject *type);

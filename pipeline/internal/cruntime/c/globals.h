@@ -1,0 +1,86 @@
+/* Globals, builtins and cells. */
+
+#define PL_BUILTIN_NAMES(X)                                                                                          \
+    X(abs) X(all) X(any) X(bin) X(bool) X(bytearray) X(bytes) X(callable) X(chr) X(complex) X(dict) X(divmod)        \
+    X(enumerate) X(filter) X(float) X(format) X(frozenset) X(getattr) X(hasattr) X(hash) X(hex) X(id) X(int)         \
+    X(isinstance) X(issubclass) X(iter) X(len) X(list) X(map) X(max) X(min) X(next) X(object) X(ord) X(pow) X(print) \
+    X(range) X(repr) X(reversed) X(round) X(set) X(setattr) X(slice) X(sorted) X(str) X(sum) X(super) X(tuple)       \
+    X(type) X(zip)
+
+#define PL_BUILTIN_FIELD(name) PyObject *name##_;
+extern struct PlBuiltins {
+    PL_BUILTIN_NAMES(PL_BUILTIN_FIELD)
+} pl_builtins;
+
+/* The builtin that the interpreter started with, whatever has been patched since. */
+#define PL_BUILTIN(name) (pl_builtins.name##_)
+
+/* Where a name's value is, as an offset into the keys of the globals or the builtins.
+   Keys lose their version when one is added or removed, but not when a value changes. */
+typedef struct {
+    uint64_t key;
+    uint32_t offset, builtins_version;
+} PlGlobalCache;
+
+enum { PL_IN_GLOBALS = 1, PL_IN_BUILTINS };
+
+/* The key is never 0, so that a zeroed cache matches nothing. */
+PL_FAST uint64_t pl_global_key(PyObject *globals, int where) {
+    return (uint64_t)pl_dict_keys(globals)->dk_version * 4 + where;
+}
+
+PL_FAST PyObject **pl_cached_place(PyObject *dict, PlGlobalCache *cache) {
+    return (PyObject **)((char *)pl_dict_keys(dict) + cache->offset);
+}
+
+PL_FAST int pl_is_cached_builtin(PyObject *globals, PyObject *builtins, PlGlobalCache *cache) {
+    return cache->key == pl_global_key(globals, PL_IN_BUILTINS) && PyDict_CheckExact(builtins) &&
+           pl_dict_keys(builtins)->dk_version == cache->builtins_version;
+}
+
+PyObject *pl_find_global(PyObject *globals, PyObject *builtins, PyObject *name, PlGlobalCache *cache);
+PyObject *pl_load_global_from(PyObject *globals, PyObject *builtins, PyObject *name, PlGlobalCache *cache);
+PyObject *pl_load_global(PlFrame *fr, PyObject *name, PlGlobalCache *cache);
+/* Takes the value. */
+int pl_store_global(PlFrame *fr, PyObject *name, PyObject *value, PlGlobalCache *cache);
+
+PL_FAST PyObject *pl_peek_global(PyObject *globals, PyObject *builtins, PyObject *name, PlGlobalCache *cache) {
+    if (pl_likely(cache->key == pl_global_key(globals, PL_IN_GLOBALS))) {
+        PyObject *value = *pl_cached_place(globals, cache);
+        if (value == NULL) __builtin_unreachable();
+        return pl_is_lazy_import(value) ? NULL : value;
+    }
+    return pl_find_global(globals, builtins, name, cache);
+}
+
+/* pl_peek_global for a name that is expected to be a builtin. */
+PL_FAST PyObject *pl_peek_builtin(PyObject *globals, PyObject *builtins, PyObject *name, PlGlobalCache *cache) {
+    if (pl_likely(pl_is_cached_builtin(globals, builtins, cache))) {
+        PyObject *value = *pl_cached_place(builtins, cache);
+        return pl_is_lazy_import(value) ? NULL : value;
+    }
+    return pl_find_global(globals, builtins, name, cache);
+}
+
+PL_FAST PyObject *pl_load_global_hot(PlFrame *fr, PyObject *name, PlGlobalCache *cache) {
+    PyObject *globals = pl_frame_globals(fr);
+    if (pl_likely(cache->key == pl_global_key(globals, PL_IN_GLOBALS))) {
+        PyObject *value = *pl_cached_place(globals, cache);
+        if (!pl_is_lazy_import(value)) return pl_retained(value);
+    }
+    return pl_load_global(fr, name, cache);
+}
+
+/* Raises NameError. The format has one %s, for the name. Returns null. */
+PL_RARE PyObject *pl_raise_name_error(const char *format, PyObject *name);
+PL_RARE void pl_raise_empty_cell(PyObject *name, int is_free);
+
+/* The result is borrowed. */
+PL_FAST PyObject *pl_load_cell(PyObject *cell, PyObject *name, int is_free) {
+    PyObject *value = ((PyCellObject *)cell)->ob_ref;
+    if (pl_unlikely(value == NULL)) pl_raise_empty_cell(name, is_free);
+    return value;
+}
+
+/* Takes the value, which may be null. */
+PL_FAST void pl_store_cell(PyObject *cell, PyObject *value) { pl_overwrite(&((PyCellObject *)cell)->ob_ref, value); }

@@ -1,0 +1,133 @@
+/* How CPython lays out the objects that fast paths look inside. This file has
+   what every supported version shares. Each layout_3XX.h has what changed in
+   that version, and includes the one before if it builds on it. */
+#ifndef PLEACH_LAYOUT_H
+#define PLEACH_LAYOUT_H
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+#pragma GCC diagnostic ignored "-Wsign-compare"
+#include "internal/pycore_dict.h"
+#include "internal/pycore_gc.h"
+#include "internal/pycore_interp.h"
+#include "internal/pycore_long.h"
+#include "internal/pycore_moduleobject.h"
+#pragma GCC diagnostic pop
+
+#pragma GCC visibility push(hidden)
+
+#ifndef pl_likely
+#define pl_likely(x) __builtin_expect(!!(x), 1)
+#define pl_unlikely(x) __builtin_expect(!!(x), 0)
+#endif
+#define PL_FAST static inline __attribute__((always_inline))
+#define PL_APART __attribute__((noinline))
+#define PL_RARE __attribute__((cold, noinline))
+
+_Static_assert(PyLong_SHIFT == 30 && SIZEOF_VOID_P == 8, "pleach needs a 64-bit CPython with 30-bit digits");
+
+/* An iterator over a list or a tuple. `sequence` may be null at the end. */
+typedef struct {
+    PyObject_HEAD
+    Py_ssize_t index;
+    PyObject *sequence;
+} PlSequenceIterator;
+
+/* The leading fields of a property. */
+typedef struct {
+    PyObject_HEAD
+    PyObject *getter, *setter;
+} PlPropertyLayout;
+
+/* The leading field of a staticmethod or a classmethod. */
+typedef struct {
+    PyObject_HEAD
+    PyObject *callable;
+} PlWrapperLayout;
+
+/* The interpreter's collector. */
+extern struct _gc_runtime_state *pl_collector;
+
+#if PY_MINOR_VERSION == 11
+#include "layout_311.h"
+#elif PY_MINOR_VERSION == 12
+#include "layout_312.h"
+#else
+#include "layout_313.h"
+#endif
+
+#if PY_MINOR_VERSION >= 14
+#include "layout_314.h"
+#else
+#define pl_count_tracked(change) ((void)0)
+#define pl_forget_tuple_hash(tuple) ((void)0)
+#define pl_dict_can_hold(dict, value) (!PyType_IS_GC(Py_TYPE(value)) || pl_gc_is_tracked(dict))
+#endif
+
+#if PY_MINOR_VERSION >= 15
+#include "layout_315.h"
+#else
+#define pl_is_lazy_import(value) 0
+#endif
+
+PL_FAST PyGC_Head *pl_gc_head(void *object) { return (PyGC_Head *)object - 1; }
+
+PL_FAST int pl_gc_is_tracked(void *object) { return pl_gc_head(object)->_gc_next != 0; }
+
+/* Puts an untracked object at the end of the youngest generation. */
+PL_FAST void pl_gc_track(void *object) {
+    PyGC_Head *node = pl_gc_head(object), *young = &pl_collector->generations[0].head;
+    PyGC_Head *last = (PyGC_Head *)young->_gc_prev;
+    node->_gc_prev = (node->_gc_prev & ~_PyGC_PREV_MASK) | (uintptr_t)last;
+    node->_gc_next = (uintptr_t)young;
+    last->_gc_next = young->_gc_prev = (uintptr_t)node;
+    pl_count_tracked(1);
+}
+
+/* Does nothing to an object that is not tracked. */
+PL_FAST void pl_gc_untrack(void *object) {
+    PyGC_Head *node = pl_gc_head(object), *after = (PyGC_Head *)node->_gc_next;
+    if (after == NULL) return;
+    uintptr_t before = node->_gc_prev & _PyGC_PREV_MASK;
+    ((PyGC_Head *)before)->_gc_next = (uintptr_t)after;
+    after->_gc_prev = (after->_gc_prev & ~_PyGC_PREV_MASK) | before;
+    node->_gc_next = 0;
+    node->_gc_prev &= _PyGC_PREV_MASK_FINALIZED;
+    pl_count_tracked(-1);
+}
+
+PL_FAST PyDictKeysObject *pl_dict_keys(PyObject *dict) { return ((PyDictObject *)dict)->ma_keys; }
+
+/* The keys that the instances of a class with inline values share. They are only ever added to. */
+PL_FAST PyDictKeysObject *pl_shared_keys(PyTypeObject *type) { return ((PyHeapTypeObject *)type)->ht_cached_keys; }
+
+/* The entries of a table, which are PyDictKeyEntry or PyDictUnicodeEntry as its kind says. */
+PL_FAST void *pl_keys_entries(PyDictKeysObject *keys) {
+    return keys->dk_indices + ((size_t)1 << keys->dk_log2_index_bytes);
+}
+
+/* What a table's bucket holds: the index of an entry, DKIX_EMPTY or DKIX_DUMMY. */
+PL_FAST Py_ssize_t pl_keys_bucket(PyDictKeysObject *keys, size_t bucket) {
+    if (keys->dk_log2_size < 8) return ((int8_t *)keys->dk_indices)[bucket];
+    if (keys->dk_log2_size < 16) return ((int16_t *)keys->dk_indices)[bucket];
+    if (keys->dk_log2_size < 32) return ((int32_t *)keys->dk_indices)[bucket];
+    return ((int64_t *)keys->dk_indices)[bucket];
+}
+
+/* Steps to the next place that a dict or a set tries for a hash. */
+PL_FAST size_t pl_next_bucket(size_t bucket, size_t *perturb, size_t mask) {
+    *perturb >>= 5;
+    return (bucket * 5 + *perturb + 1) & mask;
+}
+
+/* How many neighbours of a bucket a set tries before it steps. */
+#define PL_SET_NEIGHBOURS 9
+
+/* The hash of a str, or -1 if it has not been computed. */
+PL_FAST Py_hash_t pl_known_hash(PyObject *text) { return ((PyASCIIObject *)text)->hash; }
+
+/* The characters of a compact ASCII str. */
+PL_FAST Py_UCS1 *pl_ascii(PyObject *text) { return (Py_UCS1 *)((PyASCIIObject *)text + 1); }
+
+#pragma GCC visibility pop
+#endif

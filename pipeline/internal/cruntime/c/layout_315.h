@@ -1,0 +1,14 @@
+/* What CPython 3.15 changed: a module's dict may hold an import that has yet to happen. */
+
+#include "internal/pycore_import.h"
+#include "internal/pycore_lazyimportobject.h"
+
+#define pl_is_lazy_import PyLazyImport_CheckExact
+
+/* Carries out the import that a global stands for, and rebinds the global. Takes `lazy`. */
+static inline PyObject *pl_resolve_lazy_global(PyObject *globals, PyObject *name, PyObject *lazy) {
+    PyObject *value = _PyImport_LoadLazyImportTstate(PyThreadState_Get(), lazy);
+    Py_DECREF(lazy);
+    if (value != NULL && PyDict_SetItem(globals, name, value) < 0) Py_CLEAR(value);
+    return value;
+}

@@ -1,0 +1,60 @@
+/* Numbers, truth and the operators. */
+
+PL_FAST int pl_is(PyObject *a, PyObject *b) { return a == b; }
+
+/* The result is borrowed. */
+PL_FAST PyObject *pl_bool(int truth) { return truth ? Py_True : Py_False; }
+
+/* Whether an object is an exact int of at most one digit. */
+PL_FAST int pl_is_short(PyObject *object) { return PyLong_CheckExact(object) && pl_int_is_short(object); }
+
+/* The value of an int of several digits. `fits` is 0 if 64 bits cannot hold it. */
+typedef struct {
+    int64_t value;
+    int fits;
+} PlWideInt;
+__attribute__((pure)) PlWideInt pl_wide_value(PyObject *number);
+
+/* Reads an exact int that fits in 64 bits, or returns 0. */
+PL_FAST int pl_unbox_int(PyObject *object, int64_t *value) {
+    if (pl_unlikely(!PyLong_CheckExact(object))) return 0;
+    if (pl_likely(pl_int_is_short(object))) {
+        *value = pl_short_value(object);
+        return 1;
+    }
+    PlWideInt wide = pl_wide_value(object);
+    *value = wide.value;
+    return wide.fits;
+}
+
+int pl_truth(PyObject *object);
+
+PL_FAST int pl_truth_hot(PyObject *object) {
+    if (object == Py_True) return 1;
+    if (object == Py_False) return 0;
+    return pl_truth(object);
+}
+
+#define PL_ARITHMETIC(X)                                                                                   \
+    X(add, ADD) X(sub, SUB) X(mul, MUL) X(matmul, MATMUL) X(truediv, TRUEDIV) X(floordiv, FLOORDIV)        \
+    X(mod, MOD) X(pow, POW) X(lshift, LSHIFT) X(rshift, RSHIFT) X(and, AND) X(or, OR) X(xor, XOR)
+
+#define PL_COMPARISONS(X) X(lt, LT, <) X(le, LE, <=) X(eq, EQ, ==) X(ne, NE, !=) X(gt, GT, >) X(ge, GE, >=)
+
+#define PL_DECLARE_ARITHMETIC(name, NAME)            \
+    PyObject *pl_##name(PyObject *a, PyObject *b); \
+    PyObject *pl_inplace_##name(PyObject *a, PyObject *b);
+PL_ARITHMETIC(PL_DECLARE_ARITHMETIC)
+
+#define PL_DECLARE_COMPARISON(name, NAME, operator)                                                         \
+    PyObject *pl_##name(PyObject *a, PyObject *b);                                                        \
+    int pl_test_##name(PyObject *a, PyObject *b);                                                           \
+    /* For a constant `b` that is a short int, and whose value is given too. */                             \
+    PL_FAST int pl_test_##name##_short(PyObject *a, PyObject *b, int64_t value) {                           \
+        return pl_likely(pl_is_short(a)) ? pl_short_value(a) operator value : pl_test_##name(a, b);        \
+    }
+PL_COMPARISONS(PL_DECLARE_COMPARISON)
+
+PyObject *pl_neg(PyObject *operand);
+PyObject *pl_pos(PyObject *operand);
+PyObject *pl_invert(PyObject *operand);

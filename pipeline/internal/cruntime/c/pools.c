@@ -1,0 +1,288 @@
+/* Making and freeing the commonest objects; see refcount.h. */
+#include "pleach.h"
+#include "objects_private.h"
+
+struct PlPools pl_pools;
+PlClass pl_classes[PL_CLASSES];
+
+/* How many instances one class's pool may hold. */
+static Py_ssize_t instance_room;
+
+/* The deallocator of every class that a class statement makes. */
+static destructor class_dealloc;
+
+/* Containers that are being freed, one inside another. Past the limit CPython
+   takes over, and it defers what would overflow the stack. */
+static int nesting;
+#define MAX_NESTING 40
+
+static int allocator_is_default(void) {
+#if defined(Py_REF_DEBUG) || defined(__SANITIZE_ADDRESS__)
+    return 0;
+#else
+    const char *name = _PyMem_GetCurrentAllocatorName();
+    return name != NULL && strcmp(name, "pymalloc") == 0;
+#endif
+}
+
+PL_RARE void pl_pools_init(PyInterpreterState *interpreter) {
+    if (!allocator_is_default()) return;
+    class_dealloc = ((PyTypeObject *)interpreter->exc_state.PyExc_ExceptionGroup)->tp_dealloc;
+    instance_room = 2048;
+    pl_pools.ints.room = pl_pools.floats.room = 1024;
+    pl_pools.lists.room = pl_pools.cells.room = 256;
+    pl_pools.methods.room = pl_pools.list_iterators.room = pl_pools.tuple_iterators.room = 32;
+    for (int i = 1; i < PL_POOLED_TUPLES; i++) pl_pools.tuples[i].room = i <= 4 ? 2048 : 256;
+    for (int i = 2; i < PL_POOLED_TEXTS; i++) pl_pools.texts[i].room = 32;
+}
+
+void pl_drop(PyObject *object) { pl_release(object); }
+
+void pl_xdrop(PyObject *object) { pl_xrelease(object); }
+
+/* The default allocator rounds an int of one digit up to the size of one of two. */
+PyObject *pl_new_int(int64_t value) {
+    uint64_t small = (uint64_t)value + _PY_NSMALLNEGINTS;
+    if (small < _PY_NSMALLNEGINTS + _PY_NSMALLPOSINTS) return pl_retained((PyObject *)&_PyLong_SMALL_INTS[small]);
+    uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
+    if (magnitude >> 2 * PyLong_SHIFT != 0 || pl_pools.ints.top == NULL) return PyLong_FromLong(value);
+    PyObject *number = pl_pool_take(&pl_pools.ints);
+    digit *digits = pl_int_digits(number);
+    digits[0] = magnitude & PyLong_MASK;
+    digits[1] = (digit)(magnitude >> PyLong_SHIFT);
+    pl_int_set_size(number, value < 0, magnitude > PyLong_MASK ? 2 : 1);
+    return number;
+}
+
+PyObject *pl_new_float(double value) { return pl_box_float(value); }
+
+PL_RARE static PyObject *discard(PyObject **items, Py_ssize_t count) {
+    while (count > 0) pl_drop(items[--count]);
+    return NULL;
+}
+
+PyObject *pl_build_tuple(PyObject **items, Py_ssize_t count) {
+    PyObject *tuple;
+    if (pl_likely(count < PL_POOLED_TUPLES && pl_pools.tuples[count].top != NULL)) {
+        tuple = pl_pool_take(&pl_pools.tuples[count]);
+        pl_forget_tuple_hash(tuple);
+        pl_gc_track(tuple);
+    } else if ((tuple = PyTuple_New(count)) == NULL) {
+        return discard(items, count);
+    }
+    pl_copy_references(((PyTupleObject *)tuple)->ob_item, items, count);
+    return tuple;
+}
+
+static PyObject *pooled_list(PyObject **items, Py_ssize_t count) {
+    PyListObject *list = (PyListObject *)pl_pool_take(&pl_pools.lists);
+    list->ob_item = items;
+    list->ob_base.ob_size = list->allocated = count;
+    pl_gc_track(list);
+    return (PyObject *)list;
+}
+
+PyObject *pl_blank_list(Py_ssize_t count) {
+    if (pl_pools.lists.top == NULL) return PyList_New(count);
+    PyObject **items = PyMem_Malloc(count * sizeof(PyObject *));
+    return items == NULL ? PyErr_NoMemory() : pooled_list(items, count);
+}
+
+PyObject *pl_build_list(PyObject **items, Py_ssize_t count) {
+    if (count == 0) return pl_pools.lists.top == NULL ? PyList_New(0) : pooled_list(NULL, 0);
+    PyObject *list = pl_blank_list(count);
+    if (list == NULL) return discard(items, count);
+    pl_copy_references(((PyListObject *)list)->ob_item, items, count);
+    return list;
+}
+
+PyObject *pl_new_cell(PyObject *value) {
+    if (pl_pools.cells.top == NULL) {
+        PyObject *cell = PyCell_New(value);
+        pl_xrelease(value);
+        return cell;
+    }
+    PyObject *cell = pl_pool_take(&pl_pools.cells);
+    ((PyCellObject *)cell)->ob_ref = value;
+    pl_gc_track(cell);
+    return cell;
+}
+
+PyObject *pl_new_method(PyObject *function, PyObject *self) {
+    if (pl_pools.methods.top == NULL) return PyMethod_New(function, self);
+    PyMethodObject *method = (PyMethodObject *)pl_pool_take(&pl_pools.methods);
+    method->im_func = pl_retained(function);
+    method->im_self = pl_retained(self);
+    pl_gc_track(method);
+    return (PyObject *)method;
+}
+
+/* Frees an emptied instance without asking its class, which may be gone. */
+static void free_instance_memory(PyObject *object, PyObject **values, int has_preheader) {
+    if (values != NULL) pl_free_values(values);
+    PyObject_Free((char *)pl_gc_head(object) - (has_preheader ? 2 * sizeof(PyObject *) : 0));
+}
+
+static void drain(PlClass *known) {
+    while (known->pool.top != NULL) {
+        PyObject *object = pl_pool_take(&known->pool);
+        int values_apart = known->has_values && PL_VALUES_APART;
+        free_instance_memory(object, values_apart ? pl_inline_values(object) : NULL, known->has_preheader);
+    }
+}
+
+static int is_plain(PyTypeObject *type) {
+    if (!PyType_IS_GC(type) || type->tp_flags & Py_TPFLAGS_IS_ABSTRACT) return 0;
+    if (type->tp_finalize != NULL || type->tp_del != NULL) return 0;
+    if (type->tp_dictoffset != 0 && !pl_type_has_values(type)) return 0;
+    if (type->tp_flags & Py_TPFLAGS_MANAGED_DICT && !pl_type_has_values(type)) return 0;
+    for (; type != &PyBaseObject_Type; type = type->tp_base) {
+        /* Only a class statement leaves __slots__ or shared keys on a type. */
+        if (type->tp_dealloc != class_dealloc || !(type->tp_flags & Py_TPFLAGS_HEAPTYPE)) return 0;
+        if (((PyHeapTypeObject *)type)->ht_slots == NULL && pl_shared_keys(type) == NULL) return 0;
+        if (type->tp_basicsize - type->tp_base->tp_basicsize > (Py_SIZE(type) + 1) * (Py_ssize_t)sizeof(PyObject *)) return 0;
+    }
+    return 1;
+}
+
+static void find_constructor(PlClass *known, PyTypeObject *type) {
+    PyObject *init = pl_compiled_special(type, PL_SPECIAL(init));
+    PyObject *new_ = pl_lookup(type, PL_SPECIAL(new))->value;
+    known->init = init;
+    known->new_ = new_ != NULL && Py_IS_TYPE(new_, &PyStaticMethod_Type) ? new_ : NULL;
+    if (known->new_ != NULL) {
+        known->direct = init != NULL || type->tp_init == PyBaseObject_Type.tp_init;
+    } else {
+        known->direct = init != NULL && type->tp_new == PyBaseObject_Type.tp_new;
+    }
+}
+
+PL_RARE PlClass *pl_class_miss(PyTypeObject *type) {
+    static PlClass unknown;
+    if (!(type->tp_flags & Py_TPFLAGS_HEAPTYPE) || pl_type_version(type) == 0) return &unknown;
+    PlClass *known = &pl_classes[type->tp_version_tag % PL_CLASSES];
+    drain(known);
+    *known = (PlClass){.key = pl_route_key(type, 1), .plain = is_plain(type)};
+    find_constructor(known, type);
+    if (known->plain) {
+        known->pool.room = instance_room;
+        known->has_values = pl_type_has_values(type);
+        known->has_preheader = (type->tp_flags & PL_PREHEADER_FLAGS) != 0;
+        for (; type != &PyBaseObject_Type; type = type->tp_base) known->has_slots |= Py_SIZE(type) != 0;
+    }
+    return known;
+}
+
+PyObject *pl_new_instance(PyTypeObject *type) {
+    PlClass *known = pl_class(type);
+    if (known->pool.top == NULL) return PyBaseObject_Type.tp_new(type, pl_empty_tuple, NULL);
+    PyObject *object = pl_pool_take(&known->pool);
+    pl_retain((PyObject *)type);
+    pl_gc_track(object);
+    return object;
+}
+
+/* A subclass's slots go first. A class's own follow the fields of its base. */
+static void clear_slots(PyObject *object, PyTypeObject *type) {
+    for (; type != &PyBaseObject_Type; type = type->tp_base) {
+        PyObject **slots = (PyObject **)((char *)object + type->tp_base->tp_basicsize);
+        for (Py_ssize_t i = 0; i < Py_SIZE(type); i++) pl_overwrite(&slots[i], NULL);
+    }
+}
+
+PL_APART static void free_instance(PyObject *object) {
+    PyTypeObject *type = Py_TYPE(object);
+    PlClass *known = &pl_classes[type->tp_version_tag % PL_CLASSES];
+    uint64_t key = pl_route_key(type, 1);
+    if (known->key != key || !known->plain || nesting >= MAX_NESTING) return _Py_Dealloc(object);
+    if (type->tp_weaklistoffset != 0 && *(PyObject **)((char *)object + type->tp_weaklistoffset) != NULL) {
+        return _Py_Dealloc(object);
+    }
+    PyObject **values = NULL;
+    if (known->has_values && (values = pl_inline_values(object)) == NULL) return _Py_Dealloc(object);
+
+    pl_gc_untrack(object);
+    nesting++;
+    if (known->has_slots) clear_slots(object, type);
+    if (values != NULL) {
+        Py_ssize_t count = pl_shared_keys(type)->dk_nentries;
+        for (Py_ssize_t i = 0; i < count; i++) pl_overwrite(&values[i], NULL);
+        pl_note_no_values(values);
+    }
+    nesting--;
+    if (known->key == key && known->pool.room > 0) {
+        pl_gc_head(object)->_gc_prev = 0;
+        pl_pool_put(&known->pool, object);
+    } else {
+        if (values != NULL) pl_free_values(values);
+        PyObject_GC_Del(object);
+    }
+    pl_release((PyObject *)type);
+}
+
+PL_FAST void release_backwards(PyObject **items, Py_ssize_t count) {
+    nesting++;
+    while (--count >= 0) pl_xrelease(items[count]);
+    nesting--;
+}
+
+/* Releasing the items may have filled the pool, which then holds a few too many. */
+PL_APART static void free_tuple(PyObject *tuple) {
+    Py_ssize_t size = Py_SIZE(tuple);
+    if (size >= PL_POOLED_TUPLES || pl_pools.tuples[size].room <= 0 || nesting >= MAX_NESTING) return _Py_Dealloc(tuple);
+    pl_gc_untrack(tuple);
+    release_backwards(((PyTupleObject *)tuple)->ob_item, size);
+    pl_pool_put(&pl_pools.tuples[size], tuple);
+}
+
+PL_APART static void free_list(PyObject *list) {
+    if (pl_pools.lists.room <= 0 || nesting >= MAX_NESTING) return _Py_Dealloc(list);
+    pl_gc_untrack(list);
+    PyObject **items = ((PyListObject *)list)->ob_item;
+    if (items != NULL) {
+        release_backwards(items, Py_SIZE(list));
+        PyMem_Free(items);
+    }
+    pl_pool_put(&pl_pools.lists, list);
+}
+
+/* Frees an object that holds only the references given, which may be null. */
+PL_APART static void free_holder(PyObject *object, PlPool *pool, PyObject *first, PyObject *second) {
+    if (pool->room <= 0 || nesting >= MAX_NESTING) return _Py_Dealloc(object);
+    pl_gc_untrack(object);
+    pl_pool_put(pool, object);
+    nesting++;
+    pl_xrelease(first);
+    pl_xrelease(second);
+    nesting--;
+}
+
+void pl_dealloc(PyObject *object) {
+    PyTypeObject *type = Py_TYPE(object);
+    if (type == &PyLong_Type) {
+        if (pl_pools.ints.room > 0 && (size_t)(pl_int_size(object) + 2) <= 4) return pl_pool_put(&pl_pools.ints, object);
+    } else if (type == &PyFloat_Type) {
+        if (pl_pools.floats.room > 0) return pl_pool_put(&pl_pools.floats, object);
+    } else if (type->tp_dealloc == class_dealloc) {
+        return free_instance(object);
+    } else if (type == &PyTuple_Type) {
+        return free_tuple(object);
+    } else if (type == &PyUnicode_Type) {
+        Py_ssize_t length = ((PyASCIIObject *)object)->length;
+        if (length < PL_POOLED_TEXTS && pl_pools.texts[length].room > 0 && pl_is_loose_ascii(object)) {
+            return pl_pool_put(&pl_pools.texts[length], object);
+        }
+    } else if (type == &PyList_Type) {
+        return free_list(object);
+    } else if (type == &PyListIter_Type) {
+        return free_holder(object, &pl_pools.list_iterators, ((PlSequenceIterator *)object)->sequence, NULL);
+    } else if (type == &PyTupleIter_Type) {
+        return free_holder(object, &pl_pools.tuple_iterators, ((PlSequenceIterator *)object)->sequence, NULL);
+    } else if (type == &PyCell_Type) {
+        return free_holder(object, &pl_pools.cells, ((PyCellObject *)object)->ob_ref, NULL);
+    } else if (type == &PyMethod_Type) {
+        PyMethodObject *method = (PyMethodObject *)object;
+        if (method->im_weakreflist == NULL) return free_holder(object, &pl_pools.methods, method->im_func, method->im_self);
+    }
+    _Py_Dealloc(object);
+}
