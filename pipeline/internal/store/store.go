@@ -103,7 +103,12 @@ func (s *Store) Lookup(key Key) (Entry, bool) {
 }
 
 // Get returns the entry for key, calling produce to make it if there is none.
+// A nil store keeps nothing, and its entries have no Path.
 func (s *Store) Get(key Key, produce func() ([]byte, error)) (Entry, error) {
+	if s == nil {
+		data, err := produce()
+		return Entry{Data: data}, err
+	}
 	if entry, ok := s.Lookup(key); ok {
 		return entry, nil
 	}

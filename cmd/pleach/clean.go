@@ -1,0 +1,26 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pleach/pleach/pipeline"
+)
+
+func newCleanCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "clean",
+		Short: "Empty the build cache",
+		Long: `Empty the build cache, which is in $PLEACH_CACHE or else the user's cache folder.
+Modules that "pleach build" wrote elsewhere stay.`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			dir, err := pipeline.Clean()
+			if err == nil {
+				fmt.Fprintln(command.OutOrStdout(), "emptied", dir)
+			}
+			return err
+		},
+	}
+}

@@ -1,0 +1,107 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+	"text/tabwriter"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/pleach/pleach/pipeline"
+	"github.com/pleach/pleach/transforms"
+)
+
+func compilerCommands() []*cobra.Command {
+	return []*cobra.Command{newRunCommand(), newBuildCommand(), newCleanCommand()}
+}
+
+// compileFlags are those of every command that compiles.
+type compileFlags struct {
+	options pipeline.CompileOptions
+	rules   []string
+	timings bool
+}
+
+func (f *compileFlags) declareForTranslation(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringVar(&f.options.Python, "python", "", "build for the interpreter `EXE` (default: the virtual environment's, else python3)")
+	flags.StringArrayVar(&f.rules, "rules", nil, "run the rules in `FILE` before the compiler's own; may be repeated")
+	flags.BoolVar(&f.timings, "timings", false, "print the time that each stage took")
+}
+
+func (f *compileFlags) declareForC(command *cobra.Command) {
+	flags := command.Flags()
+	flags.StringVar(&f.options.CFlags, "cflags", "", "pass `FLAGS` to the C compiler, after $CFLAGS")
+	flags.StringArrayVar(&f.options.Exclude, "exclude", nil, "leave modules and packages whose dotted name matches `GLOB` as source; may be repeated")
+}
+
+type compileJob struct {
+	ctx     context.Context
+	options pipeline.CompileOptions
+}
+
+// compile does work with the options that the flags ask for, showing its progress and times.
+func (f *compileFlags) compile(command *cobra.Command, work func(compileJob) error) error {
+	options := f.options
+	options.Workers, _ = command.Flags().GetInt("jobs")
+	for _, file := range f.rules {
+		phase, err := transforms.Load(file)
+		if err != nil {
+			return err
+		}
+		options.Rules = append(options.Rules, phase)
+	}
+	if f.timings {
+		times := stageTimes{start: time.Now(), took: map[string]time.Duration{}}
+		options.Timing = times.add
+		defer times.print(command.ErrOrStderr())
+	}
+	if bar := newProgressBar(command.ErrOrStderr()); bar != nil {
+		options.Progress = bar.show
+		defer bar.close()
+	}
+	ctx, stop := interruptible(command.Context())
+	defer stop()
+	return work(compileJob{ctx, options})
+}
+
+// interruptible lets work end its compilers and remove its files at the first
+// Ctrl-C. The second one ends pleach at once.
+func interruptible(parent context.Context) (context.Context, context.CancelFunc) {
+	signals := []os.Signal{syscall.SIGTERM}
+	// Asking for an ignored signal would stop the script that "run" starts from ignoring it.
+	if !signal.Ignored(os.Interrupt) {
+		signals = append(signals, os.Interrupt)
+	}
+	ctx, stop := signal.NotifyContext(parent, signals...)
+	context.AfterFunc(ctx, stop)
+	return ctx, stop
+}
+
+// stageTimes sums each stage over the files, so that together they can exceed the time that passed.
+type stageTimes struct {
+	start  time.Time
+	stages []string
+	took   map[string]time.Duration
+}
+
+func (t *stageTimes) add(stage string, took time.Duration) {
+	if _, seen := t.took[stage]; !seen {
+		t.stages = append(t.stages, stage)
+	}
+	t.took[stage] += took
+}
+
+func (t *stageTimes) print(w io.Writer) {
+	t.add("elapsed", time.Since(t.start))
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for _, stage := range t.stages {
+		fmt.Fprintf(table, "%s\t%9.1f ms\n", stage, t.took[stage].Seconds()*1000)
+	}
+	table.Flush()
+}

@@ -1,0 +1,209 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime/debug"
+	"slices"
+	"time"
+
+	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/pipeline/internal/cruntime"
+	"github.com/pleach/pleach/pipeline/internal/store"
+	"github.com/pleach/pleach/pipeline/internal/toolchain"
+)
+
+func findSources(ctx context.Context, b *build) error {
+	defer b.timeSince("read", time.Now())
+	layout, err := findModules(b.sources, b.Output, b.Exclude)
+	if err != nil {
+		return err
+	}
+	b.units, b.plain = layout.units, layout.plain
+	return b.each(ctx, b.units, (*unit).read)
+}
+
+func (u *unit) read() error {
+	// The parser refuses what is longer than this, and so an endless file too.
+	const mostToRead = 256<<20 + 1
+	file, err := os.Open(u.Source)
+	if err != nil {
+		return fileError(err)
+	}
+	defer file.Close()
+	u.text, err = io.ReadAll(io.LimitReader(file, mostToRead))
+	return fileError(err)
+}
+
+func findPython(ctx context.Context, b *build) error {
+	defer b.timeSince("find python", time.Now())
+	dir, err := store.Dir()
+	if err != nil {
+		return err
+	}
+	if b.cache, err = store.Open(dir); err != nil {
+		return err
+	}
+	b.target, err = toolchain.FindInterpreter(ctx, b.Python, b.cache)
+	return err
+}
+
+func findCompiler(_ context.Context, b *build) (err error) {
+	b.compiler, err = toolchain.NewCompiler(toolchain.Config{
+		Target: b.target, Runtime: cruntime.Files, Cache: b.cache, CFlags: b.CFlags, Workers: b.Workers, Timed: b.timed,
+	})
+	if err == nil {
+		b.cleanups = append(b.cleanups, b.compiler.Close)
+	}
+	return err
+}
+
+// reuseCached finds the modules that were built before from the same inputs.
+func reuseCached(ctx context.Context, b *build) error {
+	if b.NoCache {
+		return nil
+	}
+	defer b.timeSince("cache", time.Now())
+	shared := []string{"extension", ownIdentity(), b.compiler.ID(), os.Getenv("PLEACH_GENERAL")}
+	for _, phase := range b.Rules {
+		if phase.Source == nil {
+			// Rules written in Go have no text to compare. The C that they lead to is still cached.
+			shared = append(shared, time.Now().String())
+		}
+		shared = append(shared, string(phase.Source))
+	}
+	settings := store.NewKey(shared...).String()
+	return b.each(ctx, b.units, func(u *unit) error {
+		u.key = store.NewKey(settings, u.Name, fmt.Sprint(u.IsPackage), string(u.text))
+		if entry, found := b.cache.Lookup(u.key); found {
+			u.extension = entry.Path
+		}
+		return nil
+	})
+}
+
+// ownIdentity changes with every build of pleach, not only with its releases.
+func ownIdentity() string {
+	program, err := os.Executable()
+	if err != nil {
+		return time.Now().String()
+	}
+	return store.Stamp(program)
+}
+
+// pending returns the units that the cache did not have.
+func (b *build) pending() []*unit {
+	return slices.DeleteFunc(slices.Clone(b.units), func(u *unit) bool { return u.extension != "" })
+}
+
+// largestFirst orders the indices of units so that no worker starts a long job as the others finish.
+func largestFirst(units []*unit) []int {
+	order := make([]int, len(units))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return len(units[j].text) - len(units[i].text) })
+	return order
+}
+
+func translateToC(ctx context.Context, b *build) error {
+	pending := b.pending()
+	finishOne := func() {}
+	if b.Emit != "" {
+		finishOne = b.progress(len(pending))
+	}
+	return b.each(ctx, pending, func(u *unit) error {
+		defer finishOne()
+		result, err := b.translate(u, translateOptions{EmitIR: b.Emit == "ir"})
+		if err == nil {
+			u.translated, err = b.keep(result.Text)
+		}
+		return err
+	})
+}
+
+// translate parses a unit and hands it to the compiler, filling in the options that the build knows.
+func (b *build) translate(u *unit, options translateOptions) (result *translation, err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			err = internalError(u.Source, fault)
+		}
+	}()
+	for _, phase := range b.Rules {
+		if phase.Language.Schema != python.Schema {
+			return nil, fmt.Errorf("%s: these rules are for %s, not Python", phase.Name, phase.Language.Name)
+		}
+	}
+	start := time.Now()
+	tree, err := python.Parse(u.Source, u.text)
+	if err != nil {
+		return nil, err
+	}
+	b.timeSince("parse", start)
+	options.Module, options.IsPackage, options.Minor = u.Name, u.IsPackage, b.target.Minor
+	options.Rules, options.Timing = b.Rules, b.timed
+	return translate(tree, options)
+}
+
+func internalError(file string, fault any) error {
+	if os.Getenv("PLEACH_DEBUG") != "" {
+		return fmt.Errorf("%s: internal error: %v\n%s", file, fault, debug.Stack())
+	}
+	return fmt.Errorf("%s: internal error: %v; this is a bug in pleach, and PLEACH_DEBUG=1 shows where", file, fault)
+}
+
+// keep writes data to a file that lasts as long as the build.
+func (b *build) keep(data []byte) (string, error) {
+	dir, err := b.scratch()
+	if err != nil {
+		return "", err
+	}
+	file, err := os.CreateTemp(dir, "")
+	if err != nil {
+		return "", err
+	}
+	_, err = file.Write(data)
+	return file.Name(), errors.Join(err, file.Close())
+}
+
+func compileRuntime(ctx context.Context, b *build) error {
+	pending := b.pending()
+	if len(pending) == 0 {
+		return nil
+	}
+	b.progress(len(pending))
+	b.cleanups = append(b.cleanups, b.cache.Trim)
+	return b.compiler.Prepare(ctx)
+}
+
+func compileC(ctx context.Context, b *build) error {
+	pending := b.pending()
+	finishOne := b.progress(len(pending))
+	return b.each(ctx, pending, func(u *unit) error {
+		defer finishOne()
+		if err := b.compile(ctx, u); err != nil {
+			return fmt.Errorf("%s: %w", u.Source, err)
+		}
+		return nil
+	})
+}
+
+func (b *build) compile(ctx context.Context, u *unit) error {
+	source, err := os.ReadFile(u.translated)
+	if err != nil {
+		return err
+	}
+	if b.NoCache {
+		extension, err := b.compiler.Extension(ctx, string(source), nil)
+		if err == nil {
+			u.extension, err = b.keep(extension)
+		}
+		return err
+	}
+	entry, err := b.cache.Get(u.key, func() ([]byte, error) { return b.compiler.Extension(ctx, string(source), b.cache) })
+	u.extension = entry.Path
+	return err
+}
