@@ -1,0 +1,129 @@
+// Package compiler holds the compiler's own rules, which turn a module into the
+// small core language that is lowered to native code.
+//
+// It serves pleach's commands and is unstable: any release may change it.
+//
+// Scopes and facts are found on the module as written, and ride along on the
+// nodes. The desugar phase then leaves no node that [Sugar] selects, and the
+// optimize phase makes the rest cheaper. Each takes one walk.
+package compiler
+
+import (
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/pleach/pleach/dom"
+	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/transforms"
+	"github.com/pleach/pleach/transforms/facts"
+	"github.com/pleach/pleach/transforms/scope"
+)
+
+// Options adjust one run.
+type Options struct {
+	// Minor is that of the target CPython. 0 means the newest.
+	Minor int
+	// Rules are the user's, and run first.
+	Rules []*transforms.Phase
+	// Until names the last phase or rule to run. "" runs them all.
+	Until string
+	// Sequential makes one walk for each rule. The result is the same.
+	Sequential bool
+	// Trace is told of each match, with its offsets, in no fixed order.
+	Trace func(rule string, start, end int32)
+	// Timing is told how long each stage took.
+	Timing func(stage string, took time.Duration)
+}
+
+const newestMinor = 15
+
+// compiledPhases maps a minor version to its phases, which are made on first use.
+var compiledPhases sync.Map
+
+// Phases returns desugar and optimize for Python 3.minor. 0 means the newest.
+func Phases(minor int) ([]*transforms.Phase, error) {
+	if minor == 0 {
+		minor = newestMinor
+	}
+	phases, _ := compiledPhases.LoadOrStore(minor, sync.OnceValues(func() ([]*transforms.Phase, error) {
+		language := *transforms.Python()
+		language.Facts = facts.Prepared
+		desugar, err := transforms.NewPhase("desugar", &language, desugarRules(minor))
+		if err != nil {
+			return nil, err
+		}
+		optimize, err := transforms.NewPhase("optimize", &language, optimizeRules(minor))
+		return []*transforms.Phase{desugar, optimize}, err
+	}))
+	return phases.(func() ([]*transforms.Phase, error))()
+}
+
+// stage is one step of [Run]. A phase of rules has no run of its own.
+type stage struct {
+	name  string
+	phase *transforms.Phase
+	run   func() error
+}
+
+// Run takes a parsed module to the core language, in place. A fault in the module
+// is a *dom.Error.
+func Run(tree *dom.Tree, options Options) error {
+	if options.Minor == 0 {
+		options.Minor = newestMinor
+	}
+	stages, err := listStages(tree, options)
+	if err != nil {
+		return err
+	}
+	for _, s := range stages {
+		start := time.Now()
+		if s.phase == nil {
+			err = s.run()
+		} else {
+			settings := transforms.Options{Sequential: options.Sequential, Trace: options.Trace}
+			if s.phase.Rule(options.Until) != nil {
+				settings.Until = options.Until
+			}
+			_, err = s.phase.Run(tree, settings)
+		}
+		if err != nil {
+			return err
+		}
+		if options.Timing != nil {
+			options.Timing(s.name, time.Since(start))
+		}
+	}
+	return nil
+}
+
+func listStages(tree *dom.Tree, options Options) ([]stage, error) {
+	own, err := Phases(options.Minor)
+	if err != nil {
+		return nil, err
+	}
+	var stages []stage
+	for _, phase := range options.Rules {
+		stages = append(stages, stage{name: "rules", phase: phase})
+	}
+	var module *scope.Scope
+	stages = append(stages,
+		stage{name: "version", run: func() error { return python.CheckVersion(tree, options.Minor) }},
+		stage{name: "scopes", run: func() (err error) { module, err = scope.Analyze(tree, options.Minor); return err }},
+		stage{name: "facts", run: func() error { facts.Prepare(tree, module); return nil }},
+	)
+	for _, phase := range own {
+		stages = append(stages, stage{name: phase.Name, phase: phase})
+	}
+	if options.Until == "" {
+		return stages, nil
+	}
+	last := slices.IndexFunc(stages, func(s stage) bool {
+		return s.phase != nil && (s.phase.Name == options.Until || s.phase.Rule(options.Until) != nil)
+	})
+	if last < 0 {
+		return nil, fmt.Errorf("no rule or phase is named %q; the compiler's phases are desugar and optimize", options.Until)
+	}
+	return stages[:last+1], nil
+}
