@@ -1,0 +1,18 @@
+/* What CPython 3.11 to 3.13 share: a slot is a pointer, and the top of the stack is a count. */
+
+typedef PyObject *PlSlot;
+
+PL_FAST PyObject *pl_from_slot(PlSlot slot) { return slot; }
+PL_FAST PlSlot pl_to_slot(PyObject *value) { return value; }
+
+/* A slot that the interpreter itself will release. */
+PL_FAST PlSlot pl_to_interpreter_slot(PyObject *value) { return value; }
+
+_Static_assert(FRAME_OWNED_BY_THREAD == 0 &&
+                   offsetof(_PyInterpreterFrame, localsplus) == offsetof(_PyInterpreterFrame, stacktop) + 8,
+               "the small fields of a frame fill one word, which is zero but for the top");
+
+PL_FAST void pl_set_top_and_owner(_PyInterpreterFrame *frame, int slots) {
+    uint64_t word = PY_BIG_ENDIAN ? (uint64_t)slots << 32 : (uint64_t)slots;
+    __builtin_memcpy((char *)frame + offsetof(_PyInterpreterFrame, stacktop), &word, sizeof word);
+}
