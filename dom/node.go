@@ -101,3 +101,12 @@ type FactDef struct {
 	Name string
 	Set  bool
 }
+
+// Names returns the name of every fact.
+func (f Facts) Names() []string {
+	names := make([]string, len(f.Defs))
+	for i, def := range f.Defs {
+		names[i] = def.Name
+	}
+	return names
+}

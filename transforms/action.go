@@ -123,7 +123,7 @@ func (c *compiledRule) message(tree *dom.Tree, bound captures) string {
 		}
 		texts := make([]string, len(value.nodes))
 		for i, n := range value.nodes {
-			texts[i] = c.language.Text(tree, n)
+			texts[i] = c.language.text(tree, n)
 		}
 		return strings.Join(texts, ", "), true
 	})
@@ -133,8 +133,8 @@ func (c *compiledRule) message(tree *dom.Tree, bound captures) string {
 	return strings.TrimSpace(message)
 }
 
-// Text returns the source of a node, or new code for one that has none.
-func (l *Language) Text(tree *dom.Tree, n dom.Node) string {
+// text returns the source of a node, or new code for one that has none.
+func (l *Language) text(tree *dom.Tree, n dom.Node) string {
 	if head := n.Head(); !head.Made && head.Start < head.End {
 		return tree.Source[head.Start:head.End]
 	}

@@ -48,6 +48,9 @@ func LanguageNamed(name string) *Language {
 	return nil
 }
 
+// Code returns source text for a node, in no particular layout.
+func (l *Language) Code(n dom.Node) string { return l.syntax.code(n) }
+
 func (l *Language) info(n dom.Node) *dom.KindInfo { return &l.Schema.Kinds[n.Head().Kind] }
 
 // syntax is what patterns and templates need to know beyond the schema.

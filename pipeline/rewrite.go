@@ -1,0 +1,219 @@
+package pipeline
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pleach/pleach/dom"
+	"github.com/pleach/pleach/match"
+	"github.com/pleach/pleach/pipeline/internal/files"
+	"github.com/pleach/pleach/transforms"
+)
+
+// RewriteOptions adjust [Rewrite].
+type RewriteOptions struct {
+	// Rules are the phases to run, in order. Each is run on the files of its language.
+	Rules []*transforms.Phase
+	// Sequential makes one walk for each rule. The result is the same.
+	Sequential bool
+	// ReportOnly applies no replacement, and makes a finding of every match.
+	ReportOnly bool
+	// Diff asks for each file's Patch.
+	Diff bool
+	// Write replaces each changed file, atomically.
+	Write bool
+}
+
+// Finding is one match that a rule reported.
+type Finding struct {
+	Span
+	Rule    *transforms.Rule
+	Message string
+}
+
+// RewriteResult is what [Rewrite] made of one file. If Err is set, the file was
+// left alone, and Path is the only other field that is.
+type RewriteResult struct {
+	Path string
+	Err  error
+	// Text is the file's new content, or its old one unless Changed.
+	Text    []byte
+	Changed bool
+	// Patch is a unified diff that `git apply` takes in the working folder.
+	Patch []byte
+	// Findings are sorted by position, then rule. They are kept only with ReportOnly.
+	Findings []Finding
+	// Fired counts the matches of each rule that had any.
+	Fired map[*transforms.Rule]int
+}
+
+// rewriteStages are what happens to each file, in order.
+var rewriteStages = []func(*rewriting) error{
+	(*rewriting).parse,
+	(*rewriting).runRules,
+	(*rewriting).print,
+	(*rewriting).diff,
+	(*rewriting).write,
+}
+
+// Rewrite runs rules on files in parallel, and gives each file's result to each, in
+// the same order on every run. A fault in one file does not stop it; an error from
+// each does.
+func Rewrite(ctx context.Context, sources Sources, options RewriteOptions, each func(RewriteResult) error) error {
+	var languages []*transforms.Language
+	for _, phase := range options.Rules {
+		languages = append(languages, phase.Language)
+	}
+	if len(languages) == 0 {
+		return errors.New("there are no rules to run")
+	}
+	return eachSource(ctx, sources, languages, func(file *sourceFile) (RewriteResult, error) {
+		if !slices.Contains(languages, file.language) {
+			return RewriteResult{}, fmt.Errorf("%s: none of the rules is for %s", file.name, file.language.Name)
+		}
+		r := &rewriting{options: &options, file: file, result: RewriteResult{Text: file.data}}
+		for _, stage := range rewriteStages {
+			if err := stage(r); err != nil {
+				return RewriteResult{}, err
+			}
+		}
+		return r.result, nil
+	}, func(name string, result RewriteResult, err error) error {
+		result.Path, result.Err = name, err
+		return each(result)
+	})
+}
+
+// rewriting is one file on its way through the stages.
+type rewriting struct {
+	options *RewriteOptions
+	file    *sourceFile
+	tree    *dom.Tree
+	edited  bool
+	result  RewriteResult
+}
+
+func (r *rewriting) parse() (err error) {
+	r.tree, err = r.file.language.Parse(r.file.name, r.file.data)
+	return err
+}
+
+func (r *rewriting) runRules() error {
+	return r.runPhases(r.tree, nil, func(phase *transforms.Phase, result *match.Result) {
+		r.edited = r.edited || result.Changed
+		for id, count := range result.Fired {
+			if r.result.Fired == nil {
+				r.result.Fired = map[*transforms.Rule]int{}
+			}
+			r.result.Fired[phase.Rule(id)] += count
+		}
+		if r.options.ReportOnly {
+			r.addFindings(phase, result.Findings)
+		}
+	})
+}
+
+func (r *rewriting) runPhases(tree *dom.Tree, trace func(string, int32, int32), done func(*transforms.Phase, *match.Result)) error {
+	options := transforms.Options{Sequential: r.options.Sequential, ReportOnly: r.options.ReportOnly, Trace: trace}
+	for _, phase := range r.options.Rules {
+		if phase.Language != r.file.language {
+			continue
+		}
+		result, err := phase.Run(tree, options)
+		if err != nil {
+			return err
+		}
+		done(phase, result)
+	}
+	return nil
+}
+
+func (r *rewriting) addFindings(phase *transforms.Phase, found []match.Finding) {
+	places := locator{tree: r.tree}
+	for _, finding := range found {
+		r.result.Findings = append(r.result.Findings, Finding{places.span(finding.Start, finding.End), phase.Rule(finding.Rule), finding.Message})
+	}
+	slices.SortStableFunc(r.result.Findings, func(a, b Finding) int { return cmp.Or(a.Line-b.Line, a.Col-b.Col) })
+}
+
+// print fails unless the new text parses to the rewritten tree.
+func (r *rewriting) print() error {
+	if !r.edited {
+		return nil
+	}
+	text, err := r.file.language.Print(r.tree)
+	if err != nil {
+		return r.blame(err)
+	}
+	r.result.Text, r.result.Changed = text, !bytes.Equal(text, r.file.data)
+	return nil
+}
+
+// blame adds to a printer's error the rules that rewrote the code nearest to it.
+// It runs them again, so that a sound rewrite pays nothing for keeping track.
+func (r *rewriting) blame(cause error) error {
+	fault := (*dom.Error)(nil)
+	tree, err := r.file.language.Parse(r.file.name, r.file.data)
+	if err != nil || !errors.As(cause, &fault) {
+		return cause
+	}
+	distances := map[string]int{}
+	trace := func(rule string, start, end int32) {
+		first, _ := tree.Position(start)
+		last, _ := tree.Position(end)
+		distance := max(first-fault.Line, fault.Line-last, 0)
+		if nearest, seen := distances[rule]; !seen || distance < nearest {
+			distances[rule] = distance
+		}
+	}
+	var suspects []string
+	nearest := -1
+	_ = r.runPhases(tree, trace, func(phase *transforms.Phase, _ *match.Result) {
+		for _, rule := range phase.Rules {
+			distance, fired := distances[rule.ID]
+			if !fired || rule.Replace == nil && rule.Apply == nil || nearest >= 0 && distance > nearest {
+				continue
+			}
+			if distance != nearest {
+				suspects, nearest = nil, distance
+			}
+			suspects = append(suspects, rule.ID)
+		}
+	})
+	if len(suspects) == 0 {
+		return cause
+	}
+	blamed := *fault
+	blamed.Message = "rule " + strings.Join(suspects, " or ") + ": " + fault.Message
+	return &blamed
+}
+
+func (r *rewriting) diff() error {
+	if r.result.Changed && r.options.Diff {
+		r.result.Patch = dom.UnifiedDiff(patchPath(r.file), r.file.data, r.result.Text)
+	}
+	return nil
+}
+
+// patchPath names the file itself rather than a link to it, which git will not patch.
+func patchPath(file *sourceFile) string {
+	if here, err := files.RealPath("."); err == nil && file.Path != files.Stdin {
+		if relative, err := filepath.Rel(here, file.Real); err == nil && filepath.IsLocal(relative) {
+			return filepath.ToSlash(relative)
+		}
+	}
+	return strings.TrimPrefix(filepath.ToSlash(filepath.Clean(file.name)), "/")
+}
+
+func (r *rewriting) write() error {
+	if !r.result.Changed || !r.options.Write || r.file.Path == files.Stdin {
+		return nil
+	}
+	return files.Replace(r.file.File, r.file.data, r.result.Text)
+}
