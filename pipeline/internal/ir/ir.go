@@ -75,6 +75,8 @@ type Func struct {
 
 	// Typed is the speculative version of this function, if it has one.
 	Typed *Version
+	// IsTyped marks the body of such a version.
+	IsTyped bool
 
 	interned  map[valueKey]Value
 	positions map[Position]int32
@@ -201,3 +203,18 @@ func (b *Block) Successors(visit func(*Block)) {
 		}
 	}
 }
+
+// ExitUses calls visit for each value that the block's exit reads.
+func (b *Block) ExitUses(visit func(Value)) {
+	if b.Arg != NoValue {
+		visit(b.Arg)
+	}
+	if b.Handover != nil {
+		for _, v := range b.Handover.Carried {
+			visit(v)
+		}
+	}
+}
+
+// Binds reports whether the operation assigns the local that is its first argument.
+func (op *Op) Binds() bool { return op.Prim.Binds }

@@ -7,14 +7,16 @@ package ir
 // C is an expression, in which `ts` is the thread state, `fr` the PlFrame, and
 //
 //	$0 ... $9   is an argument
+//	$s0         is the slot number of an argument that is a local
 //	$*2         is an array of the arguments from the third on, which the callee
 //	            may overwrite, as it may the element before the first
 //	$#2         is their number
 //	$out        is an array that receives the results of a primitive with Outs
 //	$n          is their number
-//	$r          is the variable that receives the result; see IfFalse
-//	$@Attr1     is the address of a zeroed static PlAttrCache, shared by all
-//	            operations that have the same constant as their second argument
+//	$r          is the variable that receives the result, which C then assigns itself
+//	$@Attr1     is the address of a zeroed static PlAttrCache, shared by the function's
+//	            operations that have the same constant as their second argument; a
+//	            PlGlobalCache is shared by the whole module
 //	$@Call      is the address of a zeroed static PlCallCache of this operation's own
 type Prim struct {
 	Name string
@@ -33,6 +35,8 @@ type Prim struct {
 	// even when it fails. The top bit stands for all later arguments too.
 	Steals uint16
 	Effect Effect
+	// Binds primitives assign their second argument to the local that is their first.
+	Binds bool
 	// Operator is set on arithmetic and comparisons.
 	Operator Operator
 }

@@ -15,9 +15,9 @@ var (
 	Peek = &Prim{Name: "peek", C: "$0", Result: Object, Nullable: true, Lends: FromLocal, Effect: Pure}
 	// Store(local, value) binds a local, or unbinds it if the value is null,
 	// and then releases what it held.
-	Store = &Prim{Name: "store", Steals: 2}
+	Store = &Prim{Name: "store", C: "pl_store(fr, $s0, $1)", Steals: 2, Binds: true}
 	// Init(local, value) is a Store to a slot that is known to be empty.
-	Init = &Prim{Name: "init", Steals: 2, Effect: Writes}
+	Init = &Prim{Name: "init", C: "PL_SET_SLOT(fr, $s0, $1)", Steals: 2, Binds: true, Effect: Writes}
 
 	// Yield(value) suspends the frame. It gives what is sent, or fails with
 	// what is thrown.

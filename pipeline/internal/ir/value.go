@@ -48,6 +48,8 @@ type ValueInfo struct {
 	Type  Type
 	// Nullable marks a temporary object that may be null.
 	Nullable bool
+	// Inert marks an object, such as a number, whose release runs no code and frees no other.
+	Inert bool
 	// Slot is a local's index in the frame.
 	Slot int32
 	// Text is a local's name, or a literal's C.

@@ -1,12 +1,15 @@
 package ir
 
+import "strconv"
+
 // Version is the typed version of a function. It runs in the same frame as the
 // general version, and hands the call over to it when a guard fails.
 type Version struct {
-	// Body shares its locals and positions with the general version.
+	// Body has the same locals and positions as the general version.
 	Body *Func
-	// Params has the unboxed form of each parameter, or NoValue.
-	Params []Value
+	// Params is Int or Float for each parameter that also arrives unboxed, in
+	// which case its slot may be empty, and otherwise Object.
+	Params []Type
 	// Result is Int or Float if direct callers can get the result unboxed.
 	Result Type
 }
@@ -15,8 +18,22 @@ type Version struct {
 type Handover struct {
 	// Point numbers the block of the other version that goes on.
 	Point int
-	// Carried are the temporaries live there, which it reads with Receive.
+	// Carried go into the frame's words, each object with a reference.
 	Carried []Value
-	// Locals are unboxed in Numbers, and are boxed into their slots if empty.
-	Locals, Numbers []Value
+	// Recipe, on the way to the general version, says how to turn Carried into
+	// the locals and temporaries that it expects. See typed_handover.c.
+	Recipe []byte
 }
+
+// FirstCarriedWord is where a handover's values start. The words before count
+// the turns of a loop until the general version hands the call back.
+const FirstCarriedWord = 2
+
+// TypedName is the C function that runs a function's typed version.
+func (f *Func) TypedName() string { return "typed" + strconv.Itoa(f.Index) }
+
+// EntryName is the C function through which other callers reach TypedName.
+func (f *Func) EntryName() string { return "entry" + strconv.Itoa(f.Index) }
+
+// UnboxedName is the C parameter that holds a parameter's number.
+func UnboxedName(param int) string { return "number" + strconv.Itoa(param) }

@@ -1,0 +1,277 @@
+package cgen
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/pleach/pleach/pipeline/internal/flow"
+	"github.com/pleach/pleach/pipeline/internal/ir"
+)
+
+// bodyWriter writes one version of a function.
+type bodyWriter struct {
+	*moduleWriter
+	f     *ir.Func
+	frame *frame
+	text  bytes.Buffer
+	// ownsFrame is set for the typed version of a function that does not
+	// suspend. It keeps a copy of each slot in a C variable.
+	ownsFrame bool
+
+	block    *ir.Block
+	traced   bool
+	at       int32 // the position that the frame is known to show, or -1
+	used     []bool
+	targeted []bool // by block
+	// resumptions are the cases of the switch on the frame's point.
+	resumptions          []resumption
+	lastPoint            *int
+	argCount, outCount   int
+	handsOver, hasLeaves bool
+}
+
+type resumption struct {
+	point int
+	label string
+}
+
+var cTypes = [...]string{ir.Object: "PyObject *", ir.Int: "int64_t ", ir.Float: "double ", ir.Bool: "int ", ir.Address: "void *"}
+
+// bodyName ends with the function's name, for profilers and debuggers.
+func bodyName(f *ir.Func) string {
+	const longest = 40
+	name := identifier(f.QualName)
+	return "body" + strconv.Itoa(f.Index) + "_" + name[max(0, len(name)-longest):]
+}
+
+func (m *moduleWriter) function(f *ir.Func) {
+	versions := []*ir.Func{f}
+	if f.Typed != nil {
+		versions = append(versions, f.Typed.Body)
+	}
+	frame := &m.frames[f.Index]
+	lastPoint := 0
+	for _, version := range versions {
+		lastPoint = max(lastPoint, frame.makeRoomFor(version))
+	}
+	for _, version := range versions {
+		w := &bodyWriter{
+			moduleWriter: m, f: version, frame: frame, lastPoint: &lastPoint, ownsFrame: version.IsTyped && !f.Suspends(),
+			used: make([]bool, len(version.Values)), targeted: make([]bool, len(version.Blocks)),
+		}
+		blocks := w.blocks()
+		switch {
+		case w.ownsFrame:
+			w.typedFunction(f, blocks)
+		case version.IsTyped:
+			w.typedGenerator(f, blocks)
+		default:
+			w.generalBody(blocks)
+		}
+	}
+}
+
+// makeRoomFor grows the frame to fit a version, and returns its highest point.
+func (frame *frame) makeRoomFor(f *ir.Func) (lastPoint int) {
+	frame.slots = max(frame.slots, len(f.Locals))
+	for _, b := range f.Blocks {
+		lastPoint = max(lastPoint, b.Point)
+		if b.Handover != nil {
+			frame.words = max(frame.words, ir.FirstCarriedWord+len(b.Handover.Carried))
+		}
+		if b.Point != 0 {
+			frame.words = max(frame.words, ir.FirstCarriedWord+len(b.Ops))
+		}
+		for _, op := range b.Ops {
+			if op.Prim == ir.Yield {
+				objects, others := splitKept(f, &op)
+				frame.slots = max(frame.slots, len(f.Locals)+len(objects))
+				if len(others) > 0 {
+					frame.words = max(frame.words, ir.FirstCarriedWord+len(others))
+				}
+			}
+		}
+	}
+	return lastPoint
+}
+
+func (w *bodyWriter) line(parts ...string) {
+	w.text.WriteString("    ")
+	for _, part := range parts {
+		w.text.WriteString(part)
+	}
+	w.text.WriteByte('\n')
+}
+
+func (w *bodyWriter) label(b *ir.Block) string {
+	w.targeted[b.Index] = true
+	return "b" + strconv.Itoa(b.Index)
+}
+
+// blocks returns the C of the function's blocks.
+func (w *bodyWriter) blocks() []byte {
+	index := flow.NewIndex(w.f)
+	expected := index.Expected()
+	// The entry comes first, and what only a failure leads to comes last.
+	order := slices.Clone(index.Order)
+	slices.SortStableFunc(order, func(a, b *ir.Block) int {
+		return rank(b, expected) - rank(a, expected)
+	})
+	starts := make([]int, len(order)+1)
+	for i, b := range order {
+		w.block, w.at = b, -1
+		w.traced = w.Trace != nil && expected[b.Index] && w.f.Typed == nil
+		if b.Point != 0 {
+			w.resumptions = append(w.resumptions, resumption{b.Point, w.label(b)})
+		}
+		for j := range b.Ops {
+			w.operation(&b.Ops[j])
+		}
+		var following *ir.Block
+		if i+1 < len(order) {
+			following = order[i+1]
+		}
+		w.exit(b, following)
+		starts[i+1] = w.text.Len()
+	}
+	labelled := make([]byte, 0, w.text.Len()+len(order)*10)
+	for i, b := range order {
+		if w.targeted[b.Index] {
+			labelled = append(append(labelled, w.label(b)...), ":;\n"...)
+		}
+		labelled = append(labelled, w.text.Bytes()[starts[i]:starts[i+1]]...)
+	}
+	w.text = bytes.Buffer{}
+	return labelled
+}
+
+func rank(b *ir.Block, expected []bool) int {
+	if expected[b.Index] && b.Exit != ir.Transfer {
+		return 1
+	}
+	return 0
+}
+
+func (w *bodyWriter) exit(b, following *ir.Block) {
+	jump := func(target *ir.Block) {
+		if target != following {
+			w.line("goto ", w.label(target), ";")
+		}
+	}
+	switch b.Exit {
+	case ir.Jump:
+		jump(b.Next[0])
+	case ir.Branch, ir.IfPresent:
+		test, taken, other := w.value(b.Arg), b.Next[0], b.Next[1]
+		if taken == following || !other.Hot && taken.Hot {
+			test, taken, other = "!"+test, other, taken
+		}
+		if other.Hot && !taken.Hot && w.f.IsTyped {
+			test = "pl_unlikely(" + test + ")"
+		}
+		w.line("if (", test, ") goto ", w.label(taken), ";")
+		jump(other)
+	case ir.Return:
+		w.leaveWith(b.Arg)
+	case ir.Unwind:
+		w.leaveWith(ir.NoValue)
+	case ir.Transfer:
+		w.transfer(b.Handover)
+	}
+}
+
+// leaveWith ends the call with a result, or with none if it failed.
+func (w *bodyWriter) leaveWith(v ir.Value) {
+	result := "NULL"
+	if v != ir.NoValue {
+		result = w.value(v)
+	}
+	switch {
+	case w.ownsFrame:
+		if v != ir.NoValue && w.f.Values[v].Type != ir.Object {
+			w.line("result.number.", wordFields[w.f.Values[v].Type], " = ", result, ";")
+			result = "PL_UNBOXED"
+		}
+		w.hasLeaves = true
+		w.line("result.object = ", result, "; goto leave;")
+	case w.f.Suspends():
+		w.line("fr->point = PL_FINISHED; return ", result, ";")
+	default:
+		w.line("return ", result, ";")
+	}
+}
+
+func (w *bodyWriter) generalBody(blocks []byte) {
+	attribute := ""
+	if !slices.ContainsFunc(w.f.Blocks, func(b *ir.Block) bool { return b.Hot }) {
+		attribute = "PL_SELDOM "
+	}
+	fmt.Fprintf(&w.code, "\n%sstatic PyObject *%s(PyThreadState *ts, PlFrame *fr, PyObject *sent) {\n", attribute, bodyName(w.f))
+	w.declare()
+	w.resume("")
+	if slices.ContainsFunc(w.f.Blocks, func(b *ir.Block) bool { return b.Exit == ir.Transfer }) {
+		w.code.WriteString("    pl_stay_general(words);\n")
+	}
+	w.code.Write(blocks)
+	w.code.WriteString("}\n")
+}
+
+// resume writes the switch on the frame's point.
+func (w *bodyWriter) resume(otherCases string) {
+	if len(w.resumptions) == 0 && otherCases == "" {
+		return
+	}
+	w.code.WriteString("    switch (fr->point) {\n")
+	for _, r := range w.resumptions {
+		fmt.Fprintf(&w.code, "    case %d: goto %s;\n", r.point, r.label)
+	}
+	w.code.WriteString(otherCases + "    }\n")
+}
+
+// declare writes the variables that the blocks use.
+func (w *bodyWriter) declare() {
+	out := &w.code
+	out.WriteString("    PL_SPARE PlPosition at = pl_positions(fr);\n")
+	if w.frame.words > 0 {
+		fmt.Fprintf(out, "    PL_SPARE PlWord *words = PL_WORDS(fr, %d);\n", w.frame.slots)
+	}
+	if w.f.IsTyped {
+		out.WriteString("    PL_SPARE PlWord returned = {0};\n")
+		out.WriteString("    PL_SPARE PyObject *globals = pl_frame_globals(fr), *builtins = pl_frame_builtins(fr);\n")
+	}
+	if w.argCount > 0 {
+		fmt.Fprintf(out, "    PyObject *argv[%d];\n", w.argCount)
+	}
+	if w.outCount > 0 {
+		fmt.Fprintf(out, "    PyObject *out[%d];\n", w.outCount)
+	}
+	for i := range w.f.Scopes {
+		fmt.Fprintf(out, "    PL_FRAME(scope%d, 0, 0); (void)scope%[1]d;\n", i+1)
+	}
+	const perLine = 10
+	for of, cType := range cTypes {
+		count := 0
+		for v, used := range w.used {
+			if !used || w.f.Values[v].Type != ir.Type(of) {
+				continue
+			}
+			switch {
+			case count%perLine == 0 && count > 0:
+				out.WriteString(";\n    PL_SPARE " + cType)
+			case count == 0:
+				out.WriteString("    PL_SPARE " + cType)
+			case cType[len(cType)-1] == '*':
+				out.WriteString(", *")
+			default:
+				out.WriteString(", ")
+			}
+			out.WriteString(w.f.NameOf(ir.Value(v)) + " = 0")
+			count++
+		}
+		if count > 0 {
+			out.WriteString(";\n")
+		}
+	}
+}

@@ -1,0 +1,197 @@
+package cgen
+
+import (
+	"strconv"
+
+	"github.com/pleach/pleach/pipeline/internal/ir"
+)
+
+var wordFields = [...]string{ir.Object: "o", ir.Int: "i", ir.Float: "f", ir.Bool: "i", ir.Address: "p"}
+
+func (w *bodyWriter) value(v ir.Value) string {
+	switch info := &w.f.Values[v]; info.Class {
+	case ir.Temp:
+		w.used[v] = true
+		return w.f.NameOf(v)
+	case ir.Local:
+		if w.ownsFrame {
+			return "slot" + w.slot(v)
+		}
+		return "PL_SLOT(fr, " + w.slot(v) + ")"
+	case ir.Const:
+		if info.Constant.Kind <= ir.EllipsisConstant {
+			return [...]string{"Py_None", "Py_True", "Py_False", "Py_Ellipsis"}[info.Constant.Kind]
+		}
+		return "K[" + strconv.Itoa(info.Constant.Index) + "]"
+	default:
+		return info.Text
+	}
+}
+
+func (w *bodyWriter) slot(local ir.Value) string { return strconv.Itoa(int(w.f.Values[local].Slot)) }
+
+func (w *bodyWriter) operation(op *ir.Op) {
+	start := w.text.Len()
+	switch {
+	case op.Prim == ir.Keep:
+	case op.Prim == ir.Retain, op.Prim == ir.Release:
+		w.count(op)
+		return
+	case op.Binds():
+		w.bind(op)
+	case op.Prim == ir.Yield:
+		w.yield(op)
+	case op.Prim == ir.Poll:
+		w.line("if (pl_unlikely(pl_must_poll(ts))) { ", w.mark(op.Pos), "if (pl_poll(ts) < 0) goto ", w.label(op.OnFail), "; }")
+		w.at = -1
+	case op.Prim == ir.EnterScope:
+		number, _ := strconv.Atoi(w.value(op.Args[0]))
+		w.line(w.mark(op.Pos), "pl_scope_enter(ts, fr, scope", strconv.Itoa(number), ", &codes[", strconv.Itoa(w.f.Scopes[number-1].Index), "]);")
+		w.at = -1
+	case op.Prim == ir.LeaveScope:
+		w.line("pl_scope_leave(ts, scope", w.value(op.Args[0]), ");")
+	case op.Prim == ir.Receive:
+		number, _ := strconv.Atoi(w.value(op.Args[0]))
+		w.line(w.value(op.Out[0]), " = ", w.word(number, op.Out[0]), ";")
+	default:
+		w.apply(op)
+	}
+	if w.traced && int(op.Pos) < len(w.f.Positions) {
+		w.Trace(int(w.f.Positions[op.Pos].Line), string(w.text.Bytes()[start:]))
+	}
+}
+
+// word names the part of the frame that carries a value across a handover or a yield.
+func (w *bodyWriter) word(number int, v ir.Value) string {
+	return "words[" + strconv.Itoa(ir.FirstCarriedWord+number) + "]." + wordFields[w.f.Values[v].Type]
+}
+
+func (w *bodyWriter) count(op *ir.Op) {
+	verb := "retain("
+	if op.Prim == ir.Release && w.block.Hot {
+		verb = "release("
+	} else if op.Prim == ir.Release {
+		verb = "drop("
+	}
+	if w.f.Values[op.Args[0]].Nullable {
+		verb = "x" + verb
+	}
+	w.line("pl_", verb, w.value(op.Args[0]), ");")
+}
+
+func (w *bodyWriter) bind(op *ir.Op) {
+	slot, held, value := w.slot(op.Args[0]), w.value(op.Args[0]), w.value(op.Args[1])
+	set := "PL_SET_SLOT(fr, " + slot + ", " + value + ");"
+	if w.ownsFrame {
+		set += " " + held + " = " + value + ";"
+	}
+	switch {
+	case op.Prim == ir.Init:
+		w.line(set)
+	case w.block.Hot:
+		w.line("{ PyObject *old = ", held, "; ", set, " pl_xrelease(old); }")
+	case w.ownsFrame:
+		w.line("pl_store(fr, ", slot, ", ", value, "); ", held, " = ", value, ";")
+	default:
+		w.line("pl_store(fr, ", slot, ", ", value, ");")
+	}
+}
+
+// mark returns the statement that makes the frame show a position, if it may show another.
+func (w *bodyWriter) mark(pos int32) string {
+	if pos == w.at {
+		return ""
+	}
+	position := w.f.Positions[pos]
+	if position.Scope == 0 {
+		return "PL_AT(fr, at, " + strconv.Itoa(w.frame.numberOf(position)) + "); "
+	}
+	scope := "scope" + strconv.Itoa(int(position.Scope))
+	number := w.frames[w.f.Scopes[position.Scope-1].Index].numberOf(position)
+	return "PL_AT(" + scope + ", pl_positions(" + scope + "), " + strconv.Itoa(number) + "); "
+}
+
+// apply writes an operation from its template. The position is stored before
+// one that may run code, and otherwise only once it has failed.
+func (w *bodyWriter) apply(op *ir.Op) {
+	prim := op.Prim
+	call := w.expand(op)
+	var before, failure string
+	if op.OnFail != nil {
+		failure = "goto " + w.label(op.OnFail) + ";"
+		if prim.Fails != ir.IfFalse {
+			if before = w.mark(op.Pos); prim.Effect == ir.RunsCode || prim.Fails == ir.Always {
+				w.at = op.Pos
+			} else if before != "" {
+				before, failure = "", "{ "+before+failure+" }"
+			}
+		}
+	}
+	before += call.setup
+	result, c := "", call.text
+	if !prim.Outs && len(op.Out) == 1 && !call.assigns {
+		result = w.value(op.Out[0])
+		c = "(" + result + " = " + c + ")"
+	}
+	var failed string
+	switch prim.Fails {
+	case ir.Never:
+		if result != "" {
+			c = result + " = " + call.text
+		}
+		w.line(before, c, ";", call.after)
+		return
+	case ir.Always:
+		w.line(before, c, "; ", failure, call.after)
+		return
+	case ir.IfNull:
+		failed = "!" + c
+	case ir.IfNullSet:
+		failed = "!" + c + " && pl_failed(ts)"
+	case ir.IfNegative:
+		failed = c + " < 0"
+		if result == "" {
+			failed = "(" + c + ") < 0"
+		}
+	case ir.IfFalse:
+		failed = "!(" + call.text + ")"
+	}
+	w.line(before, "if (pl_unlikely(", failed, ")) ", failure, call.after)
+}
+
+// splitKept sorts the temporaries that a suspended frame keeps.
+func splitKept(f *ir.Func, yield *ir.Op) (objects, others []ir.Value) {
+	for _, v := range yield.Args[1:] {
+		if f.Values[v].Type == ir.Object {
+			objects = append(objects, v)
+		} else {
+			others = append(others, v)
+		}
+	}
+	return objects, others
+}
+
+// yield keeps objects in spare slots, where the collector sees them, and numbers in words.
+func (w *bodyWriter) yield(op *ir.Op) {
+	objects, others := splitKept(w.f, op)
+	spare := func(i int) string { return strconv.Itoa(len(w.f.Locals) + i) }
+	for i, v := range objects {
+		w.line("PL_SET_SLOT(fr, ", spare(i), ", ", w.value(v), ");")
+	}
+	for i, v := range others {
+		w.line(w.word(i, v), " = ", w.value(v), ";")
+	}
+	*w.lastPoint++
+	point := strconv.Itoa(*w.lastPoint)
+	w.resumptions = append(w.resumptions, resumption{*w.lastPoint, "resume" + point})
+	w.line(w.mark(op.Pos), "fr->point = ", point, "; return ", w.value(op.Args[0]), ";")
+	w.at = op.Pos
+	w.text.WriteString("resume" + point + ":\n")
+	for i, v := range objects {
+		w.line(w.value(v), " = PL_SLOT(fr, ", spare(i), "); PL_SET_SLOT(fr, ", spare(i), ", NULL);")
+	}
+	for i, v := range others {
+		w.line(w.value(v), " = ", w.word(i, v), ";")
+	}
+	w.line("if (pl_unlikely(!(", w.value(op.Out[0]), " = sent))) goto ", w.label(op.OnFail), ";")
+}

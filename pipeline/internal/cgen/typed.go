@@ -1,0 +1,119 @@
+package cgen
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/pleach/pleach/pipeline/internal/ir"
+)
+
+// transfer passes the call to the function's other version.
+func (w *bodyWriter) transfer(handover *ir.Handover) {
+	for i, v := range handover.Carried {
+		w.line(w.word(i, v), " = ", w.value(v), ";")
+	}
+	point := strconv.Itoa(handover.Point)
+	if !w.f.IsTyped {
+		w.line("fr->point = ", point, "; return PL_HANDED_BACK;")
+		return
+	}
+	w.handsOver = true
+	w.line("fr->point = ", point, "; recipe = ", quote(handover.Recipe), "; goto hand_over;")
+}
+
+// typedFunction writes the version that makes its own frame, and the entry that unboxes its arguments.
+func (w *bodyWriter) typedFunction(f *ir.Func, blocks []byte) {
+	parameters, objects := "", []string{}
+	for i, of := range f.Typed.Params {
+		objects = append(objects, "arg"+strconv.Itoa(i))
+		parameters += ", PyObject *" + objects[i]
+		if of != ir.Object {
+			parameters += ", " + cTypes[of] + ir.UnboxedName(i)
+		}
+	}
+	signature := "static PlResult " + f.TypedName() + "(PyThreadState *ts, PlFunction *fn" + parameters + ")"
+	fmt.Fprintf(&w.declarations, "%s;\nstatic PyObject *%s(PyThreadState *, PlFunction *, PyObject **);\n", signature, f.EntryName())
+
+	out := &w.code
+	fmt.Fprintf(out, "\n/* %s */\n%s {\n    PL_FRAME(fr, %d, %d);\n    PlResult result = {0};\n", bodyName(f), signature, w.frame.slots, w.frame.words)
+	fmt.Fprintf(out, "    if (pl_unlikely(pl_frame_enter(ts, fr, fn, (PyObject *[]){%s}, %d, %d, %d, %d) < 0)) return result;\n",
+		strings.Join(append(objects, "NULL"), ", "), len(objects), f.NamedSlots(), len(f.FreeVars), w.frame.slots)
+	w.declare()
+	named := f.NamedSlots()
+	var reload, release strings.Builder
+	for slot, local := range f.Locals {
+		initial := "NULL"
+		if slot < len(objects) {
+			initial = objects[slot]
+		}
+		if f.IsFree(local, named) {
+			initial = fmt.Sprintf("PL_SLOT(fr, %d)", slot)
+		} else {
+			fmt.Fprintf(&reload, "    slot%d = PL_SLOT(fr, %[1]d);\n", slot)
+			fmt.Fprintf(&release, "    pl_xrelease(slot%d);\n", slot)
+		}
+		fmt.Fprintf(out, "    PL_SPARE PyObject *slot%d = %s;\n", slot, initial)
+	}
+	w.declareHandover()
+	out.Write(blocks)
+	if w.handsOver {
+		out.WriteString("hand_over:\n")
+		fmt.Fprintf(out, "    result.object = pl_hand_over(ts, fr, &codes[%d], %s, recipe, %d);\n", f.Index, bodyName(f), min(len(w.resumptions), 1))
+		if len(w.resumptions) > 0 {
+			out.WriteString("    if (result.object != PL_HANDED_BACK) goto leave_slowly;\n" + reload.String())
+			w.resume("")
+		}
+		out.WriteString("    goto leave_slowly;\n")
+	}
+	if w.hasLeaves {
+		out.WriteString("leave:\n    if (pl_unlikely(!pl_frame_unlink(ts, fr))) goto leave_slowly;\n" + release.String() + "    return result;\n")
+	}
+	if w.hasLeaves || w.handsOver {
+		out.WriteString("leave_slowly:\n")
+	}
+	out.WriteString("    pl_frame_leave(ts, fr);\n    return result;\n}\n")
+	w.entry(f)
+}
+
+func (w *bodyWriter) declareHandover() {
+	if w.handsOver {
+		w.code.WriteString("    const char *recipe = NULL;\n")
+	}
+}
+
+func (w *bodyWriter) entry(f *ir.Func) {
+	out := &w.code
+	fmt.Fprintf(out, "\nstatic PyObject *%s(PyThreadState *ts, PlFunction *fn, PyObject **args) {\n", f.EntryName())
+	arguments := ""
+	for i, of := range f.Typed.Params {
+		arguments += fmt.Sprintf(", args[%d]", i)
+		if of != ir.Object {
+			name := ir.UnboxedName(i)
+			arguments += ", " + name
+			fmt.Fprintf(out, "    %s%s;\n    if (pl_unlikely(!pl_unbox_%s(args[%d], &%[2]s))) return pl_run(ts, fn, args);\n", cTypes[of], name, of, i)
+		}
+	}
+	call := f.TypedName() + "(ts, fn" + arguments + ")"
+	if of := f.Typed.Result; of == ir.Int || of == ir.Float {
+		fmt.Fprintf(out, "    PlResult result = %s;\n    return result.object == PL_UNBOXED ? pl_box_%s(result.number.%s) : result.object;\n}\n", call, of, wordFields[of])
+	} else {
+		fmt.Fprintf(out, "    return %s.object;\n}\n", call)
+	}
+}
+
+// typedGenerator writes the body that a generator resumes. It passes on to the
+// general version every point that is not its own.
+func (w *bodyWriter) typedGenerator(f *ir.Func, blocks []byte) {
+	out := &w.code
+	fmt.Fprintf(out, "\n/* %s */\nstatic PyObject *%s(PyThreadState *ts, PlFrame *fr, PyObject *sent) {\n    PyObject *result;\n", bodyName(f), f.TypedName())
+	w.declare()
+	w.declareHandover()
+	out.WriteString("dispatch:\n")
+	w.resume(fmt.Sprintf("    case 0: break;\n    default: result = %s(ts, fr, sent); goto ran;\n", bodyName(f)))
+	out.Write(blocks)
+	if w.handsOver {
+		fmt.Fprintf(out, "hand_over:\n    result = pl_hand_over(ts, fr, &codes[%d], %s, recipe, 1);\n", f.Index, bodyName(f))
+	}
+	out.WriteString("ran:\n    if (result == PL_HANDED_BACK) goto dispatch;\n    return result;\n}\n")
+}

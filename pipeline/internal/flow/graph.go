@@ -1,0 +1,171 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/pleach/pleach/pipeline/internal/ir"
+)
+
+// reversePostorder starts from the entry and from each block that the
+// function's other version enters. It keeps its own stack, since a function may
+// have any number of blocks in a row.
+func reversePostorder(f *ir.Func) []*ir.Block {
+	type visit struct {
+		block *ir.Block
+		done  bool
+	}
+	var stack []visit
+	for _, b := range slices.Backward(f.Blocks) {
+		if b.Index == 0 || b.Point != 0 {
+			stack = append(stack, visit{block: b})
+		}
+	}
+	seen := make([]bool, len(f.Blocks))
+	order := make([]*ir.Block, 0, len(f.Blocks))
+	for len(stack) > 0 {
+		top := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		if top.done {
+			order = append(order, top.block)
+		} else if !seen[top.block.Index] {
+			seen[top.block.Index] = true
+			stack = append(stack, visit{top.block, true})
+			push := func(next *ir.Block) {
+				if next != nil && !seen[next.Index] {
+					stack = append(stack, visit{block: next})
+				}
+			}
+			// What is pushed last is visited first and so ordered last: handlers
+			// come after the code that they guard, and a loop's exit after its body.
+			push(top.block.Next[0])
+			push(top.block.Next[1])
+			for i := range top.block.Ops {
+				push(top.block.Ops[i].OnFail)
+			}
+		}
+	}
+	slices.Reverse(order)
+	return order
+}
+
+// Predecessors returns the sources of the edges into each block.
+func (x *Index) Predecessors() [][]*ir.Block {
+	predecessors := make([][]*ir.Block, len(x.f.Blocks))
+	for _, b := range x.Order {
+		b.Successors(func(next *ir.Block) { predecessors[next.Index] = append(predecessors[next.Index], b) })
+	}
+	return predecessors
+}
+
+// Tidy sends edges past empty blocks, joins each block to the one before it if
+// that is the only way in, and drops what cannot be reached.
+func Tidy(f *ir.Func) {
+	for _, b := range f.Blocks {
+		for i := range b.Ops {
+			b.Ops[i].OnFail = pastEmpty(b.Ops[i].OnFail)
+		}
+		b.Next = [2]*ir.Block{pastEmpty(b.Next[0]), pastEmpty(b.Next[1])}
+	}
+	order := reversePostorder(f)
+	edgesInto := make([]int, len(f.Blocks))
+	kept := make([]bool, len(f.Blocks))
+	for _, b := range order {
+		kept[b.Index] = true
+		b.Successors(func(next *ir.Block) { edgesInto[next.Index]++ })
+	}
+	for _, b := range order {
+		for kept[b.Index] && b.Exit == ir.Jump && edgesInto[b.Next[0].Index] == 1 && b.Next[0] != b && b.Next[0].Hot == b.Hot {
+			next := b.Next[0]
+			kept[next.Index] = false
+			b.Ops = append(b.Ops, next.Ops...)
+			b.Exit, b.Arg, b.Next, b.Handover = next.Exit, next.Arg, next.Next, next.Handover
+		}
+	}
+	f.Blocks = slices.DeleteFunc(f.Blocks, func(b *ir.Block) bool { return !kept[b.Index] })
+	for i, b := range f.Blocks {
+		b.Index = i
+	}
+}
+
+// pastEmpty follows jumps through empty blocks, and shortens the way for the next caller.
+func pastEmpty(start *ir.Block) *ir.Block {
+	const longestChain = 1 << 20 // ends a cycle of empty blocks
+	end := start
+	for steps := 0; end != nil && len(end.Ops) == 0 && end.Exit == ir.Jump && steps < longestChain; steps++ {
+		end = end.Next[0]
+	}
+	for start != end {
+		start.Next[0], start = end, start.Next[0]
+	}
+	return end
+}
+
+// Loop is a natural loop.
+type Loop struct {
+	Header *ir.Block
+	Parent *Loop
+}
+
+// Holds reports whether another loop, which may be nil, is this one or inside it.
+func (l *Loop) Holds(inner *Loop) bool {
+	for inner != nil && inner != l {
+		inner = inner.Parent
+	}
+	return inner == l
+}
+
+// Loops returns the innermost loop around each block, or nil. Each loop must
+// have one way in, as lowering's do.
+func (x *Index) Loops() []*Loop {
+	rank := make([]int, len(x.f.Blocks))
+	for i, b := range x.Order {
+		rank[b.Index] = i
+	}
+	predecessors := x.Predecessors()
+	loops := make([]*Loop, len(x.f.Blocks))
+	for _, header := range slices.Backward(x.Order) {
+		var pending []*ir.Block
+		for _, source := range predecessors[header.Index] {
+			if rank[source.Index] >= rank[header.Index] {
+				pending = append(pending, source)
+			}
+		}
+		if len(pending) == 0 {
+			continue
+		}
+		loop := &Loop{Header: header}
+		loops[header.Index] = loop
+		for len(pending) > 0 {
+			b := pending[len(pending)-1]
+			pending = pending[:len(pending)-1]
+			inner := loops[b.Index]
+			for inner != nil && inner.Parent != nil {
+				inner = inner.Parent
+			}
+			switch {
+			case inner == loop || rank[b.Index] < rank[header.Index]:
+			case inner == nil:
+				loops[b.Index] = loop
+				pending = append(pending, predecessors[b.Index]...)
+			default:
+				inner.Parent = loop
+				pending = append(pending, predecessors[inner.Header.Index]...)
+			}
+		}
+	}
+	return loops
+}
+
+// Expected marks the blocks that can be reached without any failure.
+func (x *Index) Expected() []bool {
+	expected := make([]bool, len(x.f.Blocks))
+	expected[0] = true
+	for _, b := range x.Order {
+		for _, next := range b.Next {
+			if next != nil && expected[b.Index] {
+				expected[next.Index] = true
+			}
+		}
+	}
+	return expected
+}
