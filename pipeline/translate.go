@@ -1,11 +1,19 @@
 package pipeline
 
 import (
-	"errors"
+	"fmt"
 	"time"
 
 	"github.com/pleach/pleach/dom"
+	"github.com/pleach/pleach/pipeline/internal/cgen"
+	"github.com/pleach/pleach/pipeline/internal/cruntime"
+	"github.com/pleach/pleach/pipeline/internal/flow"
+	"github.com/pleach/pleach/pipeline/internal/ir"
+	"github.com/pleach/pleach/pipeline/internal/lower"
+	"github.com/pleach/pleach/pipeline/internal/refcount"
+	"github.com/pleach/pleach/pipeline/internal/selection"
 	"github.com/pleach/pleach/transforms"
+	"github.com/pleach/pleach/transforms/compiler"
 )
 
 type translateOptions struct {
@@ -28,20 +36,79 @@ type translation struct {
 	Lines map[int]*lineReport
 }
 
-// lineReport says what became of one line of source.
-type lineReport struct {
-	// Generic and Specialised count the operations on the path that is expected to run.
-	Generic, Specialised int
-	// Types has entries such as "total: float".
-	Types []string
-	// Rules are the ids of those that fired.
-	Rules []string
-	// Reasons say why operations stayed generic.
-	Reasons []string
-	C       string
-}
-
 // translate turns a parsed module into C. It changes the tree.
 func translate(tree *dom.Tree, options translateOptions) (*translation, error) {
-	return nil, errors.New("the back end is not connected yet")
+	result := &translation{}
+	front := compiler.Options{Minor: options.Minor, Rules: options.Rules, Timing: options.Timing}
+	back := cgen.Options{IsPackage: options.IsPackage, RuntimeVersion: cruntime.Version()}
+	var notes *lineNotes
+	if options.Annotate {
+		notes = newLineNotes(tree)
+		result.Lines, front.Trace, back.Trace = notes.lines, notes.ruleFired, notes.wroteC
+	}
+	if err := compiler.Run(tree, front); err != nil {
+		return nil, err
+	}
+
+	var module *ir.Module
+	stages := []struct {
+		name string
+		run  func() error
+	}{
+		{"lower", func() (err error) {
+			module, err = lower.Module(tree, lower.Options{Name: options.Module, IsPackage: options.IsPackage, Minor: options.Minor})
+			return err
+		}},
+		{"verify", func() error { return eachVersion(tree, module, (*ir.Func).Verify) }},
+		{"bindings", func() error {
+			return eachVersion(tree, module, infallible(flow.DropIdleChecks, flow.MarkHot, flow.Tidy))
+		}},
+		{"select", func() error { return eachVersion(tree, module, infallible(selection.Run, notes.countOperations)) }},
+		{"refcount", func() error { return eachVersion(tree, module, refcount.Run) }},
+		{"emit", func() error {
+			if options.EmitIR {
+				result.Text = []byte(module.String())
+			} else {
+				result.Text = cgen.Write(module, back)
+			}
+			return nil
+		}},
+	}
+	for _, stage := range stages {
+		start := time.Now()
+		if err := stage.run(); err != nil {
+			return nil, err
+		}
+		if options.Timing != nil {
+			options.Timing(stage.name, time.Since(start))
+		}
+	}
+	return result, nil
+}
+
+// eachVersion runs a pass on every function and on its typed version. A pass
+// fails only on IR that is wrong, which is never the user's fault.
+func eachVersion(tree *dom.Tree, module *ir.Module, pass func(*ir.Func) error) error {
+	for _, f := range module.Funcs {
+		if f.Kind == ir.InlineScope {
+			continue
+		}
+		err := pass(f)
+		if err == nil && f.Typed != nil {
+			err = pass(f.Typed.Body)
+		}
+		if err != nil {
+			return &dom.Error{File: tree.Name, Line: max(f.FirstLine, 1), Col: 1, Message: fmt.Sprintf("internal error in pleach: %v", err)}
+		}
+	}
+	return nil
+}
+
+func infallible(passes ...func(*ir.Func)) func(*ir.Func) error {
+	return func(f *ir.Func) error {
+		for _, pass := range passes {
+			pass(f)
+		}
+		return nil
+	}
 }

@@ -15,6 +15,8 @@ import (
 // Options adjust the output.
 type Options struct {
 	IsPackage bool
+	// RuntimeVersion tells which other modules this one may share types with.
+	RuntimeVersion string
 	// Trace, if set, is given the C of each operation on the path that is
 	// expected to run, with its line of source.
 	Trace func(line int, c string)
@@ -103,8 +105,10 @@ func (w *moduleWriter) writeModule() {
 	}
 	data := marshal(w.module.Constants.All)
 	fmt.Fprintf(&w.code, "\nstatic PlModule module = {\n    .name = %s,\n    .file_name = %s,\n    .is_package = %d,\n"+
-		"    .constants = K,\n    .constant_count = %d,\n    .codes = codes,\n    .code_count = %d,\n    .data_size = %d,\n    .data = %s,\n};\n",
-		quote([]byte(name)), quote([]byte(fileName)), isPackage, len(w.module.Constants.All), len(w.module.Funcs), len(data), quote(data))
+		"    .constants = K,\n    .constant_count = %d,\n    .codes = codes,\n    .code_count = %d,\n    .runtime_version = %s,\n"+
+		"    .data_size = %d,\n    .data = %s,\n};\n",
+		quote([]byte(name)), quote([]byte(fileName)), isPackage, len(w.module.Constants.All), len(w.module.Funcs),
+		quote([]byte(w.RuntimeVersion)), len(data), quote(data))
 	fmt.Fprintf(&w.code, "\nPyMODINIT_FUNC %s(void) { return pl_module_init(&module); }\n", initSymbol(short))
 }
 

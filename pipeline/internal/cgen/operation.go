@@ -56,7 +56,7 @@ func (w *bodyWriter) operation(op *ir.Op) {
 	default:
 		w.apply(op)
 	}
-	if w.traced && int(op.Pos) < len(w.f.Positions) {
+	if w.traced && op.Pos >= 0 && int(op.Pos) < len(w.f.Positions) {
 		w.Trace(int(w.f.Positions[op.Pos].Line), string(w.text.Bytes()[start:]))
 	}
 }
@@ -99,7 +99,7 @@ func (w *bodyWriter) bind(op *ir.Op) {
 
 // mark returns the statement that makes the frame show a position, if it may show another.
 func (w *bodyWriter) mark(pos int32) string {
-	if pos == w.at {
+	if pos < 0 || pos == w.at {
 		return ""
 	}
 	position := w.f.Positions[pos]
@@ -121,7 +121,9 @@ func (w *bodyWriter) apply(op *ir.Op) {
 		failure = "goto " + w.label(op.OnFail) + ";"
 		if prim.Fails != ir.IfFalse {
 			if before = w.mark(op.Pos); prim.Effect == ir.RunsCode || prim.Fails == ir.Always {
-				w.at = op.Pos
+				if op.Pos >= 0 {
+					w.at = op.Pos
+				}
 			} else if before != "" {
 				before, failure = "", "{ "+before+failure+" }"
 			}
@@ -147,7 +149,7 @@ func (w *bodyWriter) apply(op *ir.Op) {
 	case ir.IfNull:
 		failed = "!" + c
 	case ir.IfNullSet:
-		failed = "!" + c + " && pl_failed(ts)"
+		failed = "!" + c + " && PyErr_Occurred()"
 	case ir.IfNegative:
 		failed = c + " < 0"
 		if result == "" {

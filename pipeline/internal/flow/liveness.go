@@ -116,7 +116,9 @@ func (l *Liveness) Verify() (err error) {
 	f := l.index.f
 	for _, b := range l.index.Order {
 		if b.Index == 0 || b.Point != 0 {
-			l.Each(b, func(v ir.Value) { err = fmt.Errorf("%s: %s may be read before it is assigned", f.QualName, f.NameOf(v)) })
+			l.Each(b, func(v ir.Value) {
+				err = fmt.Errorf("%s: %s may be read before it is assigned", f.QualName, f.NameOf(v))
+			})
 		}
 		for _, op := range b.Ops {
 			for _, v := range op.Out {

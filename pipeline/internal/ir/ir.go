@@ -75,6 +75,8 @@ type Func struct {
 
 	// Typed is the speculative version of this function, if it has one.
 	Typed *Version
+	// Untyped says why it has none.
+	Untyped string
 	// IsTyped marks the body of such a version.
 	IsTyped bool
 
@@ -218,3 +220,11 @@ func (b *Block) ExitUses(visit func(Value)) {
 
 // Binds reports whether the operation assigns the local that is its first argument.
 func (op *Op) Binds() bool { return op.Prim.Binds }
+
+// Size counts the function's operations.
+func (f *Func) Size() (count int) {
+	for _, b := range f.Blocks {
+		count += len(b.Ops)
+	}
+	return count
+}

@@ -35,6 +35,8 @@ type Prim struct {
 	// even when it fails. The top bit stands for all later arguments too.
 	Steals uint16
 	Effect Effect
+	// Direct primitives run code that is known, with no dispatch.
+	Direct bool
 	// Binds primitives assign their second argument to the local that is their first.
 	Binds bool
 	// Operator is set on arithmetic and comparisons.

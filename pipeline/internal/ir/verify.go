@@ -29,7 +29,7 @@ func (f *Func) verifyOp(op *Op) error {
 	switch {
 	case (op.OnFail != nil) != (prim.Fails != Never):
 		return errors.New("a failure edge belongs on just the operations that can fail")
-	case prim.Fails != Never && prim.Fails != IfFalse && (op.Pos < 0 || int(op.Pos) >= len(f.Positions)):
+	case prim.Fails != Never && prim.Fails != IfFalse && int(op.Pos) >= len(f.Positions):
 		return errors.New("no position")
 	case len(op.Args) < prim.leastArgs():
 		return errors.New("too few arguments")
