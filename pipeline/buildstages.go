@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"runtime/debug"
 	"slices"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/pipeline/internal/cruntime"
+	"github.com/pleach/pleach/pipeline/internal/files"
 	"github.com/pleach/pleach/pipeline/internal/store"
 	"github.com/pleach/pleach/pipeline/internal/toolchain"
 )
@@ -26,16 +26,9 @@ func findSources(ctx context.Context, b *build) error {
 	return b.each(ctx, b.units, (*unit).read)
 }
 
-func (u *unit) read() error {
-	// The parser refuses what is longer than this, and so an endless file too.
-	const mostToRead = 256<<20 + 1
-	file, err := os.Open(u.Source)
-	if err != nil {
-		return fileError(err)
-	}
-	defer file.Close()
-	u.text, err = io.ReadAll(io.LimitReader(file, mostToRead))
-	return fileError(err)
+func (u *unit) read() (err error) {
+	u.text, err = files.Read(u.Source, nil)
+	return err
 }
 
 func findPython(ctx context.Context, b *build) error {

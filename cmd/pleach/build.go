@@ -14,7 +14,7 @@ func newBuildCommand() *cobra.Command {
 		options pipeline.BuildOptions
 		list    bool
 	)
-	command := &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "build SOURCE...",
 		Short: "Compile files and packages to extension modules",
 		Long: `Compile Python files and package folders to extension modules.
@@ -25,31 +25,31 @@ quote, and of its package's other files. Nothing is written unless all compile.`
 		Example: `  pleach build shapes.py
   pleach build src/mypackage -o build --exclude 'mypackage.tests'
   pleach build shapes.py --emit c --timings`,
-		Args: cobra.MinimumNArgs(1),
-		RunE: func(command *cobra.Command, sources []string) error {
-			return shared.compile(command, func(job compileJob) error {
+		Args: withUsage(cobra.MinimumNArgs(1)),
+		RunE: func(cmd *cobra.Command, sources []string) error {
+			return shared.compile(cmd, func(job compileJob) error {
 				options.CompileOptions = job.options
 				if list {
-					return listModules(command, sources, options)
+					return listModules(cmd, sources, options)
 				}
 				return pipeline.Build(job.ctx, sources, options)
 			})
 		},
 	}
-	shared.declareForTranslation(command)
-	shared.declareForC(command)
-	flags := command.Flags()
+	shared.declareForTranslation(cmd)
+	shared.declareForC(cmd)
+	flags := cmd.Flags()
 	flags.StringVarP(&options.Output, "output", "o", "", "write into `DIR`, creating it if need be")
 	flags.StringVar(&options.Emit, "emit", "", "write NAME.c or NAME.ir instead of a module: `c|ir`")
 	flags.BoolVar(&options.NoCache, "no-cache", false, "compile every module afresh, and cache none")
 	flags.BoolVar(&options.NoSources, "no-sources", false, "do not copy the compiled sources into the output folder")
 	flags.BoolVar(&list, "list", false, "only print the modules that would be compiled, as JSON lines")
-	return command
+	return cmd
 }
 
-func listModules(command *cobra.Command, sources []string, options pipeline.BuildOptions) error {
+func listModules(cmd *cobra.Command, sources []string, options pipeline.BuildOptions) error {
 	modules, err := pipeline.ListModules(sources, options)
-	encoder := json.NewEncoder(command.OutOrStdout())
+	encoder := json.NewEncoder(cmd.OutOrStdout())
 	for _, module := range modules {
 		if err == nil {
 			err = encoder.Encode(module)

@@ -14,11 +14,11 @@ func newCleanCommand() *cobra.Command {
 		Short: "Empty the build cache",
 		Long: `Empty the build cache, which is in $PLEACH_CACHE or else the user's cache folder.
 Modules that "pleach build" wrote elsewhere stay.`,
-		Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
+		Args: withUsage(cobra.NoArgs),
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			dir, err := pipeline.Clean()
 			if err == nil {
-				fmt.Fprintln(command.OutOrStdout(), "emptied", dir)
+				fmt.Fprintln(cmd.OutOrStdout(), "emptied", dir)
 			}
 			return err
 		},

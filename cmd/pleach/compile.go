@@ -13,7 +13,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pleach/pleach/pipeline"
-	"github.com/pleach/pleach/transforms"
 )
 
 func compilerCommands() []*cobra.Command {
@@ -23,19 +22,19 @@ func compilerCommands() []*cobra.Command {
 // compileFlags are those of every command that compiles.
 type compileFlags struct {
 	options pipeline.CompileOptions
-	rules   []string
+	rules   ruleFiles
 	timings bool
 }
 
-func (f *compileFlags) declareForTranslation(command *cobra.Command) {
-	flags := command.Flags()
+func (f *compileFlags) declareForTranslation(cmd *cobra.Command) {
+	flags := cmd.Flags()
 	flags.StringVar(&f.options.Python, "python", "", "build for the interpreter `EXE` (default: the virtual environment's, else python3)")
-	flags.StringArrayVar(&f.rules, "rules", nil, "run the rules in `FILE` before the compiler's own; may be repeated")
+	f.rules.register(cmd)
 	flags.BoolVar(&f.timings, "timings", false, "print the time that each stage took")
 }
 
-func (f *compileFlags) declareForC(command *cobra.Command) {
-	flags := command.Flags()
+func (f *compileFlags) declareForC(cmd *cobra.Command) {
+	flags := cmd.Flags()
 	flags.StringVar(&f.options.CFlags, "cflags", "", "pass `FLAGS` to the C compiler, after $CFLAGS")
 	flags.StringArrayVar(&f.options.Exclude, "exclude", nil, "leave modules and packages whose dotted name matches `GLOB` as source; may be repeated")
 }
@@ -46,26 +45,23 @@ type compileJob struct {
 }
 
 // compile does work with the options that the flags ask for, showing its progress and times.
-func (f *compileFlags) compile(command *cobra.Command, work func(compileJob) error) error {
+func (f *compileFlags) compile(cmd *cobra.Command, work func(compileJob) error) error {
 	options := f.options
-	options.Workers, _ = command.Flags().GetInt("jobs")
-	for _, file := range f.rules {
-		phase, err := transforms.Load(file)
-		if err != nil {
-			return err
-		}
-		options.Rules = append(options.Rules, phase)
+	options.Workers = workers(cmd)
+	var err error
+	if options.Rules, err = f.rules.load(); err != nil {
+		return err
 	}
 	if f.timings {
 		times := stageTimes{start: time.Now(), took: map[string]time.Duration{}}
 		options.Timing = times.add
-		defer times.print(command.ErrOrStderr())
+		defer times.print(cmd.ErrOrStderr())
 	}
-	if bar := newProgressBar(command.ErrOrStderr()); bar != nil {
+	if bar := newProgressBar(cmd.ErrOrStderr()); bar != nil {
 		options.Progress = bar.show
 		defer bar.close()
 	}
-	ctx, stop := interruptible(command.Context())
+	ctx, stop := interruptible(cmd.Context())
 	defer stop()
 	return work(compileJob{ctx, options})
 }

@@ -7,14 +7,13 @@ import (
 	"time"
 
 	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
 )
 
 // progressDelay is how long a build may take before it is worth a bar.
 const progressDelay = 500 * time.Millisecond
 
 type progressBar struct {
-	terminal *os.File
+	terminal io.Writer
 	timer    *time.Timer
 
 	mutex       sync.Mutex
@@ -25,11 +24,10 @@ type progressBar struct {
 
 // newProgressBar returns nil unless w is a terminal.
 func newProgressBar(w io.Writer) *progressBar {
-	terminal, isFile := w.(*os.File)
-	if !isFile || !term.IsTerminal(int(terminal.Fd())) || os.Getenv("TERM") == "dumb" {
+	if !isTerminal(w) || os.Getenv("TERM") == "dumb" {
 		return nil
 	}
-	p := &progressBar{terminal: terminal}
+	p := &progressBar{terminal: w}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	p.timer = time.AfterFunc(progressDelay, p.tick)

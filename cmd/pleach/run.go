@@ -12,7 +12,7 @@ import (
 
 func newRunCommand() *cobra.Command {
 	var shared compileFlags
-	command := &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "run [flags] FILE [ARG...]",
 		Short: "Compile a script and run it",
 		Long: `Compile a script, and the modules that it imports from its own folder, and run it
@@ -20,10 +20,10 @@ as __main__. Whatever follows FILE is the script's, and pleach exits as it does.
 The compiled modules stay in the build cache, so the next run starts at once.`,
 		Example: `  pleach run simulate.py --steps 1000
   pleach run --python python3.13 simulate.py`,
-		Args: cobra.MinimumNArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
+		Args: withUsage(cobra.MinimumNArgs(1)),
+		RunE: func(cmd *cobra.Command, args []string) error {
 			var script *exec.Cmd
-			err := shared.compile(command, func(job compileJob) (err error) {
+			err := shared.compile(cmd, func(job compileJob) (err error) {
 				script, err = pipeline.Command(job.ctx, args[0], args[1:], job.options)
 				return err
 			})
@@ -34,8 +34,8 @@ The compiled modules stay in the build cache, so the next run starts at once.`,
 			return fmt.Errorf("%s: %w", script.Path, syscall.Exec(script.Path, script.Args, script.Env))
 		},
 	}
-	command.Flags().SetInterspersed(false)
-	shared.declareForTranslation(command)
-	shared.declareForC(command)
-	return command
+	cmd.Flags().SetInterspersed(false)
+	shared.declareForTranslation(cmd)
+	shared.declareForC(cmd)
+	return cmd
 }

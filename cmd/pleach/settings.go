@@ -38,7 +38,7 @@ func hasSeparator(name string) bool { return strings.ContainsRune(name, filepath
 // applySettings gives each flag that the command line left unset its value from
 // the nearest pyproject.toml: from [tool.pleach.COMMAND], or else, for the commands
 // that compile, from [tool.pleach].
-func applySettings(command *cobra.Command, _ []string) error {
+func applySettings(cmd *cobra.Command, _ []string) error {
 	file, table, err := readSettings()
 	if err != nil {
 		return err
@@ -51,7 +51,7 @@ func applySettings(command *cobra.Command, _ []string) error {
 			general[key] = table[key]
 			continue
 		}
-		owner, _, err := command.Root().Find([]string{key})
+		owner, _, err := cmd.Root().Find([]string{key})
 		if err != nil || owner.Name() != key {
 			return fmt.Errorf("%s: [tool.pleach.%s]: pleach has no such command", file, key)
 		}
@@ -59,26 +59,26 @@ func applySettings(command *cobra.Command, _ []string) error {
 		if err := checkSettings(section, takes); err != nil {
 			return fmt.Errorf("%s: [tool.pleach.%s]: %w", file, key, err)
 		}
-		if owner == command {
+		if owner == cmd {
 			own = section
 		}
 	}
 	if err := checkSettings(general, func(name string) bool { return name != "output" }); err != nil {
 		return fmt.Errorf("%s: [tool.pleach]: %w", file, err)
 	}
-	if compiles := command.Flag("python") != nil; !compiles {
+	if compiles := cmd.Flag("python") != nil; !compiles {
 		clear(general)
 	}
 	maps.Copy(general, own)
 	for name, value := range general {
-		if flag := command.Flag(name); flag == nil || flag.Changed {
+		if flag := cmd.Flag(name); flag == nil || flag.Changed {
 			continue
 		}
 		for _, text := range settingTexts(value) {
 			if isPath := settingKinds[name].isPath; isPath != nil && isPath(text) && !filepath.IsAbs(text) && filepath.Dir(file) != "." {
 				text = filepath.Join(filepath.Dir(file), text)
 			}
-			if err := command.Flags().Set(name, text); err != nil {
+			if err := cmd.Flags().Set(name, text); err != nil {
 				return fmt.Errorf("%s: %w", file, err)
 			}
 		}

@@ -1,0 +1,3 @@
+__all__ = ["exported"]
+
+from .sibling import exported, hidden

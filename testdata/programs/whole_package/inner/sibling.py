@@ -1,0 +1,7 @@
+from ..ping import bounce
+
+hidden = 1
+
+
+def exported():
+    return bounce(2), __package__

@@ -1,0 +1,4 @@
+def root_name():
+    from ... import __name__ as name
+
+    return name
