@@ -49,8 +49,20 @@ func compute(tree *dom.Tree, names []string) error {
 	// A module that CPython would refuse to compile can still be searched.
 	module, _ := scope.Analyze(tree, newestMinor)
 	graph := reach.Build(module, false)
+	resolved := resolveNames(graph)
 	if wanted(resolvedFact, calleeFact) {
-		resolveNames(graph).annotate(module.Node)
+		resolved.annotate(module.Node)
+	}
+	if wanted(hotFact, inferredFact) {
+		classes := describeClasses(graph, resolved)
+		if wanted(hotFact) {
+			for _, class := range classes {
+				setFact(class.Scope.Node, hotFact, slices.Sorted(slices.Values(class.Hot)))
+			}
+		}
+		if wanted(inferredFact) {
+			inferTypes(graph, classes, true)
+		}
 	}
 	return nil
 }
@@ -59,7 +71,9 @@ func compute(tree *dom.Tree, names []string) error {
 // checks each name at run time, so here "import *" is taken to hide none.
 func Prepare(tree *dom.Tree, module *scope.Scope) {
 	graph := reach.Build(module, true)
-	resolveNames(graph).annotate(module.Node)
+	resolved := resolveNames(graph)
+	resolved.annotate(module.Node)
+	inferTypes(graph, describeClasses(graph, resolved), false)
 }
 
 // setFact sets a fact, or removes it if there are no values.

@@ -57,7 +57,7 @@ type Type struct {
 	fact     []string
 }
 
-var unknownType = &Type{Open: true, spelling: "?", fact: []string{"?"}}
+var unknownType = &Type{Open: true, spelling: "?"}
 
 // String spells the type as @inferred does, with | between a union's members.
 func (t *Type) String() string { return t.spelling }
@@ -117,13 +117,17 @@ type Class struct {
 	Hot []string
 	// Slots lists the mangled names in the class's own __slots__.
 	Slots []string
-	// Dataclass marks a class whose __init__ takes Fields, in order.
+	// Dataclass marks a class whose __init__ takes Fields, in order. A
+	// NamedTuple has Fields too.
 	Dataclass bool
 	Fields    []string
 
 	members    map[string]*python.Node // the last statement of the body to bind each name
 	inits      []*python.Node          // functions assigned to __init__ from outside
+	declared   []*python.Node          // the annotated assignments of the body
 	attributes map[string]*Type
+
+	linked, decorated, enum, namedTuple bool
 }
 
 // ClassOf returns the description of a class's scope, or nil.

@@ -40,6 +40,8 @@ func (w *walker) expression(n *python.Node) {
 		w.expression(n.Get(python.FValue))
 		if n.Ctx() != python.Load {
 			w.StoredAttributes = append(w.StoredAttributes, n)
+		} else {
+			w.LoadedAttributes = append(w.LoadedAttributes, n)
 		}
 	case python.NamedExpr:
 		w.expression(n.Get(python.FValue))

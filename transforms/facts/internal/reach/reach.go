@@ -50,8 +50,11 @@ type Graph struct {
 	Writes map[*python.Node]*Def
 	// FallsOff has the defs whose last statement may complete.
 	FallsOff map[*python.Node]bool
-	// StoredAttributes has each attribute that is assigned or deleted.
-	StoredAttributes []*python.Node
+	// StoredAttributes has each attribute that is assigned or deleted, and
+	// LoadedAttributes the others.
+	StoredAttributes, LoadedAttributes []*python.Node
+	// AttributeAssignments has each plain assignment with an attribute among its targets.
+	AttributeAssignments []*python.Node
 }
 
 // Build returns the graph of a module that [scope.Analyze] has seen. With

@@ -74,6 +74,9 @@ func (w *walker) statement(n *python.Node) {
 		for _, target := range n.List(python.FTargets) {
 			w.assign(target, n.Get(python.FValue))
 		}
+		if slices.ContainsFunc(n.List(python.FTargets), func(target *python.Node) bool { return target.Kind == python.Attribute }) {
+			w.AttributeAssignments = append(w.AttributeAssignments, n)
+		}
 	case python.AugAssign:
 		w.augmentedAssignment(n)
 	case python.AnnAssign:

@@ -1,0 +1,236 @@
+package facts
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/transforms/facts/internal/reach"
+	"github.com/pleach/pleach/transforms/scope"
+)
+
+// maxAncestors bounds an MRO, which keeps a chain of thousands of classes linear.
+const maxAncestors = 64
+
+// describeClasses notes a [Class] on each class of a module, and returns them,
+// outer ones first.
+func describeClasses(graph *reach.Graph, names *resolver) []*Class {
+	var classes []*Class
+	var collect func(s *scope.Scope)
+	collect = func(s *scope.Scope) {
+		if s.Kind == scope.Class {
+			class := &Class{Scope: s, members: map[string]*python.Node{}}
+			s.Node.SetNote(classNote, class)
+			classes = append(classes, class)
+		}
+		for _, child := range s.Children {
+			collect(child)
+		}
+	}
+	collect(graph.Module)
+	for _, class := range classes {
+		class.readBody(class.Scope.Node.List(python.FBody))
+	}
+	for _, class := range classes {
+		class.readHeader(graph, names)
+	}
+	for _, assignment := range graph.AttributeAssignments {
+		for _, target := range assignment.List(python.FTargets) {
+			if target.Str(python.FAttr) != "__init__" {
+				continue
+			}
+			class, init := classNamed(graph, target.Get(python.FValue)), graph.Definition(assignment.Get(python.FValue))
+			if class != nil && init.Is(python.FunctionDef, python.Lambda) {
+				class.inits = append(class.inits, init)
+			}
+		}
+	}
+	for _, class := range classes {
+		class.Hot = hotSymbols(graph, class)
+	}
+	return classes
+}
+
+func classNamed(graph *reach.Graph, n *python.Node) *Class {
+	if n.Is(python.Subscript) {
+		n = n.Get(python.FValue)
+	}
+	if definition := graph.Definition(n); definition.Is(python.ClassDef) {
+		return ClassOf(scope.Of(definition))
+	}
+	return nil
+}
+
+func (c *Class) readBody(statements []*python.Node) {
+	for _, statement := range statements {
+		bind := func(n *python.Node) {
+			if symbol := scope.SymbolOf(n); symbol != nil && symbol.Origin.Scope == c.Scope {
+				c.members[symbol.Name] = statement
+			}
+		}
+		bind(statement)
+		targets := statement.List(python.FTargets)
+		if target := statement.Get(python.FTarget); statement.Kind == python.AnnAssign && statement.Get(python.FValue) == nil {
+			c.declareField(statement)
+		} else if target != nil {
+			c.declareField(statement)
+			targets = []*python.Node{target}
+		}
+		for _, target := range slices.Concat(targets, statement.List(python.FNames)) {
+			if target.Str(python.FID) == "__slots__" {
+				c.Slots = c.readSlots(statement.Get(python.FValue))
+			}
+			target.Walk(func(n *python.Node) bool {
+				if n.Ctx() != python.Load {
+					bind(n)
+				}
+				return true
+			})
+		}
+		if scope.Of(statement) == nil {
+			for _, field := range [...]python.Field{python.FBody, python.FHandlers, python.FOrelse, python.FFinalbody, python.FCases} {
+				c.readBody(statement.List(field))
+			}
+		}
+	}
+}
+
+func (c *Class) declareField(statement *python.Node) {
+	annotation := statement.Get(python.FAnnotation)
+	if annotation.Is(python.Subscript) {
+		annotation = annotation.Get(python.FValue)
+	}
+	if name := lastName(annotation); annotation != nil && name != "ClassVar" && name != "KW_ONLY" && statement.Get(python.FTarget).Is(python.Name) {
+		c.declared = append(c.declared, statement)
+	}
+}
+
+// lastName returns the c of "c" or "a.b.c", or else "".
+func lastName(n *python.Node) string { return n.Str(python.FID) + n.Str(python.FAttr) }
+
+func (c *Class) readSlots(value *python.Node) (slots []string) {
+	for _, name := range slices.Concat([]*python.Node{value}, value.List(python.FElts), value.List(python.FKeys)) {
+		if text, ok := stringConstant(name); ok {
+			slots = append(slots, c.Scope.Mangle(text))
+		}
+	}
+	return slots
+}
+
+func stringConstant(n *python.Node) (string, bool) {
+	return n.Str(python.FValue), n.Is(python.Constant) && n.Str(python.FType) == "str"
+}
+
+// readHeader links a class to its bases, whose headers it reads first.
+func (c *Class) readHeader(graph *reach.Graph, names *resolver) {
+	if c.MRO != nil {
+		return
+	}
+	c.MRO = []*Class{c}
+	node := c.Scope.Node
+	c.Foreign = len(node.List(python.FKeywords)) > 0
+	for _, expression := range node.List(python.FBases) {
+		base := classNamed(graph, expression)
+		if base == nil {
+			name := names.of(expression)
+			c.Foreign = c.Foreign || name != "builtins.object"
+			c.enum = c.enum || strings.HasPrefix(name, "enum.")
+			c.namedTuple = c.namedTuple || name == "typing.NamedTuple"
+			continue
+		}
+		if base.readHeader(graph, names); base.linked {
+			c.Bases = append(c.Bases, base)
+			base.Subclasses = append(base.Subclasses, c)
+			c.Foreign, c.enum, c.namedTuple = c.Foreign || base.Foreign, c.enum || base.enum, c.namedTuple || base.namedTuple
+		}
+	}
+	c.MRO = linearize(c)
+	c.linked = true
+	c.readFields(names)
+}
+
+// linearize orders a class's ancestors by C3, as far as that has an answer.
+func linearize(c *Class) []*Class {
+	order := []*Class{c}
+	var lists [][]*Class
+	for _, base := range c.Bases {
+		lists = append(lists, base.MRO)
+	}
+	lists = append(lists, c.Bases)
+	for len(order) < maxAncestors {
+		lists = slices.DeleteFunc(lists, func(list []*Class) bool { return len(list) == 0 })
+		next := slices.IndexFunc(lists, func(candidate []*Class) bool {
+			return !slices.ContainsFunc(lists, func(list []*Class) bool { return slices.Contains(list[1:], candidate[0]) })
+		})
+		if next < 0 {
+			break
+		}
+		head := lists[next][0]
+		order = append(order, head)
+		for i, list := range lists {
+			if list[0] == head {
+				lists[i] = list[1:]
+			}
+		}
+	}
+	return order
+}
+
+func (c *Class) readFields(names *resolver) {
+	for _, decorator := range c.Scope.Node.List(python.FDecoratorList) {
+		if decorator.Kind == python.Call {
+			decorator = decorator.Get(python.FFunc)
+		}
+		c.decorated = c.decorated || names.of(decorator) == "dataclasses.dataclass"
+	}
+	for _, class := range c.MRO {
+		if c.Dataclass = class.decorated && class.members["__init__"] == nil; c.Dataclass || class.members["__init__"] != nil {
+			break
+		}
+	}
+	seen := map[string]bool{}
+	for _, class := range slices.Backward(c.MRO) {
+		if !(c.Dataclass && class.decorated || class.namedTuple) {
+			continue
+		}
+		for _, field := range class.declared {
+			if name := class.fieldName(field); !seen[name] {
+				seen[name] = true
+				c.Fields = append(c.Fields, name)
+			}
+		}
+	}
+}
+
+func (c *Class) fieldName(declaration *python.Node) string {
+	return c.Scope.Mangle(declaration.Get(python.FTarget).Str(python.FID))
+}
+
+// after returns the classes that super() searches in a method of owner.
+func (c *Class) after(owner *Class) []*Class {
+	if at := slices.Index(c.MRO, owner); at >= 0 {
+		return c.MRO[at+1:]
+	}
+	return owner.MRO[1:]
+}
+
+// family returns a class and its descendants, up to a limit.
+func (c *Class) family() []*Class {
+	family := []*Class{c}
+	for i := 0; i < len(family); i++ {
+		for _, subclass := range family[i].Subclasses {
+			if len(family) < maxNamed && !slices.Contains(family, subclass) {
+				family = append(family, subclass)
+			}
+		}
+	}
+	return family
+}
+
+// enclosingClass returns the class in whose body or methods a scope lies, or nil.
+func enclosingClass(s *scope.Scope) *Class {
+	for s != nil && s.Kind != scope.Class {
+		s = s.Parent
+	}
+	return ClassOf(s)
+}

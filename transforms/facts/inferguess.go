@@ -1,0 +1,300 @@
+package facts
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/pleach/pleach/dom/python"
+)
+
+// mystery is a value of unseen origin. It flows like any other, and each use
+// votes on what it is. The winner is then added at its origin.
+type mystery struct {
+	// home holds the mystery, and later the guess. Its origin reads from there.
+	home  cell
+	depth int
+	// clues are the mysteries that come out of this one, by how they do.
+	clues map[string]*value
+	// attributes lists the names that were looked up on it.
+	attributes []string
+
+	weight weight
+	kind   Kind
+	like   set // the guess itself, if it is no new container
+	length int // of a tuple
+	solved bool
+}
+
+// weight is how much a use says.
+type weight uint8
+
+const (
+	possible  weight = 1 + iota // x + 1, len(x)
+	plausible                   // x * 0.5, x[0]
+	likely                      // x // 2, x == "a"
+	certain                     // range(x), x.lower()
+)
+
+// guesser is the part of the inferrer that settles mysteries.
+type guesser struct {
+	mysteries []*value
+	// mixed has the cells that hold unknown values beside known ones.
+	mixed []*cell
+	// owners lists, for each attribute name, the classes whose instances have it.
+	owners   map[string][]*Class
+	isMember map[string]bool
+	byName   map[string]*Class
+
+	annotations  map[*python.Node]set
+	declarations map[declaration]*python.Node
+	// promised is what annotations say of cells, for those that stay empty.
+	promised     map[*cell]bool
+	promiseOrder []promise
+}
+
+func (v *value) isOpenMystery() bool { return v.mystery != nil && !v.mystery.solved }
+
+func (in *inferrer) makeMystery(v *value, depth int) {
+	v.mystery = &mystery{depth: depth, home: cell{values: v.alone, transient: true}}
+	in.mysteries = append(in.mysteries, v)
+}
+
+// puzzle returns the unknown value that a node gives, with any guess at it.
+func (in *inferrer) puzzle(n *python.Node) set {
+	v, isNew := in.intern(identity{kind: Unknown, node: n})
+	if isNew {
+		in.makeMystery(v, 0)
+		if d := in.graph.Writes[n]; n.Is(python.Arg) && d != nil && !in.state(d).values.kinds().has(Tuple) {
+			v.mystery.home.into = []*cell{in.state(d)}
+		}
+	}
+	return in.read(&v.mystery.home)
+}
+
+const (
+	elementClue  = "[]"
+	maxClueDepth = 3
+)
+
+func itemClue(index int) string { return strconv.Itoa(index) }
+
+// clue returns the unknown value that comes out of another in some way.
+func (in *inferrer) clue(v *value, how string) set {
+	if c := in.clueCell(v, how); c != nil {
+		return in.read(c)
+	}
+	return in.stranger
+}
+
+func (in *inferrer) clueCell(v *value, how string) *cell {
+	m := v.mystery
+	if m == nil || m.depth >= maxClueDepth {
+		return nil
+	}
+	if m.clues[how] == nil {
+		if m.solved {
+			return nil
+		}
+		if m.clues == nil {
+			m.clues = map[string]*value{}
+		}
+		m.clues[how] = in.newValue(Unknown, "")
+		in.makeMystery(m.clues[how], m.depth+1)
+	}
+	return &m.clues[how].mystery.home
+}
+
+// vote says that the mysteries among some values may be of a kind. Beside known
+// values they get no say: those are the better evidence.
+func (in *inferrer) vote(values set, kind Kind, w weight) {
+	in.cast(values, w, kind, nil, 0)
+}
+
+// voteLike says that the mysteries among some values may be like some others.
+func (in *inferrer) voteLike(values, others set, w weight) {
+	if values.kinds().has(Unknown) && others.known() {
+		in.cast(values, w, Unknown, others.only(^vague), 0)
+	}
+}
+
+func (in *inferrer) voteTuple(values set, length int) { in.cast(values, likely, Tuple, nil, length) }
+
+func (in *inferrer) cast(values set, w weight, kind Kind, like set, length int) {
+	if all := values.kinds(); !all.has(Unknown) || all&^vague != 0 {
+		return
+	}
+	for _, v := range values {
+		if m := v.mystery; m != nil && !m.solved && w > m.weight {
+			m.weight, m.kind, m.like, m.length = w, kind, like, length
+		}
+	}
+}
+
+func (in *inferrer) voteOnComparison(values, others set) {
+	w := likely
+	if with := others.kinds(); with.has(Float) {
+		w = plausible
+	} else if with&integers != 0 {
+		w = possible
+	}
+	in.voteLike(values, others, w)
+}
+
+func (in *inferrer) voteOnSubscript(owners, indices set, sliced bool) {
+	switch with := indices.kinds(); {
+	case sliced || with&integers != 0:
+		in.vote(owners, List, plausible)
+	case with&(1<<Str|1<<Tuple|1<<Instance) != 0:
+		in.vote(owners, Dict, likely)
+	}
+	if !slices.ContainsFunc(indices, (*value).isOpenMystery) {
+		return
+	}
+	for _, v := range owners {
+		if v.kind >= Str && v.kind <= List || v.kind == Tuple {
+			in.vote(indices, Int, certain)
+		} else if v.kind == Dict {
+			in.voteLike(indices, in.read(v.key), likely)
+		}
+	}
+}
+
+// attributeClue returns an attribute of an unknown value, whose name is a vote.
+func (in *inferrer) attributeClue(v *value, name string, besideKnown bool) set {
+	m := v.mystery
+	if m == nil || m.solved || besideKnown {
+		return in.stranger
+	}
+	if in.owners[name] != nil {
+		if !slices.Contains(m.attributes, name) && len(m.attributes) < maxFields {
+			m.attributes = append(m.attributes, name)
+		}
+		return in.stranger
+	}
+	for _, kind := range [...]Kind{Str, List, Dict, Set, Int, Bytes} {
+		if signatures().calls[kindNames[kind]+"."+name] != nil {
+			w := certain
+			if slices.Contains(sharedMethods, name) {
+				w = plausible
+			}
+			in.vote(v.alone, kind, w)
+			break
+		}
+	}
+	return in.stranger
+}
+
+// sharedMethods are those that several types have.
+var sharedMethods = []string{"index", "count", "pop", "copy", "clear", "remove", "update", "get", "format", "join", "replace", "split"}
+
+func (in *inferrer) indexClasses(classes []*Class) {
+	in.owners, in.isMember, in.byName = map[string][]*Class{}, map[string]bool{}, map[string]*Class{}
+	in.declarations = map[declaration]*python.Node{}
+	for _, class := range classes {
+		in.byName[class.Scope.Name] = class
+		has := func(name string) {
+			if owners := in.owners[name]; !isSpecial(name) && len(owners) <= maxNamed && !slices.Contains(owners, class) {
+				in.owners[name] = append(owners, class)
+			}
+		}
+		for _, name := range slices.Concat(class.Hot, class.Slots, class.Fields) {
+			has(name)
+		}
+		for name := range class.members {
+			has(name)
+			in.isMember[name] = true
+		}
+		for _, ancestor := range slices.Backward(class.MRO) {
+			for _, field := range ancestor.declared {
+				in.declarations[declaration{class, ancestor.fieldName(field)}] = field.Get(python.FAnnotation)
+			}
+		}
+	}
+}
+
+// guess settles mysteries, the best attested first: each guess may lead to
+// better evidence on the others.
+func (in *inferrer) guess() {
+	in.promiseAttributes()
+	for _, threshold := range [...]weight{certain, likely, plausible, plausible, possible, possible, possible} {
+		in.keepPromises()
+		in.voteByCompany()
+		for _, v := range in.mysteries {
+			if m := v.mystery; !m.solved {
+				if threshold <= likely && m.weight < certain && m.attributes != nil {
+					in.cast(v.alone, certain, Unknown, in.instancesWith(m.attributes), 0)
+				}
+				if m.weight >= threshold {
+					in.settle(v)
+				}
+			}
+		}
+		in.solve()
+		in.enterRemainingFunctions()
+	}
+}
+
+// voteByCompany takes a mystery to be like the known values that it is stored with.
+func (in *inferrer) voteByCompany() {
+	for _, c := range in.mixed {
+		for _, v := range c.values {
+			if v.isOpenMystery() {
+				in.voteLike(v.alone, c.values, likely)
+			}
+		}
+	}
+	in.mixed = nil
+}
+
+// instancesWith returns the instances that have the most of some attributes.
+func (in *inferrer) instancesWith(names []string) set {
+	var best []*Class
+	most := 0
+	for _, owner := range in.owners[names[0]] {
+		for _, class := range owner.family() {
+			count := 0
+			for _, name := range names {
+				if class.Member(name) != nil || slices.ContainsFunc(class.MRO, func(c *Class) bool { return slices.Contains(in.owners[name], c) }) {
+					count++
+				}
+			}
+			if count > most {
+				best, most = nil, count
+			}
+			if count == most && len(best) < maxNamed && !slices.Contains(best, class) {
+				best = append(best, class)
+			}
+		}
+	}
+	return in.instances(best)
+}
+
+func (in *inferrer) settle(v *value) {
+	m := v.mystery
+	guess := m.like
+	switch {
+	case m.kind == Unknown:
+	case m.kind <= Range:
+		guess = in.scalars[m.kind]
+	case m.kind == Tuple:
+		tuple := in.sequence(Tuple, "", nil, v, m.length)
+		for i, item := range tuple.items {
+			in.follow(in.clueCell(v, itemClue(i)), item)
+		}
+		guess = tuple.alone
+	default:
+		container := in.container(m.kind, "", nil, v)
+		in.follow(in.clueCell(v, elementClue), container.loose)
+		guess = container.alone
+	}
+	m.solved = true
+	in.add(&m.home, guess)
+}
+
+// follow makes all that is ever in one cell flow into another.
+func (in *inferrer) follow(from, to *cell) {
+	if from != nil {
+		from.into = append(from.into, to)
+		in.add(to, from.values)
+	}
+}
