@@ -58,18 +58,12 @@ type Match struct {
 	findings []Finding
 }
 
-// capture is the value of one Let.
-type capture struct {
-	nodes  []dom.Node
-	values []string
-}
-
 // Tree returns the tree, for its name, schema, source and positions. Its Root
 // is in no defined state while rules run.
 func (m *Match) Tree() *dom.Tree { return m.run.tree }
 
 // Nodes returns the nodes that a capture selected, in document order. A field
-// stands for the nodes in it. What lies outside the matched subtree is a copy.
+// stands for the nodes in it. Apply gets copies of those outside the match.
 func (m *Match) Nodes(name string) []dom.Node { return m.capture(name).nodes }
 
 // Values returns the text of each attribute that a capture selected, or the

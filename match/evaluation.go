@@ -1,0 +1,93 @@
+package match
+
+import "github.com/pleach/pleach/dom"
+
+// reading is what all the evaluations of one walk or query share.
+type reading struct {
+	*vocabulary
+	tree *dom.Tree
+	pool placePool
+	// snapshot is the tree as the walk found it, once that is needed.
+	snapshot *snapshot
+	memory
+}
+
+// memory holds what has been learned about a tree that does not change. Without
+// it, looking at an ancestor's subtree from each node would take quadratic time.
+type memory struct {
+	verdicts  map[question]bool
+	positions map[question][]int32
+	constants map[*expr]*constantSet
+}
+
+// question is a predicate and an item that it is asked of.
+type question struct {
+	predicate *predicate
+	about     identity
+}
+
+// remember returns what a table holds for a key, computing it the first time.
+func remember[K comparable, V any](table *map[K]V, key K, compute func() V) V {
+	value, known := (*table)[key]
+	if !known {
+		value = compute()
+		if *table == nil {
+			*table = map[K]V{}
+		}
+		(*table)[key] = value
+	}
+	return value
+}
+
+// evaluation is one rule being tried on one node, or one query being run.
+type evaluation struct {
+	*reading
+	subject item
+	// lets holds the captures that have been selected so far.
+	lets map[*let][]item
+	// In the fused walk, each node read is first advanced to the rule numbered advanceTo.
+	fused     *fusedWalk
+	advanceTo uint32
+}
+
+// count returns the number of nodes in a slot. Every read of children starts here.
+func (e *evaluation) count(p *place, slot int) int {
+	if e.fused != nil {
+		e.fused.settle(p, slot, e.advanceTo)
+	}
+	return p.node.Len(slot)
+}
+
+// enter makes p the place of a child, and returns it.
+func (e *evaluation) enter(p, parent *place, slot, index int, child dom.Node) *place {
+	head := child.Head()
+	p.moveTo(parent, slot, index, child, head.Kind)
+	if p.depth > maxDepth {
+		panic(tooDeep{p})
+	}
+	if e.fused != nil {
+		e.fused.locate(p, head)
+	}
+	return p
+}
+
+func (e *evaluation) document() item {
+	p := e.subject.at
+	if p.inside {
+		// Even the root, if it is the subject, must be seen as it was.
+		return item{at: e.snapshot.root(e.tree), what: documentItem}
+	}
+	return item{at: p, what: documentItem}
+}
+
+// focus is the context of an expression. Its position and size are set only for
+// a predicate that needs them.
+type focus struct {
+	item
+	position, size int
+}
+
+// standsStill reports whether what can be read from an item stays as it is for the whole walk.
+func (e *evaluation) standsStill(it item) bool {
+	return (e.subject.at.inside || e.subject.what == documentItem) && !it.at.inside
+}

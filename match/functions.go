@@ -1,0 +1,302 @@
+package match
+
+import (
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/pleach/pleach/match/internal/xpath"
+)
+
+// arguments compiles the arguments of one call, each as the type that is asked for.
+type arguments struct {
+	*compiler
+	*xpath.Call
+	at level
+}
+
+// syntax returns an argument. One that is left out is the context item.
+func (a arguments) syntax(i int) xpath.Expr {
+	if i < len(a.Args) {
+		return a.Args[i]
+	}
+	return &xpath.Path{Offset: a.Offset}
+}
+
+func (a arguments) any(i int) *expr         { return a.compile(a.syntax(i), a.at) }
+func (a arguments) text(i int) stringFunc   { return a.asString(a.any(i)) }
+func (a arguments) number(i int) numberFunc { return a.asNumber(a.any(i)) }
+
+func (a arguments) members(i int) *expr {
+	x := a.any(i)
+	if x.each == nil {
+		xpath.Fail(a.syntax(i), "%s() needs nodes, not %s", a.Name, x.typeName())
+	}
+	return x
+}
+
+func (a arguments) regexp(i int) *regexp.Regexp {
+	literal, isLiteral := a.Args[i].(*xpath.Literal)
+	if !isLiteral {
+		xpath.Fail(a.Args[i], "%s() needs its regular expression in quotes", a.Name)
+	}
+	compiled, err := regexp.Compile(literal.Value)
+	if err != nil {
+		xpath.Fail(literal, "%v", err)
+	}
+	return compiled
+}
+
+type function struct {
+	least, most int
+	compile     func(arguments) *expr
+}
+
+// functions is filled by init because compiling a call leads back to it.
+var functions map[string]function
+
+func init() {
+	functions = map[string]function{
+		"last":     {0, 0, ofFocus(func(f focus) int { return f.size })},
+		"position": {0, 0, ofFocus(func(f focus) int { return f.position })},
+		"current":  {0, 0, current},
+		"count":    {1, 1, count},
+		"sum":      {1, 1, sum},
+
+		"name":          {0, 1, ofName(qualifiedName)},
+		"local-name":    {0, 1, ofName((*vocabulary).localName)},
+		"namespace-uri": {0, 1, ofName(namespaceURI)},
+
+		"true":    {0, 0, func(arguments) *expr { return &expr{boolean: func(*evaluation, focus) bool { return true }} }},
+		"false":   {0, 0, func(arguments) *expr { return &expr{boolean: func(*evaluation, focus) bool { return false }} }},
+		"boolean": {1, 1, func(a arguments) *expr { return &expr{boolean: asBoolean(a.any(0))} }},
+		"not":     {1, 1, not},
+
+		"number":  {0, 1, func(a arguments) *expr { return &expr{number: a.number(0)} }},
+		"floor":   {1, 1, ofNumber(math.Floor)},
+		"ceiling": {1, 1, ofNumber(math.Ceil)},
+		"round":   {1, 1, ofNumber(round)},
+
+		"string":           {0, 1, func(a arguments) *expr { return &expr{text: a.text(0)} }},
+		"string-length":    {0, 1, stringLength},
+		"starts-with":      {2, 2, testOfStrings(strings.HasPrefix)},
+		"ends-with":        {2, 2, testOfStrings(strings.HasSuffix)},
+		"contains":         {2, 2, testOfStrings(strings.Contains)},
+		"concat":           {2, math.MaxInt, ofStrings(func(s []string) string { return strings.Join(s, "") })},
+		"lower-case":       {1, 1, ofStrings(func(s []string) string { return strings.ToLower(s[0]) })},
+		"upper-case":       {1, 1, ofStrings(func(s []string) string { return strings.ToUpper(s[0]) })},
+		"normalize-space":  {0, 1, ofStrings(normalizeSpace)},
+		"substring-before": {2, 2, ofStrings(substringBefore)},
+		"substring-after":  {2, 2, ofStrings(substringAfter)},
+		"translate":        {3, 3, ofStrings(translate)},
+		"substring":        {2, 3, substring},
+		"string-join":      {2, 2, stringJoin},
+		"matches":          {2, 2, matches},
+		"replace":          {3, 3, replace},
+	}
+}
+
+func (c *compiler) call(call *xpath.Call, at level) *expr {
+	f, known := functions[call.Name]
+	switch given := len(call.Args); {
+	case !known:
+		xpath.Fail(call, "there is no function %s()%s", call.Name, xpath.Suggest(call.Name, slices.Sorted(maps.Keys(functions))))
+	case given < f.least:
+		xpath.Fail(call, "too few arguments: %s() needs %d, not %d", call.Name, f.least, given)
+	case given > f.most:
+		xpath.Fail(call, "too many arguments: %s() takes %d, not %d", call.Name, f.most, given)
+	}
+	return f.compile(arguments{c, call, at})
+}
+
+func ofFocus(read func(focus) int) func(arguments) *expr {
+	return func(arguments) *expr {
+		return &expr{number: func(_ *evaluation, f focus) float64 { return float64(read(f)) }}
+	}
+}
+
+func current(a arguments) *expr {
+	a.subjectUses++
+	return &expr{order: oneItem, each: func(e *evaluation, _ focus, yield func(item) bool) bool { return yield(e.subject) }}
+}
+
+func count(a arguments) *expr {
+	set := a.members(0)
+	if set.size != nil {
+		return &expr{number: func(e *evaluation, f focus) float64 { return float64(set.size(e, f)) }}
+	}
+	return total(set, func(*evaluation, item) float64 { return 1 })
+}
+
+func sum(a arguments) *expr {
+	set := a.members(0)
+	a.readsValues(set)
+	return total(set, func(e *evaluation, it item) float64 { return parseNumber(e.stringValue(it)) })
+}
+
+func total(set *expr, term func(*evaluation, item) float64) *expr {
+	return &expr{number: func(e *evaluation, f focus) (sum float64) {
+		set.each(e, f, func(it item) bool {
+			sum += term(e, it)
+			return true
+		})
+		return sum
+	}}
+}
+
+func ofName(name func(*vocabulary, item) string) func(arguments) *expr {
+	return func(a arguments) *expr {
+		set := a.members(0)
+		return &expr{text: func(e *evaluation, f focus) string {
+			if it, exists := set.first(e, f); exists {
+				return name(e.vocabulary, it)
+			}
+			return ""
+		}}
+	}
+}
+
+func qualifiedName(v *vocabulary, it item) string {
+	if it.inNamespace() {
+		return v.schema.Prefix + ":" + v.localName(it)
+	}
+	return v.localName(it)
+}
+
+func namespaceURI(v *vocabulary, it item) string {
+	if it.inNamespace() {
+		return v.schema.Namespace
+	}
+	return ""
+}
+
+func not(a arguments) *expr {
+	holds := asBoolean(a.any(0))
+	return &expr{boolean: func(e *evaluation, f focus) bool { return !holds(e, f) }}
+}
+
+func ofNumber(compute func(float64) float64) func(arguments) *expr {
+	return func(a arguments) *expr {
+		number := a.number(0)
+		return &expr{number: func(e *evaluation, f focus) float64 { return compute(number(e, f)) }}
+	}
+}
+
+// round sends halves upward.
+func round(x float64) float64 {
+	rounded := math.Floor(x)
+	if x-rounded >= 0.5 {
+		rounded++
+	}
+	return math.Copysign(rounded, x)
+}
+
+func stringLength(a arguments) *expr {
+	text := a.text(0)
+	return &expr{number: func(e *evaluation, f focus) float64 { return float64(utf8.RuneCountInString(text(e, f))) }}
+}
+
+func testOfStrings(test func(a, b string) bool) func(arguments) *expr {
+	return func(a arguments) *expr {
+		whole, part := a.text(0), a.text(1)
+		return &expr{boolean: func(e *evaluation, f focus) bool { return test(whole(e, f), part(e, f)) }}
+	}
+}
+
+func ofStrings(compute func([]string) string) func(arguments) *expr {
+	return func(a arguments) *expr {
+		args := make([]stringFunc, max(len(a.Args), 1))
+		for i := range args {
+			args[i] = a.text(i)
+		}
+		return &expr{text: func(e *evaluation, f focus) string {
+			texts := make([]string, len(args))
+			for i, arg := range args {
+				texts[i] = arg(e, f)
+			}
+			return compute(texts)
+		}}
+	}
+}
+
+func normalizeSpace(args []string) string {
+	return strings.Join(strings.FieldsFunc(args[0], func(r rune) bool { return strings.ContainsRune(spaces, r) }), " ")
+}
+
+func substringBefore(args []string) string {
+	return args[0][:max(strings.Index(args[0], args[1]), 0)]
+}
+
+func substringAfter(args []string) string {
+	_, after, _ := strings.Cut(args[0], args[1])
+	return after
+}
+
+func translate(args []string) string {
+	from, to := []rune(args[1]), []rune(args[2])
+	return strings.Map(func(r rune) rune {
+		switch i := slices.Index(from, r); {
+		case i >= len(to):
+			return -1
+		case i >= 0:
+			return to[i]
+		}
+		return r
+	}, args[0])
+}
+
+func substring(a arguments) *expr {
+	text, start := a.text(0), a.number(1)
+	var length numberFunc
+	if len(a.Args) > 2 {
+		length = a.number(2)
+	}
+	return &expr{text: func(e *evaluation, f focus) string {
+		first, end, position := round(start(e, f)), math.Inf(1), 0.0
+		if length != nil {
+			end = first + round(length(e, f))
+		}
+		return strings.Map(func(r rune) rune {
+			if position++; position >= first && position < end {
+				return r
+			}
+			return -1
+		}, text(e, f))
+	}}
+}
+
+func stringJoin(a arguments) *expr {
+	set, separator := a.members(0), a.text(1)
+	a.readsValues(set)
+	return &expr{text: func(e *evaluation, f focus) string {
+		var texts []string
+		for _, it := range set.items(e, f) {
+			texts = append(texts, e.stringValue(it))
+		}
+		return strings.Join(texts, separator(e, f))
+	}}
+}
+
+func matches(a arguments) *expr {
+	text, pattern := a.text(0), a.regexp(1)
+	return &expr{boolean: func(e *evaluation, f focus) bool { return pattern.MatchString(text(e, f)) }}
+}
+
+// groupReference finds $1, which Go would read on into the letters after it.
+var groupReference = regexp.MustCompile(`\$\$|\$\d+`)
+
+func replace(a arguments) *expr {
+	text, pattern, replacement := a.text(0), a.regexp(1), a.text(2)
+	return &expr{text: func(e *evaluation, f focus) string {
+		template := groupReference.ReplaceAllStringFunc(replacement(e, f), func(reference string) string {
+			if reference == "$$" {
+				return reference
+			}
+			return "${" + reference[1:] + "}"
+		})
+		return pattern.ReplaceAllString(text(e, f), template)
+	}}
+}

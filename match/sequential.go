@@ -1,0 +1,42 @@
+package match
+
+import (
+	"slices"
+
+	"github.com/pleach/pleach/dom"
+)
+
+// walkAlone is what a rule means: one walk over the tree, children before
+// parents. It uses no automaton and no keys, and the fused walk is tested against it.
+func (r *run) walkAlone(rule *rule) {
+	w := r.newWalker(rule.outward != "")
+	if nodes, replaced := w.rewrite(rule, rootPlace(r.tree.Root)); replaced {
+		r.tree.Root = nodes[0]
+	}
+}
+
+func (w *walker) rewrite(r *rule, p *place) (nodes []dom.Node, replaced bool) {
+	w.visit(p)
+	child := w.pool.get()
+	for _, f := range w.fields[p.kind] {
+		var edits listEdits
+		for i := range p.node.Len(f.slot) {
+			node := p.node.Child(f.slot, i)
+			child.moveTo(p, f.slot, i, node, node.Head().Kind)
+			if nodes, replaced := w.rewrite(r, child); replaced {
+				edits.replace(p.node, f.slot, i, nodes)
+			}
+		}
+		edits.apply(p.node, f.slot)
+	}
+	w.pool.put(child)
+	if !r.kinds[p.kind] {
+		return nil, false
+	}
+	e := w.evaluate(r, p)
+	matches := func(a *alternative) bool { return a.match(e, len(a.steps)-1, e.subject) == matched }
+	if !slices.ContainsFunc(r.alternatives, matches) || !r.allows(e) {
+		return nil, false
+	}
+	return w.fire(r, e, p)
+}
