@@ -95,3 +95,23 @@ func lookupCodec(name string) (codec encoding.Encoding, known bool) {
 	codec, err := ianaindex.IANA.Encoding(strings.Replace(name, "latin-", "latin", 1))
 	return codec, err == nil && codec != nil
 }
+
+// canEncode reports whether a file can hold some text. A nil format is UTF-8.
+func (f *fileFormat) canEncode(text string) bool {
+	if f == nil || f.encoding == nil {
+		return true
+	}
+	_, err := f.encoding.NewEncoder().String(text)
+	return err == nil
+}
+
+// encode undoes decodeSource.
+func (f *fileFormat) encode(text string) ([]byte, error) {
+	switch {
+	case f.bom:
+		return append([]byte(byteOrderMark), text...), nil
+	case f.encoding == nil:
+		return []byte(text), nil
+	}
+	return f.encoding.NewEncoder().Bytes([]byte(text))
+}

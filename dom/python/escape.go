@@ -115,3 +115,11 @@ func lineEndLength(text string, i int) int {
 	}
 	return 1
 }
+
+// decodeCodePoint undoes appendCodePoint.
+func decodeCodePoint(text string) (r rune, size int) {
+	if len(text) >= 3 && text[0] == 0xED && text[1] >= 0xA0 {
+		return 0xD000 | rune(text[1]&0x3F)<<6 | rune(text[2]&0x3F), 3
+	}
+	return utf8.DecodeRuneInString(text)
+}

@@ -21,7 +21,7 @@ type Node struct {
 	present uint16 // a bit for each scalar
 	literal literalType
 	parens  uint8 // the pairs of grouping parentheses around it in the source
-	bare    bool  // parsed from a tuple or sequence pattern with no brackets of its own
+	bare    bool  // parsed with no brackets or quotes of its own, as a tuple or the text of an f-string can be
 }
 
 // overflow holds what few nodes need, which keeps the others small.
@@ -30,6 +30,13 @@ type overflow struct {
 	texts []string  // after the first
 	// original is the node as it was parsed, saved by the first write to it.
 	original *Node
+	spelling *literalSpelling
+}
+
+// literalSpelling is how a fragment wrote a literal, and the value that it had then.
+type literalSpelling struct {
+	code, value string
+	literal     literalType
 }
 
 // New returns a made node with empty fields, but for a ctx, which is Load.
@@ -339,7 +346,9 @@ func (n *Node) shallowCopy() *Node {
 	c := *n
 	c.kids = slices.Clone(n.kids)
 	if n.rest != nil {
-		c.rest = &overflow{slices.Clone(n.rest.lists), slices.Clone(n.rest.texts), n.rest.original}
+		rest := *n.rest
+		rest.lists, rest.texts = slices.Clone(rest.lists), slices.Clone(rest.texts)
+		c.rest = &rest
 		for i, list := range c.rest.lists {
 			c.rest.lists[i] = slices.Clone(list)
 		}

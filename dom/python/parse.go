@@ -59,7 +59,9 @@ func parseTree(tree *dom.Tree, fragment bool) (*dom.Tree, error) {
 	}
 	if fragment {
 		root.Walk(func(n *Node) bool {
-			n.Made = true
+			if n.Made = true; n.Is(Constant, JoinedStr, TemplateStr) && !n.bare {
+				n.overflow().spelling = &literalSpelling{tree.Source[n.Start:n.End], n.text, n.literal}
+			}
 			return true
 		})
 	}

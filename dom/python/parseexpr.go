@@ -383,7 +383,7 @@ func (p *parser) firstElement() *Node {
 }
 
 func (p *parser) checkUnpacked(value *Node) {
-	if value.parens == 0 && value.Kind != Tuple && precedenceOf(value) < precBitOr && !p.atComprehension() {
+	if value.parens == 0 && precedenceOf(value) < precBitOr && !p.atComprehension() {
 		fail(value.Start, "invalid syntax: this operand of a star needs parentheses")
 	}
 }

@@ -114,7 +114,7 @@ func (p *parser) unescape(start, end int32, flags stringFlags) string {
 }
 
 // joinConstants merges each run of constants in a list into its first.
-func (p *parser) joinConstants(mark int, dropEmpty bool) {
+func (p *parser) joinConstants(mark int, inFormat bool) {
 	parts := p.pending[mark:]
 	p.pending = p.pending[:mark]
 	for len(parts) > 0 {
@@ -129,7 +129,8 @@ func (p *parser) joinConstants(mark int, dropEmpty bool) {
 			}
 			n.text, n.End = string(p.scratch), parts[run-1].End
 		}
-		if parts = parts[run:]; !dropEmpty || n.Kind != Constant || n.text != "" {
+		n.bare = inFormat && n.Kind == Constant
+		if parts = parts[run:]; !inFormat || n.Kind != Constant || n.text != "" {
 			p.push(n)
 		}
 	}
@@ -187,6 +188,7 @@ func (p *parser) field(flags stringFlags) {
 		p.formatParts(flags &^ templateFlag)
 		p.joinConstants(mark, true)
 		spec = p.listNode(JoinedStr, colon, mark)
+		spec.bare = true
 	}
 	if !p.accept(tRBrace) {
 		p.unexpected(flags.formatName() + ": expecting '}'")

@@ -6,7 +6,6 @@ type precedence uint8
 const (
 	precNone precedence = iota
 	precNamed
-	precTuple
 	precYield
 	precTest // a conditional or a lambda
 	precOr
@@ -25,11 +24,13 @@ const (
 	precAtom
 )
 
-// operators gives the spelling and precedence of each kind of operator.
-var operators = [...]struct {
+type operator struct {
 	text string
 	prec precedence
-}{
+}
+
+// operators gives the spelling and precedence of each kind of operator.
+var operators = [256]operator{
 	Or: {"or", precOr}, And: {"and", precAnd}, Not: {"not", precNot},
 	Eq: {"==", precCompare}, NotEq: {"!=", precCompare}, Lt: {"<", precCompare}, LtE: {"<=", precCompare},
 	Gt: {">", precCompare}, GtE: {">=", precCompare}, Is: {"is", precCompare}, IsNot: {"is not", precCompare},
@@ -41,15 +42,19 @@ var operators = [...]struct {
 	Pow: {"**", precPower},
 }
 
-// precedenceOf returns how tightly an expression binds without parentheses.
+func operatorOf(n *Node) operator { return operators[n.kind()] }
+
+// precedenceOf returns how tightly an expression or pattern binds without parentheses.
 func precedenceOf(n *Node) precedence {
 	switch n.Kind {
 	case NamedExpr:
 		return precNamed
-	case Tuple:
-		if len(n.List(FElts)) > 0 {
-			return precTuple
+	case MatchAs:
+		if n.Get(FPattern) != nil {
+			return precTest
 		}
+	case MatchOr:
+		return precBitOr
 	case Yield, YieldFrom:
 		return precYield
 	case IfExp, Lambda:

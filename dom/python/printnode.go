@@ -1,0 +1,305 @@
+package python
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
+
+// printer writes code. It copies the text of a subtree that did not change. Any
+// other node it spells afresh, and takes the layout between the pieces from the
+// source wherever they line up with the old ones.
+type printer struct {
+	style   style
+	source  *sourceMap // nil unless the style is fileStyle
+	format  *fileFormat
+	changed map[*Node]bool
+
+	out     []byte // the code of all lines, without their indentation and ends
+	lines   []outputLine
+	written []bool         // for each comment of the source
+	reused  map[int32]bool // opening brackets whose layout some node has taken
+
+	shift shift
+	depth int // of open brackets
+	// seam means that the next text did not follow the last in the source.
+	seam bool
+	// broken means that a line was broken outside brackets, and parentheses are owed.
+	broken bool
+	field  fieldState
+}
+
+// shift is a change in the indentation of the lines that are being copied.
+type shift struct{ from, to string }
+
+func (p *printer) write(text string) {
+	if text == "" {
+		return
+	}
+	if p.seam && len(p.out) > p.lineOffset() {
+		if isWordByte(p.out[len(p.out)-1]) && (isWordByte(text[0]) || text[0] == '"' || text[0] == '\'') {
+			p.out = append(p.out, ' ')
+		}
+	}
+	p.out, p.seam = append(p.out, text...), false
+}
+
+func isWordByte(c byte) bool { return nameBytes[c] || c >= utf8.RuneSelf }
+
+// writeNew writes text that is not a copy.
+func (p *printer) writeNew(text string) {
+	p.seam = true
+	p.write(text)
+	p.seam = true
+}
+
+// lineOffset returns where the code of the current logical line starts.
+func (p *printer) lineOffset() int {
+	if len(p.lines) == 0 {
+		return 0
+	}
+	return p.lines[len(p.lines)-1].offset
+}
+
+// copy writes part of the source, and shifts the lines that do not begin in a string.
+func (p *printer) copy(s span) {
+	for first, end := p.source.commentsIn(s); first < end; first++ {
+		p.written[first] = true
+	}
+	text := p.source.text[:s.end]
+	i := int(s.start)
+	for p.shift.from != p.shift.to {
+		end := endOfLine(text, i)
+		if end == len(text) {
+			break
+		}
+		end += lineEndLength(text, end)
+		p.write(text[i:end])
+		i = end + p.shiftMargin(span{int32(end), s.end})
+	}
+	p.write(text[i:])
+}
+
+// shiftMargin writes the new indentation of a line, and returns the length of the old one.
+func (p *printer) shiftMargin(line span) int {
+	blank := lineEndLength(p.source.text, int(line.start)) > 0
+	if blank || !strings.HasPrefix(p.source.slice(line), p.shift.from) || p.source.inString(line.start) {
+		return 0
+	}
+	p.write(p.shift.to)
+	return len(p.shift.from)
+}
+
+// moveFrom shifts what is copied next from the line that holds an offset to the current one.
+func (p *printer) moveFrom(offset int32) {
+	p.shift = shift{p.source.indentAt(offset), p.lines[len(p.lines)-1].indent}
+	code := p.out[p.lineOffset():]
+	for i := len(code) - 1; i >= 0; i-- {
+		if code[i] == '\n' || code[i] == '\r' {
+			line := code[i+1:]
+			p.shift.to = string(line[:len(line)-len(bytes.TrimLeft(line, " \t"))])
+			return
+		}
+	}
+}
+
+// original returns a parsed node as it was before any write to it.
+func (n *Node) original() *Node {
+	if n != nil && n.rest != nil && n.rest.original != nil {
+		return n.rest.original
+	}
+	return n
+}
+
+// inPlace reports whether n is the node that the source has in some place, or a copy of it.
+func inPlace(n, was *Node) bool {
+	return n != nil && was != nil && !n.Made && n.Kind == was.Kind && spanOf(n) == spanOf(was)
+}
+
+// parsed reports whether a node has text in the source that is being printed.
+func (p *printer) parsed(n *Node) bool { return p.source != nil && !n.Made }
+
+// child writes the node of a piece, in parentheses if it needs or had them.
+func (p *printer) child(c *piece, parent *Node) {
+	n, outerShift, outerField := asParsed(c.child), p.shift, p.field.flat
+	moved := !inPlace(n, c.was)
+	if moved {
+		p.seam, p.field.flat = true, len(p.field.quotes) > 0
+	}
+	needed := p.needsParentheses(n, c.at)
+	group, pairs := p.keptParentheses(n, c, needed)
+	var outer span
+	if pairs > 0 {
+		outer = p.source.grouped(group, pairs)
+	}
+	if pairs > 0 && group != n {
+		p.copy(span{outer.start, group.Start})
+	}
+	if moved && p.parsed(n) && !p.field.flat {
+		if own := p.source.grouped(n, n.parens); p.source.spansLines(own) {
+			p.moveFrom(n.Start)
+			if pairs > 0 && group == n {
+				p.moveFrom(outer.start)
+			}
+		}
+	}
+	if pairs > 0 && group == n {
+		p.copy(span{outer.start, n.Start})
+	}
+	switch {
+	case pairs > 0:
+		p.nested(n, c.at)
+		if group != n {
+			p.shift = outerShift
+		}
+		p.copy(span{group.End, outer.end})
+	case needed:
+		p.writeNew("(")
+		p.nested(n, c.at)
+		p.writeNew(")")
+	default:
+		p.unbracketed(n, c.at, moved || !takesParentheses(parent))
+	}
+	p.shift, p.field.flat, p.seam = outerShift, outerField, p.seam || moved
+}
+
+// nested writes a node within parentheses.
+func (p *printer) nested(n *Node, at position) {
+	p.depth++
+	p.node(n, position{precTest, at.allows&preferBare | allowNamed})
+	p.depth--
+}
+
+// unbracketed writes a node that needs parentheses only if it breaks a line. Only
+// the outermost of the nodes that moved together adds them.
+func (p *printer) unbracketed(n *Node, at position, outermost bool) {
+	start, brokenBefore := len(p.out), p.broken
+	p.broken = false
+	p.node(n, at)
+	if p.broken && outermost && takesParentheses(n) {
+		p.out, p.broken = append(slices.Insert(p.out, start, '('), ')'), false
+	}
+	p.broken = p.broken || brokenBefore
+}
+
+func takesParentheses(n *Node) bool {
+	return n != nil && !n.Is(Starred, Slice, MatchStar) && (n.IsExpr() || layouts[n.Kind].abstract == "pattern")
+}
+
+func (p *printer) needsParentheses(n *Node, at position) bool {
+	switch n.Kind {
+	case NamedExpr:
+		if p.style == annotationStyle {
+			return at.allows&preferBare == 0
+		}
+		return at.allows&allowNamed == 0
+	case Tuple, MatchSequence:
+		return p.style.goesBare(n, at) && at.allows&allowTuple == 0
+	case Yield, YieldFrom:
+		return at.allows&allowYield == 0
+	case Constant:
+		return at.allows&beforeDot != 0 && isInteger(n) && p.style != annotationStyle
+	case Lambda:
+		if p.depth == p.field.depth && len(p.field.quotes) > 0 {
+			return true // its colon would begin a format specifier
+		}
+	}
+	return precedenceOf(n) < at.lowest
+}
+
+// keptParentheses returns the node whose parentheses in the source are to be copied
+// around n, and how many pairs. Those of a place stay unless only the node that
+// left needed them. A node that moves brings its own if they hold lines.
+func (p *printer) keptParentheses(n *Node, c *piece, needed bool) (group *Node, pairs uint8) {
+	if p.source == nil || p.field.flat && !inPlace(n, c.was) || !takesParentheses(n) || c.at.allows&neverGroups != 0 {
+		return nil, 0
+	}
+	holdsLines := func(group *Node, pairs uint8) bool {
+		outer := p.source.grouped(group, pairs)
+		return p.source.spansLines(span{outer.start, group.Start}) || p.source.spansLines(span{group.End, outer.end})
+	}
+	if was := c.was; was != nil && was.parens > 0 {
+		switch {
+		case p.field.flat:
+			return nil, 0
+		case n.Kind == Tuple && c.at.allows&inSubscript != 0 && p.style.goesBare(n, c.at):
+			return nil, 0
+		case inPlace(n, was):
+			return n, was.parens
+		case needed || holdsLines(was, was.parens) || !n.Is(Tuple, GeneratorExp) && !p.needsParentheses(was.original(), c.at):
+			return was, was.parens
+		}
+	}
+	if !n.Made && n.parens > 0 && !p.field.flat && (needed || p.depth == 0 && holdsLines(n, 1)) {
+		return n, 1
+	}
+	return nil, 0
+}
+
+// node writes anything but a statement.
+func (p *printer) node(n *Node, at position) {
+	switch {
+	case n.Kind == Constant:
+		p.constant(n)
+	case n.Is(JoinedStr, TemplateStr):
+		p.formatted(n)
+	case n.Is(FormattedValue, Interpolation):
+		p.replacementField(n, "")
+	case p.canCopy(n, at):
+		p.copy(spanOf(n))
+	default:
+		s := p.spellerFor(n, spanOf(n))
+		s.node(n, at)
+		p.writeSpelling(n, &s)
+	}
+}
+
+// canCopy reports whether a node's text is right wherever it stands.
+func (p *printer) canCopy(n *Node, at position) bool {
+	if !p.parsed(n) || p.changed[n] || p.field.flat || n.bare || n.Is(Starred, Item) {
+		return false
+	}
+	return n.Kind == Name || (p.depth > 0 || !p.source.spansLines(spanOf(n))) && (n.Kind != Tuple || !p.style.goesBare(n, at))
+}
+
+// spellerFor returns one that knows the old text of a node, which is in extent.
+func (p *printer) spellerFor(n *Node, extent span) speller {
+	s := speller{style: p.style}
+	if p.parsed(n) {
+		s.old = n.original()
+		s.oldPieces = p.source.piecesOf(extent, oldChildren(s.old, extent))
+	}
+	return s
+}
+
+func (p *printer) writeSpelling(n *Node, s *speller) {
+	s.add(piece{})
+	outerShift := p.shift
+	layout := layout{printer: p, owner: n, old: s.oldPieces}
+	if s.old != nil {
+		layout.align(s.pieces)
+	} else if p.source != nil && len(p.field.quotes) == 0 {
+		layout.borrow(s.pieces)
+	}
+	for i := range s.pieces {
+		c := &s.pieces[i]
+		if i > 0 {
+			layout.gap(&s.pieces[i-1], c)
+		}
+		switch {
+		case c.child != nil:
+			p.child(c, n)
+		case c.exact:
+			p.write(c.text)
+		default:
+			p.writeNew(c.text)
+		}
+		if c.opens() {
+			p.depth++
+		} else if c.closes() {
+			p.depth--
+		}
+	}
+	p.shift = outerShift
+}
