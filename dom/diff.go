@@ -36,7 +36,7 @@ func (c Change) String() string {
 // Diff lists how two trees of one schema differ, positions and facts aside.
 func Diff(a, b *Tree) []Change {
 	d := &differ{schema: a.Schema, shapes: map[string]int32{}, shapeOf: map[Node]int32{}}
-	root := &step{}
+	root := &step{} // the document
 	d.compare(root.enter(d.schema, a.Root, 0), root.enter(d.schema, b.Root, 0))
 	return d.changes
 }

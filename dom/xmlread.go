@@ -25,11 +25,14 @@ func ReadXML(name string, data []byte, schemas []*Schema, facts []FactDef) (*Tre
 	data = bytes.TrimPrefix(data, []byte("\uFEFF"))
 	document := etree.NewDocument()
 	document.ReadSettings.MaxDepth = maxDumpDepth
-	document.ReadSettings.ValidateInput = true
 	if err := document.ReadFromBytes(data); err != nil || document.Root() == nil {
 		return nil, malformedXML(name, data, err)
 	}
 	r := &xmlReader{name: name, data: data, root: document.Root(), facts: facts, kinds: map[string]Kind{}}
+	// etree accepts a second root, and its own check refuses a final line end.
+	if roots := document.ChildElements(); len(roots) > 1 {
+		return nil, r.errorf(roots[1], "invalid XML: a dump has one root")
+	}
 	for _, schema := range schemas {
 		if schema.Namespace == r.root.NamespaceURI() {
 			r.schema = schema
@@ -139,7 +142,8 @@ func (r *xmlReader) field(element *etree.Element, n Node, info *KindInfo) error 
 		if err != nil {
 			return err
 		}
-		fits := field.Shape == List
+		// An item is a string, or stands for a missing entry among paired ones.
+		fits := field.Shape == List && (field.Of == "item" || field.Of == "" || field.Paired != "")
 		if kind := child.Head().Kind; kind != Item {
 			fits = r.schema.Kinds[kind].Is(field.Of) || field.Of == ""
 		}
@@ -190,18 +194,22 @@ func (r *xmlReader) attributes(element *etree.Element, n Node, info *KindInfo) e
 	return nil
 }
 
-func (r *xmlReader) fact(n Node, name, escaped string) error {
-	i := slices.IndexFunc(r.facts, func(def FactDef) bool { return def.Name == name })
-	if i < 0 {
+func (r *xmlReader) fact(n Node, name, escaped string) (err error) {
+	def := slices.IndexFunc(r.facts, func(def FactDef) bool { return def.Name == name })
+	if def < 0 {
 		return errors.New("there is no such attribute")
 	}
-	text, err := unescapeText(escaped)
-	values := []string{text}
-	if r.facts[i].Set {
-		values = strings.Fields(text)
+	values := []string{escaped}
+	if r.facts[def].Set {
+		values = strings.FieldsFunc(escaped, func(r rune) bool { return r == ' ' })
+	}
+	for i := range values {
+		if values[i], err = unescapeText(values[i]); err != nil {
+			return err
+		}
 	}
 	n.Head().SetNote(name, values)
-	return err
+	return nil
 }
 
 // reserve makes the stand-in source large enough to hold a position.
@@ -239,8 +247,8 @@ func (r *xmlReader) placeNodes() string {
 
 // errorf finds the element's place by counting start tags, since etree keeps none.
 func (r *xmlReader) errorf(at *etree.Element, format string, args ...any) error {
-	before := 0
-	for pending := []*etree.Element{r.root}; pending[len(pending)-1] != at; before++ {
+	before := -1 // the document has no tag
+	for pending := []*etree.Element{r.root.Parent()}; pending[len(pending)-1] != at; before++ {
 		children := pending[len(pending)-1].ChildElements()
 		slices.Reverse(children)
 		pending = append(pending[:len(pending)-1], children...)

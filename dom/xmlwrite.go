@@ -12,7 +12,8 @@ import (
 
 // XMLOptions says what a dump holds besides kinds, fields and scalars.
 type XMLOptions struct {
-	// Facts names the facts to show. A set's members are separated by spaces.
+	// Facts names the facts to show. A set's members are separated by spaces,
+	// and a space within one is written \x20.
 	Facts []string
 	// NoPositions leaves out lines and columns.
 	NoPositions bool
@@ -115,9 +116,17 @@ func (w xmlWriter) attributes(element *etree.Element, n Node, info *KindInfo) {
 	}
 	for _, name := range w.Facts {
 		if values := n.Head().Fact(name); values != nil {
-			element.CreateAttr(name, escapeText(strings.Join(values, " ")))
+			element.CreateAttr(name, joinMembers(values))
 		}
 	}
+}
+
+func joinMembers(members []string) string {
+	escaped := make([]string, len(members))
+	for i, member := range members {
+		escaped[i] = strings.ReplaceAll(escapeText(member), " ", `\x20`)
+	}
+	return strings.Join(escaped, " ")
 }
 
 func breakLine(element *etree.Element, depth int) {

@@ -49,7 +49,11 @@ func (c *compiledRule) test(m *match.Match) bool {
 	case c.phase.ignored(m.Tree(), c.ID, m.Node):
 		return false
 	case c.pattern != nil:
-		bound, matched := c.pattern.bind(m.Node)
+		n := m.Node
+		if c.subject != "" {
+			n = c.language.fit(n, c.language.syntax.expressionKind())
+		}
+		bound, matched := c.pattern.bind(n)
 		if !matched {
 			return false
 		}

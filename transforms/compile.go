@@ -1,6 +1,7 @@
 package transforms
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -20,9 +21,9 @@ type compiledRule struct {
 	language *Language
 	pattern  *pattern
 	template []*shape
-	// lifted is set when a pattern that is an expression has statements for its
-	// template, and so stands for the statement that consists of it.
-	lifted bool
+	// subject is set when a pattern that is an expression may stand for the statement
+	// that consists of it. It is the path from the matched node to the expression.
+	subject string
 	// lets are the captures of Let that the template or the message uses.
 	lets []string
 	// xpaths holds the engine's rule without its actions.
@@ -88,19 +89,34 @@ func (c *compiledRule) parseCode() (err error) {
 			return c.codeError("pattern", err)
 		}
 		l.syntax.widen(pattern, template)
-		c.lifted = len(pattern) == 1 && l.info(pattern[0]).Is(l.syntax.expressionKind()) && len(c.Let) == 0 &&
-			len(template) > 0 && l.info(template[0]).Is(l.syntax.statementKind())
-		if c.lifted {
-			pattern[0] = l.fit(pattern[0], l.syntax.statementKind())
-		}
 		if c.pattern, err = l.newPattern(pattern); err != nil {
 			return c.codeError("pattern", err)
+		}
+		c.xpaths.Match = c.pattern.xpath()
+		if c.Replace != nil && len(pattern) == 1 && l.info(pattern[0]).Is(l.syntax.expressionKind()) {
+			c.liftToStatement(pattern[0], template)
 		}
 	}
 	if c.template, err = l.shapes(template); err != nil {
 		return c.codeError("replace", err)
 	}
 	return nil
+}
+
+// liftToStatement lets a pattern such as log($X) take the whole statement, if its
+// template is statements. If the rule deletes, it takes the statement where there is one.
+func (c *compiledRule) liftToStatement(expression dom.Node, template []dom.Node) {
+	l, step := c.language, c.xpaths.Match
+	if len(template) > 0 && !l.info(template[0]).Is(l.syntax.statementKind()) {
+		return
+	}
+	statement := l.fit(expression, l.syntax.statementKind())
+	tag, field := l.tag(statement), l.info(statement).Fields[0].Name
+	c.xpaths.Match, c.subject = tag+"["+field+"/"+step+"]", field+"/*"
+	if len(template) == 0 {
+		c.xpaths.Match += " | " + step + "[not(../parent::" + tag + ")]"
+		c.subject = "(self::" + tag + "/" + c.subject + " | self::" + l.Schema.Prefix + ":" + l.syntax.expressionKind() + ")"
+	}
 }
 
 func (c *compiledRule) checkCaptures() (err error) {
@@ -147,20 +163,16 @@ func (c *compiledRule) checkCaptures() (err error) {
 	return err
 }
 
-// makeXPaths gives the engine a match for the pattern, and the places of the
-// pattern's captures that `where` and `let` read.
+// makeXPaths gives the engine the places of the pattern's captures that `where`
+// and `let` read.
 func (c *compiledRule) makeXPaths() (err error) {
-	if c.pattern == nil {
-		return nil
-	}
-	c.xpaths.Match = c.pattern.xpath()
-	if c.Where == "" && len(c.Let) == 0 {
+	if c.pattern == nil || c.Where == "" && len(c.Let) == 0 {
 		return nil
 	}
 	if c.pattern.isRun() && len(c.Let) > 0 {
 		return c.errorAt("let", 0, "a run of statements has no one node to start from; capture it in the pattern")
 	}
-	captured, paths := map[string]bool{}, c.pattern.capturePaths()
+	captured, paths := map[string]bool{}, c.pattern.capturePaths(cmp.Or(c.subject, "."))
 	eachHole(c.pattern.shapes, func(h hole) { captured[h.name] = !h.anonymous() })
 	if c.xpaths.Let == nil {
 		c.xpaths.Let = map[string]string{}
@@ -184,15 +196,21 @@ func (c *compiledRule) makeXPaths() (err error) {
 		})
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Let)) {
-		c.xpaths.Let[name] = resolve("let", c.Let[name], false)
+		xpath := c.Let[name]
+		if c.subject != "" && isRelativePath(xpath) {
+			xpath = c.subject + "/" + xpath
+		} else if c.subject != "" && !strings.Contains(xpath, "$") {
+			return c.errorAt("let "+name, 0, "as this rule replaces a whole statement, write a plain path, or start from a capture")
+		}
+		c.xpaths.Let[name] = resolve("let", xpath, false)
 	}
 	where := resolve("where", c.Where, !c.pattern.isRun())
 	switch {
 	case c.pattern.isRun():
 		c.xpaths.Where = ""
 		c.xpaths.Let[runStarts] = "*/" + c.language.step(c.pattern.shapes[0]) + "[boolean(" + where + ")]"
-	case c.lifted && where != "":
-		c.xpaths.Where = "*/*[boolean(" + where + ")]"
+	case c.subject != "" && where != "":
+		c.xpaths.Where = c.subject + "[boolean(" + where + ")]"
 	}
 	return err
 }

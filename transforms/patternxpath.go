@@ -2,6 +2,7 @@ package transforms
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -108,15 +109,15 @@ func xpathLiteral(text string) (string, bool) {
 	return `"` + text + `"`, !strings.Contains(text, `"`)
 }
 
-// capturePaths returns an XPath, from the matched node or the first statement of
-// a run, for each capture whose place does not depend on how a list is divided.
-func (p *pattern) capturePaths() map[string]string {
+// capturePaths returns an XPath for each capture whose place does not depend on how
+// a list is divided. start leads to the pattern's node, or the first statement of a run.
+func (p *pattern) capturePaths(start string) map[string]string {
 	paths := map[string]string{}
 	for i, s := range p.shapes {
 		if s.hole.many {
 			break
 		}
-		path := "."
+		path := start
 		if i > 0 {
 			path = fmt.Sprintf("following-sibling::*[%d]", i)
 		}
@@ -185,6 +186,15 @@ func (l *Language) countPlaces(list listShape, items []*shape) (count int, gap b
 		}
 	}
 	return count, gap
+}
+
+// isRelativePath reports whether an XPath is only steps from its context node.
+func isRelativePath(xpath string) bool {
+	steps := regexp.MustCompile(`'[^']*'|"[^"]*"`).ReplaceAllString(strings.TrimSpace(xpath), "''")
+	for predicate := regexp.MustCompile(`\[[^][]*\]`); predicate.MatchString(steps); {
+		steps = predicate.ReplaceAllString(steps, "")
+	}
+	return regexp.MustCompile(`^[A-Za-z_.@*][\w.@*:/-]*$`).MatchString(steps)
 }
 
 // eachVariable calls replace for each $name in an XPath, outside its literals, and

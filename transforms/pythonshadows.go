@@ -9,44 +9,58 @@ import (
 	"github.com/pleach/pleach/transforms/facts"
 )
 
-// shadowsFact is on each scope: the names that it binds, except to the module of
-// the same name. @resolved says what the old code's names mean; this says whether
-// the new code's will mean what its author thinks.
-const shadowsFact = "shadows"
+// Two facts are on each scope. @resolved says what the old code's names mean; these
+// say whether the new code's will mean what its author thinks.
+const (
+	// shadowsFact has the names that the scope binds, except to the module of the same name.
+	shadowsFact = "shadows"
+	// reboundFact has the names that it binds in more than one place.
+	reboundFact = "rebound"
+)
 
 func pythonFacts() dom.Facts {
-	analysed := facts.Python
+	isOwn := func(name string) bool { return name == shadowsFact || name == reboundFact }
 	return dom.Facts{
-		Defs: append(slices.Clone(analysed.Defs), dom.FactDef{Name: shadowsFact, Set: true}),
+		Defs: append(slices.Clone(facts.Python.Defs), dom.FactDef{Name: shadowsFact, Set: true}, dom.FactDef{Name: reboundFact, Set: true}),
 		Compute: func(tree *dom.Tree, names []string) error {
-			if i := slices.Index(names, shadowsFact); i >= 0 {
+			if slices.ContainsFunc(names, isOwn) {
 				computeShadows(tree.Root.(*python.Node))
-				names = slices.Delete(slices.Clone(names), i, i+1)
+				names = slices.DeleteFunc(slices.Clone(names), isOwn)
 			}
 			if len(names) == 0 {
 				return nil
 			}
-			return analysed.Compute(tree, names)
+			return facts.Python.Compute(tree, names)
 		},
 	}
 }
 
 func computeShadows(module *python.Node) {
-	shadows := map[*python.Node][]string{}
-	eachBinding(module, func(scope, _ *python.Node, b binding) {
-		if b.origin != b.name {
-			shadows[scope] = append(shadows[scope], b.name)
+	bindings := map[*python.Node][]binding{}
+	scopes := eachBinding(module, func(scope, _ *python.Node, b binding) { bindings[scope] = append(bindings[scope], b) })
+	for _, scope := range scopes {
+		var shadows, rebound []string
+		bound := bindings[scope]
+		slices.SortFunc(bound, func(a, b binding) int { return strings.Compare(a.name, b.name) })
+		for i, b := range bound {
+			if b.origin != b.name {
+				shadows = append(shadows, b.name)
+			}
+			if i > 0 && bound[i-1].name == b.name {
+				rebound = append(rebound, b.name)
+			}
 		}
-	})
-	module.Walk(func(n *python.Node) bool {
-		if names := shadows[n]; names != nil {
-			slices.Sort(names)
-			n.SetNote(shadowsFact, slices.Compact(names))
-		} else {
-			n.SetNote(shadowsFact, nil)
-		}
-		return true
-	})
+		setNames(scope, shadowsFact, shadows)
+		setNames(scope, reboundFact, rebound)
+	}
+}
+
+func setNames(scope *python.Node, fact string, sorted []string) {
+	if sorted == nil {
+		scope.SetNote(fact, nil)
+	} else {
+		scope.SetNote(fact, slices.Compact(sorted))
+	}
 }
 
 // binding is a name, with the qualified name of what it imports if it does.
@@ -67,13 +81,14 @@ func importedName(statement, alias *python.Node) binding {
 	return binding{name, origin}
 }
 
-// eachBinding visits the names that each scope binds. It errs towards too many: a
-// comprehension's variables count for the scope around it, and a name declared
-// global counts for the module whether or not it is assigned.
-func eachBinding(module *python.Node, visit func(scope, at *python.Node, b binding)) {
-	var walk func(scope, n *python.Node)
-	walk = func(scope, n *python.Node) {
-		name := ""
+// eachBinding visits the names that each scope binds, and returns the scopes. It errs
+// towards too many: a comprehension's variables count for the scope around it, and
+// a name declared global or nonlocal counts for the outer scopes whether or not it is assigned.
+func eachBinding(module *python.Node, visit func(scope, at *python.Node, b binding)) (scopes []*python.Node) {
+	scopes = append(scopes, module)
+	var walk func(enclosing []*python.Node, n *python.Node)
+	walk = func(enclosing []*python.Node, n *python.Node) {
+		scope, name := enclosing[len(enclosing)-1], ""
 		switch n.Kind {
 		case python.Name:
 			if n.Ctx() != python.Load {
@@ -90,6 +105,12 @@ func eachBinding(module *python.Node, visit func(scope, at *python.Node, b bindi
 			for _, global := range n.Strs(python.FNames) {
 				visit(module, n, binding{name: global})
 			}
+		case python.Nonlocal:
+			for _, outer := range enclosing[1:] {
+				for _, nonlocal := range n.Strs(python.FNames) {
+					visit(outer, n, binding{name: nonlocal})
+				}
+			}
 		case python.Import, python.ImportFrom:
 			for _, alias := range n.List(python.FNames) {
 				visit(scope, alias, importedName(n, alias))
@@ -99,11 +120,12 @@ func eachBinding(module *python.Node, visit func(scope, at *python.Node, b bindi
 			visit(scope, n, binding{name: name})
 		}
 		if n.Is(python.FunctionDef, python.AsyncFunctionDef, python.ClassDef, python.Lambda) {
-			scope = n
+			enclosing, scopes = append(enclosing, n), append(scopes, n)
 		}
 		for _, child := range n.Children() {
-			walk(scope, child)
+			walk(enclosing, child)
 		}
 	}
-	walk(module, module)
+	walk([]*python.Node{module}, module)
+	return scopes
 }

@@ -2,6 +2,7 @@ package transforms
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -52,9 +53,16 @@ func parseStatements(code string) ([]*python.Node, error) {
 	return tree.Root.(*python.Node).List(python.FBody), nil
 }
 
+// clauseGap matches `for $$$CLAUSES` at the end of a comprehension. It is completed
+// to `for $$$CLAUSES in $_`, which identifier takes for a capture of whole clauses.
+var clauseGap = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\bfor\s+\$\$\$\w*)(\s*[])}])`) })
+
 func (pythonSyntax) fragment(code string) ([]dom.Node, error) {
 	statements, err := parseStatements(code)
-	if err != nil {
+	if err != nil && strings.Contains(code, "$$$") {
+		statements, _ = parseStatements(clauseGap().ReplaceAllString(code, "$1 in $$_$2"))
+	}
+	if err != nil && statements == nil {
 		if parts := parseClause(strings.TrimSpace(code)); parts != nil {
 			return asNodes(parts), nil
 		}
@@ -115,6 +123,9 @@ func (s pythonSyntax) identifier(node dom.Node) (string, bool) {
 		return n.Str(python.FName), n.Str(python.FAsname) == ""
 	case python.MatchAs:
 		return n.Str(python.FName), n.Get(python.FPattern) == nil && n.Str(python.FName) != ""
+	case python.Comprehension:
+		name := n.Get(python.FTarget).Str(python.FID)
+		return name, strings.HasPrefix(name, "$$$") && n.Get(python.FIter).Str(python.FID) == "$_"
 	case python.Arguments:
 		if isEntry(n) && s.plain(n) {
 			return s.identifier(soleParameter(n))

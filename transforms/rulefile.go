@@ -2,7 +2,7 @@ package transforms
 
 import (
 	"bytes"
-	"embed"
+	_ "embed"
 	"errors"
 	"fmt"
 	"io"
@@ -22,26 +22,30 @@ import (
 // maxRuleFile is some hundred thousand rules.
 const maxRuleFile = 32 << 20
 
-//go:embed packs/*.yml
-var packs embed.FS
+//go:embed packs/modernize.yml
+var modernizePack []byte
 
 // Load reads and compiles a rule file, or the built-in pack of that name, such as
 // "modernize". To read a file with the name of a pack, write "./modernize".
 func Load(nameOrPath string) (*Phase, error) {
-	if data, err := packs.ReadFile("packs/" + nameOrPath + ".yml"); err == nil {
-		return Parse(nameOrPath, data)
+	if nameOrPath == "modernize" {
+		r := readRuleFile(nameOrPath, modernizePack)
+		for i := range r.rules {
+			completeModernize(&r.rules[i])
+		}
+		return r.compile(modernizePack)
 	}
 	file, err := os.Open(nameOrPath)
 	if errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(nameOrPath, "./") {
 		return nil, fmt.Errorf("%s: no such rule file; the built-in pack is modernize", nameOrPath)
 	}
-	if err != nil {
-		return nil, err
+	var data []byte
+	if err == nil {
+		defer file.Close()
+		data, err = io.ReadAll(io.LimitReader(file, maxRuleFile+1))
 	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxRuleFile+1))
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%s: %w", nameOrPath, errors.Unwrap(err))
 	}
 	return Parse(nameOrPath, data)
 }
@@ -49,11 +53,14 @@ func Load(nameOrPath string) (*Phase, error) {
 // Parse compiles the text of a rule file. Its rules heed `# pleach: ignore`
 // comments. Its error joins a *dom.Error for each mistake.
 func Parse(name string, data []byte) (*Phase, error) {
-	r := readRuleFile(name, data)
+	return readRuleFile(name, data).compile(data)
+}
+
+func (r *ruleReader) compile(data []byte) (*Phase, error) {
 	if r.language == nil {
 		return nil, joinByLine(r.faults)
 	}
-	phase, err := compilePhase(&Phase{Name: name, Language: r.language, Rules: r.rules, Source: data, ignores: new(sync.Map)})
+	phase, err := compilePhase(&Phase{Name: r.file, Language: r.language, Rules: r.rules, Source: data, ignores: new(sync.Map)})
 	if len(r.faults) > 0 {
 		return nil, joinByLine(append(r.faults, unjoin(err)...))
 	}
