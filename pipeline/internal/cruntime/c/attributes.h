@@ -10,8 +10,12 @@ typedef enum {
     PL_IN_SLOT,          /* `index` is an offset into the object */
     PL_METHOD,           /* `value` is a method, and instances have no attributes of their own */
     PL_METHOD_UNLESS_SET, /* the same, while the shared keys number `index` and the values are inline */
+    PL_PROPERTY,         /* `value` is a property */
+    PL_IN_DICT,          /* `index` is the likely entry of the instance's managed dict */
     PL_IN_MODULE,        /* `index` is the likely entry of the module's dict */
-    PL_IN_CLASS,         /* the owner is the class of this version, and `index` is its metaclass's */
+    PL_IN_CLASS,         /* the owner is a class, `index` is its version, and `value` is what it has */
+    PL_CLASS_DATA,       /* like PL_METHOD, for a `value` that is no descriptor */
+    PL_CLASS_DATA_UNLESS_SET,
     PL_GENERIC,          /* by the rules of `object` */
     PL_CUSTOM,           /* by the type's own rules */
 } PlRoute;
@@ -23,14 +27,14 @@ typedef struct {
 } PlAttrCache;
 typedef PlAttrCache PlStoreCache, PlMethodCache;
 
-PL_FAST uint64_t pl_route_key(PyTypeObject *type, PlRoute route) { return (uint64_t)type->tp_version_tag * 8 + route; }
+PL_FAST uint64_t pl_route_key(PyTypeObject *type, PlRoute route) { return (uint64_t)type->tp_version_tag * 16 + route; }
 
 /* Where instances keep attributes of their own. */
 typedef enum { PL_NO_DICT, PL_VALUES_OR_DICT, PL_MANAGED_DICT, PL_DICT_AT_OFFSET, PL_COMPUTED_DICT } PlStorage;
 
 /* What a type says about a name. */
 typedef struct {
-    PyObject *name;
+    PyObject *name;  /* owned */
     PyObject *value; /* what the class has, borrowed, or null */
     uint32_t version;
     int32_t index; /* of the name among the shared keys or -1, or the offset of its slot */
@@ -49,7 +53,7 @@ PL_FAST PlLookup *pl_lookup_home(unsigned version, PyObject *name) {
 
 PlLookup *pl_lookup_miss(PyTypeObject *type, PyObject *name);
 
-/* The name is an interned str that is never freed. The result is valid until the next lookup. */
+/* The name is an exact str, best an interned one. The result is valid until the next lookup. */
 PL_FAST PlLookup *pl_lookup(PyTypeObject *type, PyObject *name) {
     PlLookup *lookup = pl_lookup_home(type->tp_version_tag, name);
     if (pl_likely(lookup->name == name && lookup->version == type->tp_version_tag)) return lookup;
@@ -136,7 +140,7 @@ PL_FAST PyObject *pl_get_attr_hot(PyObject *owner, PyObject *name, PlAttrCache *
 #define PL_SPECIAL_NAMES(X)                                                                                   \
     X(add) X(sub) X(mul) X(matmul) X(truediv) X(floordiv) X(mod) X(pow) X(lshift) X(rshift) X(and) X(or) X(xor) \
     X(lt) X(le) X(eq) X(ne) X(gt) X(ge) X(neg) X(bool) X(len) X(abs) X(contains) X(getitem) X(setitem) X(next)  \
-    X(call) X(init) X(new) X(getattr) X(getattribute) X(class)
+    X(call) X(init) X(new) X(getattr) X(getattribute) X(class) X(hash) X(iter) X(instancecheck)
 
 #define PL_SPECIAL_INDEX(name) PL_SPECIAL_##name,
 enum { PL_SPECIAL_NAMES(PL_SPECIAL_INDEX) PL_SPECIAL_COUNT };

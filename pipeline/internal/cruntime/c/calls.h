@@ -12,6 +12,11 @@ PL_FAST int pl_takes_exactly(PyObject *callee, Py_ssize_t count) {
     return pl_is_function(callee) && ((PlFunction *)callee)->arity == count;
 }
 
+PL_FAST PyObject *pl_call_hot(PyThreadState *ts, PyObject *callee, PyObject *keywords, PyObject **args, Py_ssize_t count) {
+    if (keywords == NULL && pl_takes_exactly(callee, count)) return ((PlFunction *)callee)->entry(ts, (PlFunction *)callee, args);
+    return pl_call(ts, callee, keywords, args, count);
+}
+
 /* The compiled function that a class has under a special name, borrowed, or null. */
 PL_FAST PyObject *pl_compiled_special(PyTypeObject *type, PyObject *name) {
     if (!(type->tp_flags & Py_TPFLAGS_HEAPTYPE)) return NULL;
@@ -22,6 +27,13 @@ PL_FAST PyObject *pl_compiled_special(PyTypeObject *type, PyObject *name) {
 /* Call a compiled function that something else may let go of meanwhile. They borrow everything. */
 PyObject *pl_call_compiled1(PyObject *function, PyObject *first);
 PyObject *pl_call_compiled2(PyObject *function, PyObject *first, PyObject *second);
+
+/* isinstance() with a class or a tuple, and with the items of a tuple; int(), str() and len(). */
+int pl_is_instance(PyObject *object, PyObject *classes);
+int pl_is_instance_of_any(PyObject *object, PyObject **classes, Py_ssize_t count);
+PyObject *pl_to_int(PyObject *value);
+PyObject *pl_to_str(PyObject *value);
+Py_ssize_t pl_length(PyObject *object);
 
 /* What is known of one version of a class. */
 typedef struct {

@@ -29,6 +29,9 @@ PyObject *pl_add_texts(PyObject *a, PyObject *b);
 __attribute__((pure)) int pl_texts_equal(PyObject *a, PyObject *b);
 int pl_text_contains(PyObject *text, PyObject *part);
 
+/* pl_add or pl_inplace_add, when the result is about to replace the local that `a` was read from. Takes `a`. */
+PyObject *pl_add_to_local(PlFrame *fr, int slot, PyObject *a, PyObject *b, binaryfunc add);
+
 PyObject *pl_int_to_text(int64_t value);
 /* The conversion is 0, 's', 'r' or 'a', and the spec may be null. */
 PyObject *pl_format(PyObject *value, int conversion, PyObject *spec);
@@ -59,6 +62,9 @@ PL_FAST int pl_dict_peek(PyObject *dict, PyObject *key, PyObject ***place) {
 PL_FAST int pl_dict_may_overwrite(PyObject *dict, PyObject *value) {
     return pl_dict_can_hold(dict, value) && pl_dict_begin_store(dict);
 }
+
+/* dict[key] = value for an exact dict. Takes the value. */
+int pl_dict_store(PyObject *dict, PyObject *key, PyObject *value);
 
 int pl_contains(PyObject *container, PyObject *item);
 PyObject *pl_get_item(PyObject *container, PyObject *key);

@@ -6,7 +6,7 @@ struct PlBuiltins pl_builtins;
 struct _gc_runtime_state *pl_collector;
 PyObject *pl_special_names[PL_SPECIAL_COUNT];
 PyObject *pl_latin1[256];
-PyObject *pl_empty_tuple, *pl_empty_text, *pl_object_new;
+PyObject *pl_empty_tuple, *pl_empty_text, *pl_object_new, *pl_dict_getitem;
 
 /* The interpreter numbers keys upwards, and does not export its counter. Ours
    goes down from the top, and every compiled module must share it. */
@@ -61,7 +61,9 @@ PL_RARE int pl_objects_init(void) {
     if (share_keys_version(interpreter) < 0 || find_builtins(interpreter) < 0 || make_texts() < 0) return -1;
     if ((pl_empty_tuple = PyTuple_New(0)) == NULL) return -1;
     pl_object_new = Py_XNewRef(_PyType_Lookup(&PyBaseObject_Type, PL_SPECIAL(new)));
+    pl_dict_getitem = Py_XNewRef(_PyType_Lookup(&PyDict_Type, PL_SPECIAL(getitem)));
     pl_pools_init(interpreter);
+    if (pl_shortcuts_init() < 0 || pl_type_tests_init() < 0) return -1;
     pl_collector = &interpreter->gc;
     return 0;
 }
@@ -75,11 +77,11 @@ static void remember(PlGlobalCache *cache, PyObject *globals, int where, PyObjec
     PyDictKeysObject *keys = pl_dict_keys(globals);
     size_t offset = (char *)place - (char *)pl_dict_keys(dict);
     /* Empty dicts share their keys, which must stay without a version. */
-    if (!holds_only_names(globals) || !holds_only_names(dict) || keys->dk_nentries == 0 || offset > UINT32_MAX) return;
-    uint32_t builtins_version = where == PL_IN_BUILTINS ? pl_builtins_version(pl_dict_keys(dict)) : 1;
+    if (!holds_only_names(globals) || !holds_only_names(dict) || keys->dk_nentries == 0) return;
+    uint64_t stamp = where == PL_IN_BUILTINS ? pl_stamp_builtins(dict) : 1;
     if (keys->dk_version == 0 && *next_keys_version > LOWEST_KEYS_VERSION) keys->dk_version = (*next_keys_version)--;
-    if (keys->dk_version == 0 || builtins_version == 0) return;
-    *cache = (PlGlobalCache){pl_global_key(globals, where), (uint32_t)offset, builtins_version};
+    if (keys->dk_version == 0 || stamp == 0) return;
+    *cache = (PlGlobalCache){pl_global_key(globals, where), stamp, offset};
 }
 
 PL_APART static PyObject *search_globals(PyObject *globals, PyObject *builtins, PyObject *name, PlGlobalCache *cache) {

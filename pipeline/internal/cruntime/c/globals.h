@@ -19,7 +19,8 @@ extern struct PlBuiltins {
    Keys lose their version when one is added or removed, but not when a value changes. */
 typedef struct {
     uint64_t key;
-    uint32_t offset, builtins_version;
+    uint64_t builtins_stamp;
+    size_t offset;
 } PlGlobalCache;
 
 enum { PL_IN_GLOBALS = 1, PL_IN_BUILTINS };
@@ -35,7 +36,7 @@ PL_FAST PyObject **pl_cached_place(PyObject *dict, PlGlobalCache *cache) {
 
 PL_FAST int pl_is_cached_builtin(PyObject *globals, PyObject *builtins, PlGlobalCache *cache) {
     return cache->key == pl_global_key(globals, PL_IN_BUILTINS) && PyDict_CheckExact(builtins) &&
-           pl_dict_keys(builtins)->dk_version == cache->builtins_version;
+           pl_builtins_stamp(builtins) == cache->builtins_stamp;
 }
 
 PyObject *pl_find_global(PyObject *globals, PyObject *builtins, PyObject *name, PlGlobalCache *cache);

@@ -12,6 +12,8 @@
 #include "internal/pycore_interp.h"
 #include "internal/pycore_long.h"
 #include "internal/pycore_moduleobject.h"
+#include "internal/pycore_pystate.h"
+#include "structmember.h"
 #pragma GCC diagnostic pop
 
 #pragma GCC visibility push(hidden)
@@ -45,6 +47,19 @@ typedef struct {
     PyObject *callable;
 } PlWrapperLayout;
 
+/* What the _abc module keeps for an abstract class: sets of weak references to classes. The
+   refusals hold while their version equals the module's count of registrations. */
+typedef struct {
+    PyObject_HEAD
+    PyObject *registry, *accepted, *refused;
+    uint64_t refused_version;
+} PlAbcLayout;
+
+typedef struct {
+    PyTypeObject *data_type;
+    uint64_t registrations;
+} PlAbcModuleLayout;
+
 /* The interpreter's collector. */
 extern struct _gc_runtime_state *pl_collector;
 
@@ -69,6 +84,11 @@ extern struct _gc_runtime_state *pl_collector;
 #else
 #define pl_is_lazy_import(value) 0
 #endif
+
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
+PL_FAST PyObject *pl_allocate_int(Py_ssize_t digits) { return (PyObject *)_PyLong_New(digits); }
+#pragma GCC diagnostic pop
 
 PL_FAST PyGC_Head *pl_gc_head(void *object) { return (PyGC_Head *)object - 1; }
 
@@ -112,6 +132,34 @@ PL_FAST Py_ssize_t pl_keys_bucket(PyDictKeysObject *keys, size_t bucket) {
     if (keys->dk_log2_size < 16) return ((int16_t *)keys->dk_indices)[bucket];
     if (keys->dk_log2_size < 32) return ((int32_t *)keys->dk_indices)[bucket];
     return ((int64_t *)keys->dk_indices)[bucket];
+}
+
+PL_FAST void pl_keys_set_bucket(PyDictKeysObject *keys, size_t bucket, Py_ssize_t index) {
+    if (keys->dk_log2_size < 8) {
+        ((int8_t *)keys->dk_indices)[bucket] = (int8_t)index;
+    } else if (keys->dk_log2_size < 16) {
+        ((int16_t *)keys->dk_indices)[bucket] = (int16_t)index;
+    } else if (keys->dk_log2_size < 32) {
+        ((int32_t *)keys->dk_indices)[bucket] = (int32_t)index;
+    } else {
+        ((int64_t *)keys->dk_indices)[bucket] = index;
+    }
+}
+
+/* The hash of an object that is compared by identity. */
+PL_FAST Py_hash_t pl_address_hash(void *object) { return (Py_hash_t)((size_t)object >> 4 | (size_t)object << 60); }
+
+/* The hash of a tuple is this fold over the hashes of its items. */
+#define PL_TUPLE_HASH_START 2870177450012600261ULL
+
+PL_FAST uint64_t pl_tuple_hash_step(uint64_t state, Py_hash_t item) {
+    state += (uint64_t)item * 14029467366897019727ULL;
+    return (state << 31 | state >> 33) * 11400714785074694791ULL;
+}
+
+PL_FAST Py_hash_t pl_tuple_hash_end(uint64_t state, Py_ssize_t size) {
+    state += (uint64_t)size ^ PL_TUPLE_HASH_START ^ 3527539;
+    return state == (uint64_t)-1 ? 1546275796 : (Py_hash_t)state;
 }
 
 /* Steps to the next place that a dict or a set tries for a hash. */

@@ -39,8 +39,14 @@ PL_FAST int pl_dict_begin_store(PyObject *dict) {
     return 1;
 }
 
-/* The version of the builtins' keys, or 0. Only the interpreter can assign one that it can use itself. */
-static inline uint32_t pl_builtins_version(PyDictKeysObject *keys) { return keys->dk_version; }
+/* A number that changes when the builtins gain or lose a key. pl_stamp_builtins tries to make it other than 0. */
+PL_FAST uint64_t pl_builtins_stamp(PyObject *dict) { return ((PyDictObject *)dict)->ma_version_tag; }
+#define pl_stamp_builtins pl_builtins_stamp
+
+PL_FAST PyThreadState *pl_thread_state(void) { return _PyThreadState_GET(); }
+
+/* The dict of a type, borrowed. */
+PL_FAST PyObject *pl_type_dict(PyTypeObject *type) { return type->tp_dict; }
 
 /* Takes the next number from a range's iterator, or returns 0 at its end. */
 PL_FAST int pl_range_iterator_next(PyObject *object, int64_t *number) {

@@ -45,7 +45,18 @@ PL_FAST int pl_dict_begin_store(PyObject *dict) {
 }
 #endif
 
-static inline uint32_t pl_builtins_version(PyDictKeysObject *keys) {
+#define pl_thread_state PyThreadState_Get
+
+static inline PyObject *pl_type_dict(PyTypeObject *type) {
+    PyObject *dict = PyType_GetDict(type);
+    Py_DECREF(dict);
+    return dict;
+}
+
+PL_FAST uint64_t pl_builtins_stamp(PyObject *dict) { return ((PyDictObject *)dict)->ma_keys->dk_version; }
+
+static inline uint64_t pl_stamp_builtins(PyObject *dict) {
+    PyDictKeysObject *keys = ((PyDictObject *)dict)->ma_keys;
     uint32_t *next = &PyInterpreterState_Get()->dict_state.next_keys_version;
     if (keys->dk_version == 0 && *next != 0) keys->dk_version = (*next)++;
     return keys->dk_version;

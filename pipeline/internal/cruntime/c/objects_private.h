@@ -3,10 +3,114 @@
 
 extern PyObject *pl_empty_tuple, *pl_empty_text;
 
-/* object.__new__ */
-extern PyObject *pl_object_new;
+/* object.__new__ and dict.__getitem__ */
+extern PyObject *pl_object_new, *pl_dict_getitem;
 
 void pl_pools_init(PyInterpreterState *interpreter);
+int pl_shortcuts_init(void);
+int pl_type_tests_init(void);
+
+/* What a fast path gives when it leaves the work to CPython. It has then done nothing. */
+#define PL_DECLINED ((PyObject *)1)
+
+/* A faster way to call a function or method of CPython's without keywords. It borrows everything, and may decline. */
+typedef PyObject *(*PlShortcut)(PyObject *self, PyObject **args, Py_ssize_t count);
+
+typedef struct {
+    const char *name;
+    PlShortcut call;
+} PlNamedShortcut;
+
+/* Each ends with a null name. */
+extern const PlNamedShortcut pl_builtin_shortcuts[], pl_list_shortcuts[], pl_dict_shortcuts[], pl_set_shortcuts[],
+    pl_str_shortcuts[], pl_bytes_shortcuts[];
+
+/* The same for calling a type that is not on the heap. */
+PyObject *pl_call_builtin_type(PyTypeObject *type, PyObject **args, Py_ssize_t count);
+
+/* Ints of up to four digits are worked on in 128 bits. */
+typedef __int128 PlHuge;
+
+/* Reads an int, or returns 0 if it has more digits. */
+PL_FAST int pl_unbox_huge(PyObject *number, PlHuge *value) {
+    Py_ssize_t size = pl_int_size(number), count = Py_ABS(size);
+    if (count > 4) return 0;
+    PlHuge magnitude = 0;
+    while (--count >= 0) magnitude = magnitude << PyLong_SHIFT | pl_int_digits(number)[count];
+    *value = size < 0 ? -magnitude : magnitude;
+    return 1;
+}
+
+PyObject *pl_box_huge(PlHuge value);
+/* Makes an int of three to six digits, whose sign, size and digits the caller sets. */
+PyObject *pl_blank_long_int(Py_ssize_t digits);
+
+/* divmod() of exact ints and int() of an exact str, which may decline, and str() of an exact int. */
+PyObject *pl_divmod_ints(PyObject *a, PyObject *b);
+PyObject *pl_text_to_int(PyObject *text);
+PyObject *pl_str_of_int(PyObject *number);
+
+PyObject *pl_join(PyObject *separator, PyObject **pieces, Py_ssize_t count);
+/* The first index of a byte between two bounds, or -1. */
+Py_ssize_t pl_find_byte(const Py_UCS1 *bytes, Py_UCS1 wanted, Py_ssize_t start, Py_ssize_t stop);
+
+PL_FAST int pl_same_bytes(const Py_UCS1 *a, const Py_UCS1 *b, size_t count) {
+    if (count > 16) return memcmp(a, b, count) == 0;
+    if (count >= 8) return memcmp(a, b, 8) == 0 && memcmp(a + count - 8, b + count - 8, 8) == 0;
+    if (count >= 4) return memcmp(a, b, 4) == 0 && memcmp(a + count - 4, b + count - 4, 4) == 0;
+    return count == 0 || (a[0] == b[0] && a[count / 2] == b[count / 2] && a[count - 1] == b[count - 1]);
+}
+
+PL_FAST int pl_same_text(PyObject *a, PyObject *b) {
+    return PyUnicode_GET_LENGTH(a) == PyUnicode_GET_LENGTH(b) && pl_texts_equal(a, b);
+}
+
+PL_FAST int pl_clip_bound(PyObject *bound, Py_ssize_t missing, Py_ssize_t size, Py_ssize_t *index) {
+    if (bound == Py_None) {
+        *index = missing;
+        return 1;
+    }
+    if (!pl_is_short(bound)) return 0;
+    Py_ssize_t value = pl_short_value(bound);
+    *index = value < 0 ? Py_MAX(value + size, 0) : Py_MIN(value, size);
+    return 1;
+}
+
+/* Brings the bounds of a slice within a sequence and into order, or returns 0 unless each is None or a short int. */
+PL_FAST int pl_clip_bounds(PyObject *lower, PyObject *upper, Py_ssize_t size, Py_ssize_t *start, Py_ssize_t *stop) {
+    if (!pl_clip_bound(lower, 0, size, start) || !pl_clip_bound(upper, size, size, stop)) return 0;
+    *stop = Py_MAX(*start, *stop);
+    return 1;
+}
+
+/* Whether a set of weak references has one to an object that is hashed by its address. */
+int pl_weak_set_has(PyObject *set, PyObject *object);
+
+/* An attribute, or null without an exception if there is none. The name is an exact str. */
+PyObject *pl_get_optional_attr(PyObject *owner, PyObject *name);
+
+PlLookup *pl_lookup_anew(PyTypeObject *type, PlLookup *lookup);
+
+/* pl_lookup, with `index` brought up to date: shared keys grow without a change of the type's version. */
+PL_FAST PlLookup *pl_current_lookup(PyTypeObject *type, PyObject *name) {
+    PlLookup *lookup = pl_lookup(type, name);
+    int stale = lookup->storage == PL_VALUES_OR_DICT && lookup->key_count != pl_shared_keys(type)->dk_nentries;
+    return pl_unlikely(stale) ? pl_lookup_anew(type, lookup) : lookup;
+}
+
+/* Where an instance keeps its own value for a name, null if it has none, or PL_UNSURE. */
+PyObject **pl_own_place(PyObject *owner, PlLookup *lookup);
+
+/* Calls anything with one argument, which it borrows. */
+PyObject *pl_call_with(PyObject *callee, PyObject *argument);
+
+PL_FAST PyObject *pl_new_bool(int truth) { return pl_retained(pl_bool(truth)); }
+
+/* The same for a status that is negative after a failure. */
+PL_FAST PyObject *pl_bool_of_status(int status) { return status < 0 ? NULL : pl_new_bool(status); }
+
+/* Makes a tuple of items that it borrows. */
+PyObject *pl_copy_to_tuple(PyObject **items, Py_ssize_t count);
 
 /* Copies a few references. The barrier keeps the loop from becoming a call to
    memcpy, or wide loads that would wait for the stores just before. */
@@ -34,7 +138,7 @@ PL_FAST int pl_was_found(PyObject **place) { return (uintptr_t)place > (uintptr_
 /* The truth of a result, which it takes, and which is null after a failure. */
 PL_FAST int pl_truth_of_result(PyObject *result) {
     if (result == NULL) return -1;
-    int truth = pl_truth_hot(result);
+    int truth = result == Py_True ? 1 : result == Py_False ? 0 : pl_truth(result);
     pl_release(result);
     return truth;
 }

@@ -30,7 +30,7 @@ PL_RARE void pl_pools_init(PyInterpreterState *interpreter) {
     class_dealloc = ((PyTypeObject *)interpreter->exc_state.PyExc_ExceptionGroup)->tp_dealloc;
     instance_room = 2048;
     pl_pools.ints.room = pl_pools.floats.room = 1024;
-    pl_pools.lists.room = pl_pools.cells.room = 256;
+    pl_pools.long_ints.room = pl_pools.lists.room = pl_pools.cells.room = 256;
     pl_pools.methods.room = pl_pools.list_iterators.room = pl_pools.tuple_iterators.room = 32;
     for (int i = 1; i < PL_POOLED_TUPLES; i++) pl_pools.tuples[i].room = i <= 4 ? 2048 : 256;
     for (int i = 2; i < PL_POOLED_TEXTS; i++) pl_pools.texts[i].room = 32;
@@ -54,6 +54,11 @@ PyObject *pl_new_int(int64_t value) {
     return number;
 }
 
+/* It also rounds one of three digits up to the size of one of six. */
+PyObject *pl_blank_long_int(Py_ssize_t digits) {
+    return pl_pools.long_ints.top != NULL ? pl_pool_take(&pl_pools.long_ints) : pl_allocate_int(digits);
+}
+
 PyObject *pl_new_float(double value) { return pl_box_float(value); }
 
 PL_RARE static PyObject *discard(PyObject **items, Py_ssize_t count) {
@@ -61,16 +66,24 @@ PL_RARE static PyObject *discard(PyObject **items, Py_ssize_t count) {
     return NULL;
 }
 
+PL_FAST PyObject *blank_tuple(Py_ssize_t count) {
+    if (pl_unlikely(count >= PL_POOLED_TUPLES || pl_pools.tuples[count].top == NULL)) return PyTuple_New(count);
+    PyObject *tuple = pl_pool_take(&pl_pools.tuples[count]);
+    pl_forget_tuple_hash(tuple);
+    pl_gc_track(tuple);
+    return tuple;
+}
+
 PyObject *pl_build_tuple(PyObject **items, Py_ssize_t count) {
-    PyObject *tuple;
-    if (pl_likely(count < PL_POOLED_TUPLES && pl_pools.tuples[count].top != NULL)) {
-        tuple = pl_pool_take(&pl_pools.tuples[count]);
-        pl_forget_tuple_hash(tuple);
-        pl_gc_track(tuple);
-    } else if ((tuple = PyTuple_New(count)) == NULL) {
-        return discard(items, count);
-    }
+    PyObject *tuple = blank_tuple(count);
+    if (tuple == NULL) return discard(items, count);
     pl_copy_references(((PyTupleObject *)tuple)->ob_item, items, count);
+    return tuple;
+}
+
+PyObject *pl_copy_to_tuple(PyObject **items, Py_ssize_t count) {
+    PyObject *tuple = blank_tuple(count);
+    if (tuple != NULL) pl_copy_retained(((PyTupleObject *)tuple)->ob_item, items, count);
     return tuple;
 }
 
@@ -260,7 +273,9 @@ PL_APART static void free_holder(PyObject *object, PlPool *pool, PyObject *first
 void pl_dealloc(PyObject *object) {
     PyTypeObject *type = Py_TYPE(object);
     if (type == &PyLong_Type) {
-        if (pl_pools.ints.room > 0 && (size_t)(pl_int_size(object) + 2) <= 4) return pl_pool_put(&pl_pools.ints, object);
+        size_t digits = Py_ABS(pl_int_size(object));
+        PlPool *pool = digits <= 2 ? &pl_pools.ints : &pl_pools.long_ints;
+        if (pool->room > 0 && digits <= 6) return pl_pool_put(pool, object);
     } else if (type == &PyFloat_Type) {
         if (pl_pools.floats.room > 0) return pl_pool_put(&pl_pools.floats, object);
     } else if (type->tp_dealloc == class_dealloc) {

@@ -62,7 +62,7 @@ typedef struct {
 #define PL_POOLED_TEXTS 48
 
 extern struct PlPools {
-    PlPool ints, floats, lists, methods, cells, list_iterators, tuple_iterators;
+    PlPool ints, long_ints, floats, lists, methods, cells, list_iterators, tuple_iterators;
     PlPool tuples[PL_POOLED_TUPLES], texts[PL_POOLED_TEXTS];
 } pl_pools;
 
