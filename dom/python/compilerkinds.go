@@ -21,6 +21,9 @@ const (
 	Nested
 	// Define gives the function or class of its one statement, and binds no name.
 	Define
+	// Thunk is the value of a type alias, or the bound or default of a type
+	// parameter, which is evaluated in its own scope when it is first wanted.
+	Thunk
 	// Managed is a Try whose finalbody is skipped when its body raises.
 	Managed
 	// Annotate is an annotation of a variable, or with no name one that is only
@@ -44,6 +47,7 @@ var compilerKinds = map[dom.Kind]kindSpec{
 	Block:     {"Block", "expr", "body:stmt* value:expr"},
 	Nested:    {"Nested", "expr", "iter:expr is_async:int body:stmt* value:expr?"},
 	Define:    {"Define", "expr", "body:stmt*"},
+	Thunk:     {"Thunk", "expr", "value:expr"},
 	Managed:   {"Managed", "stmt", "body:stmt* handlers:excepthandler* finalbody:stmt*"},
 	Annotate:  {"Annotate", "stmt", "name:text? annotation:expr"},
 	Docstring: {"Docstring", "stmt", "value:expr"},

@@ -1,11 +1,17 @@
 // Package lower turns the core language that transforms/compiler leaves into IR.
+//
+// Each function, class body and module body is a frame, lowered in one pass that
+// emits operations in the order in which CPython evaluates them. Nothing here
+// counts references or knows a type. Errors go to one pair of blocks for each
+// protected region, and a large finally clause is emitted once, so the IR grows
+// in step with the source.
 package lower
 
 import (
-	"errors"
-
 	"github.com/pleach/pleach/dom"
+	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/pipeline/internal/ir"
+	"github.com/pleach/pleach/transforms/scope"
 )
 
 // Options describe the module and its target.
@@ -15,5 +21,48 @@ type Options struct {
 	Minor     int // of the target CPython
 }
 
-// Module lowers a tree that compiler.Run has prepared.
-func Module(tree *dom.Tree, options Options) (*ir.Module, error) { return nil, errors.ErrUnsupported }
+// lowering is what the frames of one module share.
+type lowering struct {
+	*survey
+	tree   *dom.Tree
+	module *ir.Module
+	pool   *ir.Pool
+	minor  int
+	// codes has the scopes lowered so far. Code that is emitted twice still
+	// defines each of its functions once.
+	codes map[*scope.Scope]*code
+}
+
+// refusal carries an error out of the recursion.
+type refusal struct{ err *dom.Error }
+
+func (l *lowering) refuse(at *python.Node, format string, args ...any) {
+	panic(refusal{l.tree.Errorf(at.Start, format, args...)})
+}
+
+// Module lowers a tree that compiler.Run has prepared. Its error is a *dom.Error.
+func Module(tree *dom.Tree, options Options) (module *ir.Module, err error) {
+	defer func() {
+		switch fault := recover().(type) {
+		case nil:
+		case refusal:
+			module, err = nil, fault.err
+		default:
+			panic(fault)
+		}
+	}()
+	root := tree.Root.(*python.Node)
+	module = &ir.Module{Name: options.Name, Minor: options.Minor}
+	l := &lowering{tree: tree, module: module, pool: &module.Constants, minor: options.Minor, codes: map[*scope.Scope]*code{}}
+	if scope.Of(root) == nil {
+		l.refuse(root, "the module's scopes have not been found")
+	}
+	l.survey = surveyModule(root, options.Minor)
+	l.compile(l.layoutOf(scope.Of(root), 1), func(f *frame) ir.Value {
+		f.defineAnnotate("__annotate__")
+		f.startAnnotations()
+		f.statements(root.List(python.FBody))
+		return f.none()
+	})
+	return module, nil
+}

@@ -1,0 +1,25 @@
+package ir
+
+// The second argument of Reword.
+const (
+	// UnboundFree turns an UnboundLocalError into the NameError of a free variable.
+	UnboundFree = iota
+	// EmptyClassCell turns a NameError into the RuntimeError of super().
+	EmptyClassCell
+)
+
+// What lowering needs beyond the object model.
+var (
+	// Debug() is __debug__.
+	Debug = &Prim{Name: "debug", C: "pl_debug(ts)", Result: Bool, Effect: Pure}
+	// Reword(name, Int how) replaces the pending exception with the one that CPython
+	// raises, where it reads a variable by other means than we do.
+	Reword = &Prim{Name: "reword", C: "pl_reword($0, $1)"}
+	// Resume(exception) is Reraise, after moving the frame back to where it was raised.
+	Resume = &Prim{Name: "resume", C: "pl_resume(ts, fr, $0)", Fails: Always, Steals: 1}
+	// DictOfPairs(tuple) takes keys and values in turn.
+	DictOfPairs = &Prim{Name: "dict_of_pairs", C: "pl_dict_of_pairs($0)", Result: Object, Fails: IfNull, Effect: Allocates}
+)
+
+// NoPosition is the Pos of an operation that leaves the frame where it is.
+const NoPosition int32 = -1

@@ -1,0 +1,102 @@
+package lower
+
+import (
+	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/pipeline/internal/ir"
+	"github.com/pleach/pleach/transforms/scope"
+)
+
+// nested lowers a comprehension or a generator expression.
+func (f *frame) nested(n *python.Node) ir.Value {
+	inner := scope.Of(n)
+	if f.runsInline(inner) {
+		var result ir.Value
+		f.inline(n, f.outermostIterator(n), func() {
+			f.statements(n.List(python.FBody))
+			result = f.expression(n.Get(python.FValue))
+		})
+		return result
+	}
+	function := f.closure(n, f.nestedCode(n), f.fn.Null(), f.fn.Null(), f.fn.Null())
+	iterator := f.outermostIterator(n)
+	if inner.Coroutine && !inner.Generator {
+		return f.await(n, f.op(f.at(n), ir.Call, function, f.fn.Null(), iterator), ir.AwaitExpression)
+	}
+	return f.value(n, ir.Call, function, f.fn.Null(), iterator)
+}
+
+func (f *frame) outermostIterator(n *python.Node) ir.Value {
+	return f.iterator(n.Get(python.FIter), n, n.Int(python.FIsAsync) != 0)
+}
+
+func (f *frame) nestedCode(n *python.Node) *code {
+	return f.compile(f.layoutOf(scope.Of(n), f.lineOf(n)), func(g *frame) ir.Value {
+		g.outermost = g.pure(ir.LoadBound, g.named[".0"])
+		g.statements(n.List(python.FBody))
+		return g.orNone(n.Get(python.FValue))
+	})
+}
+
+// inline lowers body as the code of a Nested, within the current function.
+func (f *frame) inline(n *python.Node, iterator ir.Value, body func()) {
+	inner, at := scope.Of(n), f.at(n)
+	outer, outerFrame, outerIterator := f.scope, f.inlineFrame, f.outermost
+	variables, restore := f.borrowSlots(inner)
+	if !inner.Inlined {
+		shown := layout{scope: inner, firstLine: f.lineOf(n)}
+		f.fn.Scopes = append(f.fn.Scopes, f.describe(ir.InlineScope, shown))
+		f.inlineFrame = int32(len(f.fn.Scopes))
+		f.op(at, ir.EnterScope, f.fn.Int(int(f.inlineFrame)))
+	}
+	number := f.fn.Int(int(f.inlineFrame))
+	f.scope, f.outermost = inner, iterator
+	failed := f.protect(func() {
+		for _, symbol := range variables {
+			if f.inCell[symbol] {
+				f.tidy(ir.Store, f.slots[symbol], f.op(f.at(n), ir.MakeCell, f.fn.Null()))
+			}
+		}
+		body()
+	})
+	f.scope, f.inlineFrame, f.outermost, f.lastPosition = outer, outerFrame, outerIterator, at
+	if inner.Inlined {
+		restore()
+		f.passOn(failed, restore)
+		return
+	}
+	f.tidy(ir.LeaveScope, number)
+	restore()
+	if failed != nil {
+		f.aside(failed, func() {
+			f.tidy(ir.LeaveScope, number)
+			restore()
+			f.block.JumpTo(f.raised())
+		})
+	}
+}
+
+// borrowSlots finds a slot for each variable of an inline scope, and returns them with
+// what gives the slots back. They are hidden ones, unless the scope may look for its
+// variables under their names; then the values that they hide are set aside.
+func (f *frame) borrowSlots(inner *scope.Scope) (variables []*scope.Symbol, restore func()) {
+	var saved []ir.Value
+	for _, symbol := range variablesOf(inner) {
+		if symbol.Param {
+			continue
+		}
+		slot, before := f.named[symbol.Name], f.fn.Null()
+		if inner.Inlined && f.reflective[inner] && slot != ir.NoValue {
+			before = f.pure(ir.Peek, slot)
+			f.tidy(ir.Store, slot, f.fn.Null())
+		} else {
+			slot = f.fn.NewLocal(symbol.Name, nil)
+		}
+		f.slots[symbol] = slot
+		variables, saved = append(variables, symbol), append(saved, before)
+	}
+	return variables, func() {
+		for i, symbol := range variables {
+			f.tidy(ir.Store, f.slots[symbol], saved[i])
+		}
+	}
+}
