@@ -122,53 +122,51 @@ func (p *printer) parsed(n *Node) bool { return p.source != nil && !n.Made }
 
 // child writes the node of a piece, in parentheses if it needs or had them.
 func (p *printer) child(c *piece, parent *Node) {
-	n, outerShift, outerField := asParsed(c.child), p.shift, p.field.flat
+	n, outerShift, outerFlat := asParsed(c.child), p.shift, p.field.flat
 	moved := !inPlace(n, c.was)
 	if moved {
-		p.seam, p.field.flat = true, len(p.field.quotes) > 0
+		p.field.flat = len(p.field.quotes) > 0
 	}
+	seam := moved || c.was.parens > 0
+	p.seam = p.seam || seam
 	needed := p.needsParentheses(n, c.at)
+	if !seam && !p.field.flat && isInteger(n) && isInteger(n.original()) {
+		needed = false // the source has a space before the dot
+	}
 	group, pairs := p.keptParentheses(n, c, needed)
-	var outer span
-	if pairs > 0 {
-		outer = p.source.grouped(group, pairs)
-	}
-	if pairs > 0 && group != n {
-		p.copy(span{outer.start, group.Start})
-	}
-	if moved && p.parsed(n) && !p.field.flat {
-		if own := p.source.grouped(n, n.parens); p.source.spansLines(own) {
-			p.moveFrom(n.Start)
-			if pairs > 0 && group == n {
-				p.moveFrom(outer.start)
-			}
-		}
-	}
-	if pairs > 0 && group == n {
-		p.copy(span{outer.start, n.Start})
-	}
 	switch {
 	case pairs > 0:
-		p.nested(n, c.at)
-		if group != n {
-			p.shift = outerShift
-		}
+		outer := p.source.grouped(group, pairs)
+		p.follow(n, outer, moved && group == n)
+		p.copy(span{outer.start, group.Start})
+		p.nested(n, c.at, moved && group != n)
 		p.copy(span{group.End, outer.end})
 	case needed:
 		p.writeNew("(")
-		p.nested(n, c.at)
+		p.nested(n, c.at, moved)
 		p.writeNew(")")
 	default:
+		p.follow(n, spanOf(n), moved)
 		p.unbracketed(n, c.at, moved || !takesParentheses(parent))
 	}
-	p.shift, p.field.flat, p.seam = outerShift, outerField, p.seam || moved
+	p.shift, p.field.flat, p.seam = outerShift, outerFlat, p.seam || seam
+}
+
+// follow makes the later lines of a node that has moved follow its first.
+func (p *printer) follow(n *Node, extent span, moved bool) {
+	if moved && p.parsed(n) && !p.field.flat && p.source.spansLines(extent) {
+		p.moveFrom(extent.start)
+	}
 }
 
 // nested writes a node within parentheses.
-func (p *printer) nested(n *Node, at position) {
+func (p *printer) nested(n *Node, at position, moved bool) {
+	outerShift := p.shift
+	p.follow(n, spanOf(n), moved)
 	p.depth++
 	p.node(n, position{precTest, at.allows&preferBare | allowNamed})
 	p.depth--
+	p.shift = outerShift
 }
 
 // unbracketed writes a node that needs parentheses only if it breaks a line. Only
@@ -212,7 +210,7 @@ func (p *printer) needsParentheses(n *Node, at position) bool {
 // around n, and how many pairs. Those of a place stay unless only the node that
 // left needed them. A node that moves brings its own if they hold lines.
 func (p *printer) keptParentheses(n *Node, c *piece, needed bool) (group *Node, pairs uint8) {
-	if p.source == nil || p.field.flat && !inPlace(n, c.was) || !takesParentheses(n) || c.at.allows&neverGroups != 0 {
+	if p.source == nil || p.field.flat || !takesParentheses(n) || c.at.allows&neverGroups != 0 {
 		return nil, 0
 	}
 	holdsLines := func(group *Node, pairs uint8) bool {
@@ -221,8 +219,6 @@ func (p *printer) keptParentheses(n *Node, c *piece, needed bool) (group *Node, 
 	}
 	if was := c.was; was != nil && was.parens > 0 {
 		switch {
-		case p.field.flat:
-			return nil, 0
 		case n.Kind == Tuple && c.at.allows&inSubscript != 0 && p.style.goesBare(n, c.at):
 			return nil, 0
 		case inPlace(n, was):
@@ -231,7 +227,7 @@ func (p *printer) keptParentheses(n *Node, c *piece, needed bool) (group *Node, 
 			return was, was.parens
 		}
 	}
-	if !n.Made && n.parens > 0 && !p.field.flat && (needed || p.depth == 0 && holdsLines(n, 1)) {
+	if !n.Made && n.parens > 0 && (needed || p.depth == 0 && holdsLines(n, 1)) {
 		return n, 1
 	}
 	return nil, 0
@@ -282,6 +278,7 @@ func (p *printer) writeSpelling(n *Node, s *speller) {
 	} else if p.source != nil && len(p.field.quotes) == 0 {
 		layout.borrow(s.pieces)
 	}
+	p.seam = p.seam || s.pieces[0].before != 0
 	for i := range s.pieces {
 		c := &s.pieces[i]
 		if i > 0 {

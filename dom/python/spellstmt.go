@@ -162,7 +162,7 @@ func (s *speller) withItems(items []*Node) {
 // readsAsItems reports whether the parentheses of a lone tuple would be taken for
 // those of the with statement.
 func readsAsItems(item *Node) bool {
-	manager := item.Get(FContextExpr)
+	manager := asParsed(item.Get(FContextExpr))
 	elements := manager.List(FElts)
 	return manager.Is(Tuple) && item.Get(FOptionalVars) == nil && len(elements) > 0 &&
 		!slices.ContainsFunc(elements, func(e *Node) bool { return e.Kind == Starred || e.Kind == NamedExpr && !e.Made && e.parens == 0 })
