@@ -164,12 +164,17 @@ func (l *layout) addModule(source, output string, packages []string) error {
 		return fmt.Errorf("%s and %s would both be built into %s; build them into separate folders", other, source, filepath.Dir(output))
 	}
 	l.claimed[output] = source
+	l.units = append(l.units, &unit{Module: moduleAt(source, packages), output: output})
+	return nil
+}
+
+// moduleAt names the module in a file, given the packages that hold it.
+func moduleAt(source string, packages []string) Module {
 	isPackage := stem(source) == "__init__" && len(packages) > 0
 	if !isPackage {
 		packages = append(slices.Clip(packages), stem(source))
 	}
-	l.units = append(l.units, &unit{Module: Module{strings.Join(packages, "."), source, isPackage}, output: output})
-	return nil
+	return Module{Name: strings.Join(packages, "."), Source: source, IsPackage: isPackage}
 }
 
 // enclosingPackages returns the parts of the dotted name of the regular package in dir, if it is one.

@@ -16,7 +16,7 @@ import (
 )
 
 func compilerCommands() []*cobra.Command {
-	return []*cobra.Command{newRunCommand(), newBuildCommand(), newCleanCommand()}
+	return []*cobra.Command{newRunCommand(), newBuildCommand(), newAnnotateCommand(), newCleanCommand()}
 }
 
 // compileFlags are those of every command that compiles.

@@ -44,7 +44,7 @@ finding for check, a failure for test, and a change for rewrite --check.`,
 		root.AddCommand(cmd)
 	}
 	root.AddCommand(newRewriteCommand(), newCheckCommand(), newTestCommand(), newExplainCommand())
-	root.AddCommand(newQueryCommand(), newDumpCommand(), newDiffCommand())
+	root.AddCommand(newQueryCommand(), newDumpCommand(), newDiffCommand(), newPlayCommand())
 	return root
 }
 
