@@ -25,9 +25,7 @@ VARIABLES = {
 }
 
 SMALL = ["0", "1", "2", "3", "5", "7", "10", "(-1)", "(-2)", "(-5)", "255", "257"]
-EDGES = [
-    f"({sign}{2**bits + offset})" for bits in (30, 31, 32, 53, 60, 62, 63, 64) for offset in (-1, 0, 1) for sign in ("", "-")
-]
+EDGES = [f"({sign}{2**bits + offset})" for bits in (30, 31, 32, 53, 60, 62, 63, 64) for offset in (-1, 0, 1) for sign in ("", "-")]
 
 # Expressions that name no variable.
 LITERALS = {

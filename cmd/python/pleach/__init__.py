@@ -1,0 +1,45 @@
+"""Compile Python modules into a wheel with pleach.
+
+In setup.py::
+
+    from setuptools import setup
+    from pleach import pleachify
+
+    setup(ext_modules=pleachify(["src/mypackage"]))
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from setuptools import Extension
+
+__all__ = ["pleachify"]
+
+
+def pleachify(
+    sources: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
+    *,
+    exclude: Iterable[str] = (),
+    rules: Iterable[str | os.PathLike[str]] = (),
+    cflags: str | None = None,
+) -> list[Extension]:
+    """Return the ext_modules that compile some files, package folders or glob patterns.
+
+    Nothing is compiled until setuptools builds them. The keywords are the flags of
+    "pleach build", and take the place of the same settings under [tool.pleach].
+    """
+    from ._setuptools import extensions  # "python -m pleach" must work without setuptools
+
+    flags = [f"--exclude={pattern}" for pattern in _strings(exclude)]
+    flags += [f"--rules={file}" for file in _strings(rules)]
+    if cflags is not None:
+        flags.append(f"--cflags={cflags}")
+    return extensions(_strings(sources), flags)
+
+
+def _strings(names: str | os.PathLike[str] | Iterable[str | os.PathLike[str]]) -> list[str]:
+    return [os.fspath(name) for name in ([names] if isinstance(names, str | os.PathLike) else names)]

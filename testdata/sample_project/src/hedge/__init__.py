@@ -1,0 +1,3 @@
+from .growth import height
+
+__all__ = ["height"]

@@ -1,0 +1,2 @@
+def rate(year):
+    return 40 // (year + 1)
