@@ -15,8 +15,8 @@ typedef struct {
     PlBody body;
     PyObject *delegate;
     _PyErr_StackItem handled;
-    PlFunction *function;      /* null once it is done */
-    PyObject *code;            /* null if it is `own_code->object` */
+    PlFunction *function; /* null once it is done */
+    PyCodeObject *code_object;
     PlCode *own_code;
     PyObject *name, *qualname; /* null for those of the code */
     PyObject *origin_or_finalizer;

@@ -71,6 +71,8 @@ typedef struct {
        free ones come last, and then hidden ones. */
     int param_count, named_count, free_count, slot_count;
     int word_count, position_count;
+    /* Set if it is known that an exception at a yield would only unwind the frame. */
+    int has_no_handlers;
 
     /* The runtime fills in the rest. */
     int arity, argcount, posonly_count, kwonly_count, flags;

@@ -18,3 +18,26 @@ PL_FAST void pl_interpreter_frame_init(_PyInterpreterFrame *frame, PyObject *fun
     frame->f_code = code;
     pl_set_top_and_owner(frame, slots);
 }
+
+/* The objects of the _typing module, which has no header. */
+typedef struct {
+    PyObject_HEAD
+    PyObject *name, *bound, *evaluate_bound, *constraints, *evaluate_constraints;
+    bool covariant, contravariant, infer_variance;
+} PlTypeVarLayout;
+
+typedef struct {
+    PyObject_HEAD
+    PyObject *name, *bound;
+    bool covariant, contravariant, infer_variance;
+} PlParamSpecLayout;
+
+typedef struct {
+    PyObject_HEAD
+    PyObject *name;
+} PlTypeVarTupleLayout;
+
+typedef struct {
+    PyObject_HEAD
+    PyObject *name, *type_params, *compute_value, *value, *module;
+} PlTypeAliasLayout;

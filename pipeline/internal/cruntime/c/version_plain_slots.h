@@ -2,6 +2,9 @@
 
 typedef PyObject *PlSlot;
 
+/* Whether the locals of a call that ends are released from the last to the first. */
+#define PL_RELEASES_BACKWARDS 0
+
 PL_FAST PyObject *pl_from_slot(PlSlot slot) { return slot; }
 PL_FAST PlSlot pl_to_slot(PyObject *value) { return value; }
 

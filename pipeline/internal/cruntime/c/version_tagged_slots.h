@@ -8,6 +8,7 @@
 #define PL_DEPTH_LEFT(ts) ((ts)->py_recursion_remaining)
 #define PL_INSTRUCTION(frame) ((frame)->instr_ptr)
 #define PL_FRAMES_NEED_REAL_FUNCTION 1
+#define PL_RELEASES_BACKWARDS 1
 
 typedef uintptr_t PlSlot;
 

@@ -1,0 +1,86 @@
+/* The slow halves of the checks on calls and loops: depth, C stack, signals and threads. */
+#include "runtime_private.h"
+
+#include <pthread.h>
+
+#include "internal/pycore_ceval.h"
+
+uintptr_t pl_stack_window;
+
+/* What is kept back for the interpreter and for C code that a call may reach. */
+#define STACK_MARGIN (96 * 1024)
+
+typedef struct {
+    uintptr_t bottom; /* the lowest address */
+    uintptr_t limit;  /* the lowest at which a frame may be entered */
+    int is_known;
+} Stack;
+
+static void measure_stack(Stack *stack) {
+    void *bottom = NULL;
+    size_t size = 0;
+#ifdef __APPLE__
+    size = pthread_get_stacksize_np(pthread_self());
+    bottom = (char *)pthread_get_stackaddr_np(pthread_self()) - size;
+#else
+    pthread_attr_t attributes;
+    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstack(&attributes, &bottom, &size);
+        pthread_attr_destroy(&attributes);
+    }
+#endif
+    *stack = (Stack){(uintptr_t)bottom, (uintptr_t)bottom + Py_MIN(size / 2, STACK_MARGIN), 1};
+}
+
+/* Centres the window on the present depth, or gives 0 if that is too near the end. */
+static int move_stack_window(void) {
+    static _Thread_local Stack stack;
+    if (!stack.is_known) measure_stack(&stack);
+    uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+    pl_stack_window = here - PL_STACK_WINDOW / 2;
+    /* Below the bottom is some other stack, of which nothing is known. */
+    if (here < stack.bottom) return 1;
+    pl_stack_window = Py_MAX(pl_stack_window, stack.limit);
+    return here >= stack.limit;
+}
+
+static int raise_recursion_error(PyThreadState *ts) {
+    ts->recursion_headroom++;
+    PyErr_SetString(PyExc_RecursionError, "maximum recursion depth exceeded");
+    ts->recursion_headroom--;
+    return -1;
+}
+
+int pl_check_depth(PyThreadState *ts) {
+    if (!move_stack_window()) return raise_recursion_error(ts);
+    if (PL_DEPTH_LEFT(ts) > 0) return 0;
+#if PY_MINOR_VERSION == 11
+    /* This also notices a limit that another thread has raised. */
+    if (Py_EnterRecursiveCall("") != 0) return -1;
+    Py_LeaveRecursiveCall();
+    return 0;
+#else
+    return ts->recursion_headroom > 0 ? 0 : raise_recursion_error(ts);
+#endif
+}
+
+#if PY_MINOR_VERSION >= 13
+int pl_serve_requests(PyThreadState *ts) { return _Py_HandlePending(ts); }
+#else
+int pl_serve_requests(PyThreadState *ts) {
+    /* From 3.12 the second call also runs a collection that is due. */
+    if (Py_MakePendingCalls() < 0 || PyErr_CheckSignals() < 0) return -1;
+    PyObject *exception = ts->async_exc;
+    if (exception == NULL && pl_must_poll(ts)) {
+        /* Taking the lock again also works out whether any request is left. */
+        PyEval_RestoreThread(PyEval_SaveThread());
+        exception = ts->async_exc;
+    }
+    if (exception == NULL) return 0;
+    ts->async_exc = NULL;
+    pl_acknowledge_async_exception(ts);
+    PyErr_SetNone(exception);
+    Py_DECREF(exception);
+    return -1;
+}
+#endif
