@@ -14,11 +14,11 @@ var (
 	StoreCell = &Prim{Name: "store_cell", C: "pl_store_cell($0, $1)", Steals: 2}
 
 	// Truth(value) and Contains(container, item).
-	Truth    = &Prim{Name: "truth", C: "pl_truth($0)", Result: Bool, Fails: IfNegative}
+	Truth    = &Prim{Name: "truth", C: "pl_truth($0)", Hot: "pl_truth_hot($0)", Result: Bool, Fails: IfNegative}
 	Contains = &Prim{Name: "contains", C: "pl_contains($0, $1)", Result: Bool, Fails: IfNegative}
 
 	// GetAttr(owner, name) and SetAttr(owner, name, value).
-	GetAttr = &Prim{Name: "get_attr", C: "pl_get_attr($0, $1, $@Attr1)", Result: Object, Fails: IfNull}
+	GetAttr = &Prim{Name: "get_attr", C: "pl_get_attr($0, $1, $@Attr1)", Hot: "pl_get_attr_hot($0, $1, $@Attr1)", Result: Object, Fails: IfNull}
 	SetAttr = &Prim{Name: "set_attr", C: "pl_set_attr($0, $1, $2, $@Store1)", Fails: IfNegative, Steals: 4}
 
 	// GetItem(container, key) and SetItem(container, key, value).
@@ -46,7 +46,7 @@ var (
 	// ListAppend(list, item) is for a list that a display or comprehension builds.
 	ListAppend = &Prim{Name: "list_append", C: "pl_list_append($0, $1)", Fails: IfNegative, Steals: 2, Effect: Writes}
 	// Unpack(iterable) gives exactly as many items as it has results.
-	Unpack = &Prim{Name: "unpack", C: "pl_unpack($0, $n, $out)", Outs: true, Fails: IfNegative}
+	Unpack = &Prim{Name: "unpack", C: "pl_unpack($0, $n, $out)", Hot: "pl_unpack_hot($0, $n, $out)", Outs: true, Fails: IfNegative}
 
 	// GetIter(iterable). Next(iterator) gives null at the end; it is the last
 	// operation of its block, whose exit is IfPresent.

@@ -218,7 +218,7 @@ PL_FAST int initialise(PyThreadState *ts, PyObject *object, PyObject *keywords, 
 }
 
 /* Borrows the arguments, which CPython too keeps alive until the instance is complete. It may decline. */
-PL_APART static PyObject *construct(PyThreadState *ts, PyTypeObject *type, PyObject *keywords, PyObject **args, Py_ssize_t count) {
+PL_FAST PyObject *construct(PyThreadState *ts, PyTypeObject *type, PyObject *keywords, PyObject **args, Py_ssize_t count) {
     PlClass *known = pl_class(type);
     if (!known->direct || count > MAX_QUICK_ARGS) return PL_DECLINED;
     PyObject *object;
@@ -238,42 +238,52 @@ PL_APART static PyObject *construct(PyThreadState *ts, PyTypeObject *type, PyObj
 /* Whether object.__new__(type) would simply allocate. */
 PL_FAST int is_plain_class(PyObject *type) { return PyType_Check(type) && pl_class((PyTypeObject *)type)->plain; }
 
+/* Calls a function or a method of C's without keywords, borrowing the arguments. It declines anything else. */
+PL_FAST PyObject *call_native(PyObject *callee, PyObject **args, Py_ssize_t count) {
+    PyTypeObject *kind = Py_TYPE(callee), *owner = NULL;
+    PyMethodDef *definition;
+    PyObject *self;
+    if (kind == &PyMethodDescr_Type) {
+        owner = PyDescr_TYPE(callee);
+        if (count == 0 || !PyObject_TypeCheck(args[0], owner)) return PL_DECLINED;
+        definition = ((PyMethodDescrObject *)callee)->d_method;
+        self = *args++;
+        count--;
+    } else if (kind == &PyCFunction_Type || kind == &PyCMethod_Type) {
+        if (callee == pl_object_new && count == 1 && is_plain_class(args[0])) return pl_new_instance((PyTypeObject *)args[0]);
+        if (kind == &PyCMethod_Type) owner = ((PyCMethodObject *)callee)->mm_class;
+        definition = ((PyCFunctionObject *)callee)->m_ml;
+        self = ((PyCFunctionObject *)callee)->m_self;
+    } else {
+        return PL_DECLINED;
+    }
+    PyObject *result = call_definition(definition, self, owner, args, count);
+    return pl_likely(result != NULL) ? result : _Py_CheckFunctionResult(pl_thread_state(), callee, NULL, NULL);
+}
+
 /* Calls what is not compiled, borrowing the arguments. */
-PL_FAST PyObject *call_borrowing(PyThreadState *ts, PyObject *callee, PyObject *keywords, PyObject **args, Py_ssize_t count,
-                                 size_t spare) {
+PL_APART static PyObject *call_borrowing(PyThreadState *ts, PyObject *callee, PyObject *keywords, PyObject **args,
+                                         Py_ssize_t count, size_t spare) {
     PyTypeObject *kind = Py_TYPE(callee);
     PyObject *result = PL_DECLINED;
-    if (kind == &PyMethodDescr_Type) {
-        PyTypeObject *owner = PyDescr_TYPE(callee);
-        if (keywords == NULL && count > 0 && PyObject_TypeCheck(args[0], owner)) {
-            result = call_definition(((PyMethodDescrObject *)callee)->d_method, args[0], owner, args + 1, count - 1);
-        }
-    } else if (kind == &PyCFunction_Type || kind == &PyCMethod_Type) {
-        PyCFunctionObject *function = (PyCFunctionObject *)callee;
-        PyTypeObject *owner = kind == &PyCMethod_Type ? ((PyCMethodObject *)callee)->mm_class : NULL;
-        if (keywords == NULL) {
-            if (callee == pl_object_new && count == 1 && is_plain_class(args[0])) return pl_new_instance((PyTypeObject *)args[0]);
-            result = call_definition(function->m_ml, function->m_self, owner, args, count);
-        }
-    } else if (kind->tp_call == PyType_Type.tp_call && PyType_Check(callee)) {
+    if (kind == &PyFunction_Type) return ((PyFunctionObject *)callee)->vectorcall(callee, args, count - keyword_count(keywords), keywords);
+    if (kind->tp_call == PyType_Type.tp_call && PyType_Check(callee)) {
         if (((PyTypeObject *)callee)->tp_flags & Py_TPFLAGS_HEAPTYPE) {
             result = construct(ts, (PyTypeObject *)callee, keywords, args, count);
         } else if (keywords == NULL) {
             result = pl_call_builtin_type((PyTypeObject *)callee, args, count);
         }
-    } else if (kind == &PyFunction_Type) {
-        return ((PyFunctionObject *)callee)->vectorcall(callee, args, count - keyword_count(keywords), keywords);
     } else if (count <= MAX_QUICK_ARGS) {
         PyObject *method = pl_compiled_special(kind, PL_SPECIAL(call));
         if (method != NULL) return call_prefixed(ts, method, callee, keywords, args, count);
     }
-    if (result == PL_DECLINED) return PyObject_Vectorcall(callee, args, (count - keyword_count(keywords)) | spare, keywords);
-    return pl_likely(result != NULL) ? result : _Py_CheckFunctionResult(ts, callee, NULL, NULL);
+    return result != PL_DECLINED ? result : PyObject_Vectorcall(callee, args, (count - keyword_count(keywords)) | spare, keywords);
 }
 
 PL_APART static PyObject *call_other(PyThreadState *ts, PyObject *callee, PyObject *keywords, PyObject **args, Py_ssize_t count,
                                      size_t spare) {
-    PyObject *result = call_borrowing(ts, callee, keywords, args, count, spare);
+    PyObject *result = keywords == NULL ? call_native(callee, args, count) : PL_DECLINED;
+    if (result == PL_DECLINED) result = call_borrowing(ts, callee, keywords, args, count, spare);
     release_all(args, count);
     return result;
 }
@@ -294,4 +304,57 @@ PyObject *pl_call_method(PyThreadState *ts, PyObject *callee, PyObject *keywords
     if (args[0] == NULL) return pl_call(ts, callee, keywords, args + 1, count - 1);
     if (pl_is_function(callee)) return call_compiled(ts, (PlFunction *)callee, keywords, args, count);
     return call_other(ts, callee, keywords, args, count, PY_VECTORCALL_ARGUMENTS_OFFSET);
+}
+
+/* A call whose count is a constant, so that its loops unroll. It takes the callee too. */
+PL_FAST PyObject *call_short(PyThreadState *ts, PyObject *callee, PyObject **args, Py_ssize_t count) {
+    PyTypeObject *kind = Py_TYPE(callee);
+    PyObject *result;
+    if (kind == pl_function_type) {
+        result = call_compiled(ts, (PlFunction *)callee, NULL, args, count);
+    } else if (kind == &PyMethod_Type) {
+        PyObject *function = PyMethod_GET_FUNCTION(callee);
+        args[-1] = pl_retained(PyMethod_GET_SELF(callee));
+        result = pl_is_function(function) ? call_compiled(ts, (PlFunction *)function, NULL, args - 1, count + 1)
+                                          : call_other(ts, function, NULL, args - 1, count + 1, 0);
+    } else {
+        result = call_native(callee, args, count);
+        if (result == PL_DECLINED) result = call_borrowing(ts, callee, NULL, args, count, PY_VECTORCALL_ARGUMENTS_OFFSET);
+#pragma GCC unroll 4
+        for (Py_ssize_t i = 0; i < count; i++) pl_release(args[i]);
+    }
+    pl_release(callee);
+    return result;
+}
+
+PyObject *pl_call0(PyThreadState *ts, PyObject *callee) { return call_short(ts, callee, (PyObject *[]){NULL} + 1, 0); }
+
+PyObject *pl_call1(PyThreadState *ts, PyObject *callee, PyObject *a) { return call_short(ts, callee, (PyObject *[]){NULL, a} + 1, 1); }
+
+PyObject *pl_call2(PyThreadState *ts, PyObject *callee, PyObject *a, PyObject *b) {
+    return call_short(ts, callee, (PyObject *[]){NULL, a, b} + 1, 2);
+}
+
+PyObject *pl_call3(PyThreadState *ts, PyObject *callee, PyObject *a, PyObject *b, PyObject *c) {
+    return call_short(ts, callee, (PyObject *[]){NULL, a, b, c} + 1, 3);
+}
+
+PyObject *pl_call4(PyThreadState *ts, PyObject *callee, PyObject *a, PyObject *b, PyObject *c, PyObject *d) {
+    return call_short(ts, callee, (PyObject *[]){NULL, a, b, c, d} + 1, 4);
+}
+
+PyObject *pl_call_method0(PyThreadState *ts, PyObject *callee, PyObject *self) {
+    return self != NULL ? pl_call1(ts, callee, self) : pl_call0(ts, callee);
+}
+
+PyObject *pl_call_method1(PyThreadState *ts, PyObject *callee, PyObject *self, PyObject *a) {
+    return self != NULL ? pl_call2(ts, callee, self, a) : pl_call1(ts, callee, a);
+}
+
+PyObject *pl_call_method2(PyThreadState *ts, PyObject *callee, PyObject *self, PyObject *a, PyObject *b) {
+    return self != NULL ? pl_call3(ts, callee, self, a, b) : pl_call2(ts, callee, a, b);
+}
+
+PyObject *pl_call_method3(PyThreadState *ts, PyObject *callee, PyObject *self, PyObject *a, PyObject *b, PyObject *c) {
+    return self != NULL ? pl_call4(ts, callee, self, a, b, c) : pl_call3(ts, callee, a, b, c);
 }

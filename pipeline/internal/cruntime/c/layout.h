@@ -90,6 +90,8 @@ extern struct _gc_runtime_state *pl_collector;
 PL_FAST PyObject *pl_allocate_int(Py_ssize_t digits) { return (PyObject *)_PyLong_New(digits); }
 #pragma GCC diagnostic pop
 
+PL_FAST int pl_is_audited(PyThreadState *ts) { return ts->interp->audit_hooks != NULL || PL_NATIVE_AUDIT_HOOKS != NULL; }
+
 PL_FAST PyGC_Head *pl_gc_head(void *object) { return (PyGC_Head *)object - 1; }
 
 PL_FAST int pl_gc_is_tracked(void *object) { return pl_gc_head(object)->_gc_next != 0; }

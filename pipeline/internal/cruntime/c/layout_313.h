@@ -4,6 +4,9 @@
 
 #include "layout_312.h"
 
+#include "internal/pycore_call.h"
+#include "internal/pycore_unicodeobject.h"
+
 #define PL_VALUES_APART 0
 
 PL_FAST int pl_type_has_values(PyTypeObject *type) { return (type->tp_flags & Py_TPFLAGS_INLINE_VALUES) != 0; }

@@ -9,7 +9,7 @@ PL_FAST PyObject *none_of_status(int status) { return status < 0 ? NULL : pl_ret
 SHORTCUT(list_append) { return count == 1 ? none_of_status(pl_list_append(self, pl_retained(args[0]))) : PL_DECLINED; }
 
 /* CPython gives memory back when a list falls below half of it, which is not worth it for a small one. */
-SHORTCUT(list_pop) {
+PyObject *pl_list_pop(PyObject *self, PyObject **args, Py_ssize_t count) {
     PyListObject *list = (PyListObject *)self;
     Py_ssize_t last = Py_SIZE(self) - 1;
     if (last < 0 || (last < list->allocated / 2 && list->allocated > 8)) return PL_DECLINED;
@@ -18,7 +18,7 @@ SHORTCUT(list_pop) {
     return list->ob_item[last];
 }
 
-const PlNamedShortcut pl_list_shortcuts[] = {{"append", list_append}, {"pop", list_pop}, {NULL, NULL}};
+const PlNamedShortcut pl_list_shortcuts[] = {{"append", list_append}, {"pop", pl_list_pop}, {NULL, NULL}};
 
 SHORTCUT(dict_get) {
     PyObject **place = count == 1 || count == 2 ? pl_dict_find(self, args[0]) : PL_UNSURE;
@@ -80,7 +80,7 @@ PL_FAST PyObject *has_affix(PyObject *self, PyObject **args, Py_ssize_t count, i
     return pl_new_bool(0);
 }
 
-SHORTCUT(str_startswith) { return has_affix(self, args, count, 1, 0); }
+PyObject *pl_str_startswith(PyObject *self, PyObject **args, Py_ssize_t count) { return has_affix(self, args, count, 1, 0); }
 SHORTCUT(str_endswith) { return has_affix(self, args, count, 1, 1); }
 SHORTCUT(bytes_startswith) { return has_affix(self, args, count, 0, 0); }
 SHORTCUT(bytes_endswith) { return has_affix(self, args, count, 0, 1); }
@@ -188,7 +188,8 @@ WITHOUT_ARGUMENTS(str_isspace, consists_of, is_space)
 #define NAMED(type, name) {#name, type##_##name}
 
 const PlNamedShortcut pl_str_shortcuts[] = {
-    NAMED(str, startswith), NAMED(str, endswith), NAMED(str, find),    NAMED(str, rfind),   NAMED(str, index), NAMED(str, count),
+    {"startswith", pl_str_startswith},
+    NAMED(str, endswith), NAMED(str, find),    NAMED(str, rfind),   NAMED(str, index), NAMED(str, count),
     NAMED(str, join),       NAMED(str, strip),    NAMED(str, lstrip),  NAMED(str, rstrip),  NAMED(str, lower), NAMED(str, upper),
     NAMED(str, isalpha),    NAMED(str, isalnum),  NAMED(str, isdigit), NAMED(str, isspace), {NULL, NULL},
 };

@@ -17,6 +17,7 @@ int pl_objects_init(void);
 #include "containers.h"
 #include "attributes.h"
 #include "calls.h"
+#include "selected.h"
 
 #pragma GCC visibility pop
 #endif

@@ -25,6 +25,9 @@ typedef struct {
 extern const PlNamedShortcut pl_builtin_shortcuts[], pl_list_shortcuts[], pl_dict_shortcuts[], pl_set_shortcuts[],
     pl_str_shortcuts[], pl_bytes_shortcuts[];
 
+PyObject *pl_list_pop(PyObject *self, PyObject **args, Py_ssize_t count);
+PyObject *pl_str_startswith(PyObject *self, PyObject **args, Py_ssize_t count);
+
 /* The same for calling a type that is not on the heap. */
 PyObject *pl_call_builtin_type(PyTypeObject *type, PyObject **args, Py_ssize_t count);
 

@@ -16,6 +16,7 @@ void pl_dealloc(PyObject *object);
 #ifdef Py_REF_DEBUG
 PL_FAST void pl_retain(PyObject *object) { Py_INCREF(object); }
 PL_FAST void pl_release(PyObject *object) { Py_DECREF(object); }
+#define pl_release_shared pl_release
 #else
 /* Py_INCREF writes half of the word that Py_DECREF reads in 3.12 and 3.13, which stalls the processor. */
 PL_FAST void pl_retain(PyObject *object) {
@@ -23,6 +24,10 @@ PL_FAST void pl_retain(PyObject *object) {
 }
 PL_FAST void pl_release(PyObject *object) {
     if (!pl_is_immortal(object) && --object->ob_refcnt == 0) pl_dealloc(object);
+}
+/* Releases a reference that is not the last. */
+PL_FAST void pl_release_shared(PyObject *object) {
+    if (!pl_is_immortal(object)) object->ob_refcnt--;
 }
 #endif
 
