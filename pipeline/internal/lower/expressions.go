@@ -101,8 +101,10 @@ func (f *frame) construction(n *python.Node) ir.Value {
 		return f.define(n.List(python.FBody)[0], f.lineOf(n))
 	case python.Nested:
 		return f.nested(n)
+	case python.Consume:
+		return f.consume(n)
 	case python.Yield:
-		return f.value(n, ir.Yield, f.orNone(n.Get(python.FValue)))
+		return f.yield(n)
 	case python.YieldFrom:
 		iterable := f.expression(n.Get(python.FValue))
 		return f.value(n, ir.Yield, f.op(f.at(n), ir.YieldFrom, iterable))
@@ -127,6 +129,15 @@ func (f *frame) hidden(n *python.Node) ir.Value {
 		f.refuse(n, "a rule reads a temporary that nothing assigns")
 	}
 	return value
+}
+
+func (f *frame) yield(n *python.Node) ir.Value {
+	item := f.orNone(n.Get(python.FValue))
+	if f.sink == nil {
+		return f.value(n, ir.Yield, item)
+	}
+	f.sink(item)
+	return f.none()
 }
 
 func (f *frame) await(n *python.Node, awaitable ir.Value, where int) ir.Value {

@@ -47,6 +47,8 @@ type frame struct {
 	region  *region
 	// caught and outermost are the values of the intrinsics of those names.
 	caught, outermost ir.Value
+	// sink, if set, takes the items of a generator expression that runs inline.
+	sink func(item ir.Value)
 	// tries counts the try statements around the code being lowered.
 	tries int
 	// reached is the variable that lists the conditional annotations that have run.

@@ -11,7 +11,8 @@ func (f *frame) nested(n *python.Node) ir.Value {
 	inner := scope.Of(n)
 	if f.runsInline(inner) {
 		var result ir.Value
-		f.inline(n, f.outermostIterator(n), func() {
+		iterator := f.outermostIterator(n)
+		f.inline(n, f.at(n), iterator, func(*handler) {
 			f.statements(n.List(python.FBody))
 			result = f.expression(n.Get(python.FValue))
 		})
@@ -37,41 +38,57 @@ func (f *frame) nestedCode(n *python.Node) *code {
 	})
 }
 
-// inline lowers body as the code of a Nested, within the current function.
-func (f *frame) inline(n *python.Node, iterator ir.Value, body func()) {
-	inner, at := scope.Of(n), f.at(n)
+// inline lowers body as the code of a Nested, within the current function, which
+// meanwhile stands at a position. Body is given the handler for failures that are
+// not the inner scope's own.
+func (f *frame) inline(n *python.Node, at int32, iterator ir.Value, body func(outside *handler)) {
+	inner := scope.Of(n)
 	outer, outerFrame, outerIterator := f.scope, f.inlineFrame, f.outermost
-	variables, restore := f.borrowSlots(inner)
+	variables, leave := f.borrowSlots(inner)
 	if !inner.Inlined {
-		shown := layout{scope: inner, firstLine: f.lineOf(n)}
-		f.fn.Scopes = append(f.fn.Scopes, f.describe(ir.InlineScope, shown))
-		f.inlineFrame = int32(len(f.fn.Scopes))
-		f.op(at, ir.EnterScope, f.fn.Int(int(f.inlineFrame)))
+		leave = f.enterScope(n, at, leave)
 	}
-	number := f.fn.Int(int(f.inlineFrame))
 	f.scope, f.outermost = inner, iterator
+	outside := &handler{raised: f.newBlock()}
 	failed := f.protect(func() {
 		for _, symbol := range variables {
 			if f.inCell[symbol] {
 				f.tidy(ir.Store, f.slots[symbol], f.op(f.at(n), ir.MakeCell, f.fn.Null()))
 			}
 		}
-		body()
+		body(outside)
 	})
 	f.scope, f.inlineFrame, f.outermost, f.lastPosition = outer, outerFrame, outerIterator, at
+	leave()
 	if inner.Inlined {
-		restore()
-		f.passOn(failed, restore)
+		f.passOn(failed, leave)
 		return
 	}
-	f.tidy(ir.LeaveScope, number)
-	restore()
-	if failed != nil {
-		f.aside(failed, func() {
-			f.tidy(ir.LeaveScope, number)
-			restore()
-			f.block.JumpTo(f.raised())
-		})
+	f.aside(outside.raised, func() {
+		leave()
+		f.block.JumpTo(f.raised())
+	})
+	// Every loop polls, so this block exists.
+	f.aside(failed, func() {
+		if inner.Generator {
+			f.tidy(ir.ReplaceStop)
+		}
+		f.block.JumpTo(outside.raised)
+	})
+}
+
+// enterScope pushes the frame that CPython would run a Nested in. It returns what
+// pops that frame and then does the rest.
+func (f *frame) enterScope(n *python.Node, at int32, rest func()) (leave func()) {
+	shown := f.describe(ir.InlineScope, layout{scope: scope.Of(n), firstLine: f.lineOf(n)})
+	shown.Flags &^= ir.FlagGenerator
+	f.fn.Scopes = append(f.fn.Scopes, shown)
+	f.inlineFrame = int32(len(f.fn.Scopes))
+	number := f.fn.Int(int(f.inlineFrame))
+	f.op(at, ir.EnterScope, number)
+	return func() {
+		f.tidy(ir.LeaveScope, number)
+		rest()
 	}
 }
 

@@ -94,7 +94,8 @@ func (s *survey) visitName(n *python.Node) {
 	if symbol == nil || !symbol.IsGlobal() {
 		return
 	}
-	if slices.Contains(reflectiveNames, symbol.Name) || symbol.Name == "super" && symbol.Scope.Kind == scope.Comprehension {
+	nested := symbol.Scope.Kind == scope.Comprehension || symbol.Scope.Kind == scope.GeneratorExp
+	if slices.Contains(reflectiveNames, symbol.Name) || symbol.Name == "super" && nested {
 		s.reflect(symbol.Scope)
 	}
 }

@@ -1,0 +1,118 @@
+package lower
+
+import (
+	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/pipeline/internal/ir"
+	"github.com/pleach/pleach/transforms/scope"
+)
+
+// consumer is a builtin's part in the loop over a generator expression.
+type consumer struct {
+	// take is given each item. It may jump to settled, to end the loop.
+	take func(item ir.Value, settled *ir.Block)
+	// exhausted runs if the items run out, and result gives the builtin's value.
+	exhausted func()
+	result    func() ir.Value
+}
+
+// consume calls a builtin on a generator expression. If it is the original builtin,
+// no generator is made: the expression's loop hands over its items directly.
+func (f *frame) consume(n *python.Node) ir.Value {
+	generator := n.Get(python.FValue)
+	callee := f.expression(n.Get(python.FFunc))
+	inner := scope.Of(generator)
+	if !generator.Is(python.Nested) || inner.Coroutine || f.reflective[inner] || !f.host.IsFunction() {
+		return f.value(n, ir.Call, callee, f.fn.Null(), f.expression(generator))
+	}
+	// An iterator that only the loop sees need not be an object, so a short iterable
+	// is evaluated on each path apart.
+	iterator := func() ir.Value { return f.outermostIterator(generator) }
+	if !isSmall([]*python.Node{generator.Get(python.FIter)}) {
+		shared := iterator()
+		iterator = func() ir.Value { return shared }
+	}
+	result, patched, done := f.temp(ir.Object, n), f.newBlock(), f.newBlock()
+	f.when(f.op(f.at(n), ir.IsBuiltin, callee, f.fn.Builtin(n.Str(python.FName))), patched)
+	f.move(result, f.drain(n, iterator()))
+	f.block.JumpTo(done)
+
+	f.start(patched)
+	function := f.closure(generator, f.nestedCode(generator), f.fn.Null(), f.fn.Null(), f.fn.Null())
+	made := f.value(generator, ir.Call, function, f.fn.Null(), iterator())
+	f.move(result, f.value(n, ir.Call, callee, f.fn.Null(), made))
+	f.leadTo(done)
+	return result
+}
+
+func (f *frame) drain(n *python.Node, iterator ir.Value) ir.Value {
+	generator, outerSink := n.Get(python.FValue), f.sink
+	c, settled := f.consumerFor(n), f.newBlock()
+	f.inline(generator, f.at(n), iterator, func(outside *handler) {
+		f.sink = func(item ir.Value) {
+			// What the builtin raises has not passed through the generator.
+			inside := f.handler
+			f.handler = outside
+			c.take(item, settled)
+			f.handler = inside
+		}
+		f.statements(generator.List(python.FBody))
+		if c.exhausted != nil {
+			c.exhausted()
+		}
+		f.leadTo(settled)
+	})
+	f.sink = outerSink
+	return c.result()
+}
+
+func (f *frame) consumerFor(n *python.Node) consumer {
+	at := f.at(n)
+	collect := func(build, add *ir.Prim, owner *python.Node) consumer {
+		items := f.valueAt(owner, at, build)
+		return consumer{take: func(item ir.Value, _ *ir.Block) { f.op(at, add, items, item) }, result: func() ir.Value { return items }}
+	}
+	switch name := n.Str(python.FName); name {
+	case "list":
+		return collect(ir.BuildList, ir.ListAppend, n)
+	case "set":
+		return collect(ir.BuildSet, ir.SetAdd, n)
+	case "tuple":
+		c := collect(ir.BuildList, ir.ListAppend, nil)
+		items := c.result()
+		c.result = func() ir.Value { return f.valueAt(n, at, ir.ListToTuple, items) }
+		return c
+	case "any", "all":
+		return f.search(n, name == "any")
+	}
+	return f.summation(n)
+}
+
+// search stops at the first item whose truth is the one wanted.
+func (f *frame) search(n *python.Node, wanted bool) consumer {
+	at, answer := f.at(n), f.temp(ir.Bool, nil)
+	return consumer{
+		take: func(item ir.Value, settled *ir.Block) {
+			found, next := f.newBlock(), f.newBlock()
+			if truth := f.op(at, ir.Truth, item); wanted {
+				f.block.BranchOn(ir.Branch, truth, found, next)
+			} else {
+				f.block.BranchOn(ir.Branch, truth, next, found)
+			}
+			f.start(found)
+			f.move(answer, f.fn.Bool(wanted))
+			f.block.JumpTo(settled)
+			f.start(next)
+		},
+		exhausted: func() { f.move(answer, f.fn.Bool(!wanted)) },
+		result:    func() ir.Value { return f.box(n, answer) },
+	}
+}
+
+func (f *frame) summation(n *python.Node) consumer {
+	at, total := f.at(n), f.temp(ir.Object, n)
+	f.move(total, f.integer(0))
+	return consumer{
+		take:   func(item ir.Value, _ *ir.Block) { f.move(total, f.valueAt(n, at, ir.Binary[ir.Add], total, item)) },
+		result: func() ir.Value { return total },
+	}
+}
