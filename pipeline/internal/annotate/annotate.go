@@ -68,5 +68,9 @@ func Page(name, pythonVersion, source string, reports map[int]Report) ([]byte, e
 
 // dedent takes away the indentation that C has for being inside a function.
 func dedent(code string) string {
-	return strings.Trim(strings.ReplaceAll("\n"+code, "\n\t", "\n"), "\n")
+	lines := strings.Split(strings.TrimRight(code, "\n"), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimLeft(line, " \t")
+	}
+	return strings.Join(lines, "\n")
 }
