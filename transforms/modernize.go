@@ -89,10 +89,13 @@ func asFString(source string, call *python.Node) string {
 	literal := call.Get(python.FFunc).Get(python.FValue)
 	prefix, quoted := splitLiteral(source, literal)
 	arguments := formatArguments(call)
-	// Escapes such as \N{...} and \x7b make the text's braces differ from the value's.
-	if quoted == "" || arguments == nil || call.Made || strings.ContainsAny(source[call.Start:call.End], "\r\n") ||
-		strings.Contains(quoted, `\{`) || strings.Contains(quoted, `\}`) || strings.Contains(quoted, `\N`) ||
-		countBraces(quoted) != countBraces(literal.Str(python.FValue)) {
+	// Other escapes would be respelt, and those such as \x7b may hide a brace.
+	unescaped := strings.NewReplacer(`\\`, "", `\n`, "", `\t`, "", `\r`, "").Replace(quoted)
+	if strings.EqualFold(prefix, "r") {
+		unescaped = quoted
+	}
+	if quoted == "" || arguments == nil || strings.Contains(unescaped, `\`) ||
+		call.Made || strings.ContainsAny(source[call.Start:call.End], "\r\n") {
 		return ""
 	}
 	var used []int
@@ -119,10 +122,8 @@ func asFString(source string, call *python.Node) string {
 	if !valid || automatic > 0 && numbered || !evaluatesAlike(arguments, used) {
 		return ""
 	}
-	return strings.Trim(prefix, "uU") + "f" + text
+	return "f" + text
 }
-
-func countBraces(text string) int { return strings.Count(text, "{") + strings.Count(text, "}") }
 
 // formatArgument is a name or dotted name, under the number or keyword that fields know it by.
 type formatArgument struct{ key, code string }

@@ -140,7 +140,7 @@ func setDictEntries(n *python.Node, entries []*python.Node) error {
 		case entry.Kind == python.Dict:
 			keys, values = append(keys, entry.List(python.FKeys)...), append(values, entry.List(python.FValues)...)
 		default:
-			return fmt.Errorf("a node of kind %s cannot be an entry of a dict", entry.KindName())
+			return fmt.Errorf("a node of kind %s cannot be an entry of a dict; for a set, write {$FIRST, $$$REST}", entry.KindName())
 		}
 	}
 	if len(keys) != len(values) {

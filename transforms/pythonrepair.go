@@ -103,8 +103,8 @@ func isImported(module, wanted, alias *python.Node, firstUse int32) bool {
 			slices.ContainsFunc(statement.List(python.FNames), func(other *python.Node) bool { return python.Equal(other, alias) }) {
 			return true
 		}
-		// What a function's body uses may be imported below it.
-		if statement.Start <= firstUse && firstUse < statement.End &&
+		// What a function's body uses may be imported below it, until some code runs.
+		if firstUse < statement.End &&
 			!statement.Is(python.FunctionDef, python.AsyncFunctionDef, python.ClassDef, python.Import, python.ImportFrom) {
 			return false
 		}

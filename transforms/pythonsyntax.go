@@ -93,6 +93,9 @@ func parseClause(code string) []*python.Node {
 		return within("_(", code, ")").Get(python.FValue).List(python.FKeywords)
 	}
 	operation := within("$A ", code, " $B").Get(python.FValue)
+	if operation == nil {
+		return nil
+	}
 	var operators []*python.Node
 	for field, child := range operation.Children() {
 		if field == python.FOp || field == python.FOps {
@@ -308,34 +311,8 @@ func (pythonSyntax) finish(node, template dom.Node) dom.Node {
 		if values := n.List(python.FValues); len(values) == 1 {
 			return values[0]
 		}
-	case python.Set:
-		// {$$$ENTRIES} parses as a set.
-		if elements := n.List(python.FElts); len(elements) > 0 && isEntry(elements[0]) {
-			dict := python.New(python.Dict).At(n)
-			if setDictEntries(dict, elements) == nil {
-				return dict
-			}
-		}
 	}
 	return n
-}
-
-// widen lets a def or class written without decorators match one that has some.
-func (pythonSyntax) widen(pattern, template []dom.Node) {
-	isDefinition := func(n dom.Node) bool { return n.(*python.Node).Has(python.FDecoratorList) }
-	heir := slices.IndexFunc(template, isDefinition)
-	if len(pattern) != 1 || !isDefinition(pattern[0]) || heir < 0 && len(template) > 0 ||
-		len(pattern[0].(*python.Node).List(python.FDecoratorList)) > 0 {
-		return
-	}
-	definitions := []dom.Node{pattern[0]}
-	if heir >= 0 {
-		definitions = append(definitions, template[heir])
-	}
-	for _, definition := range definitions {
-		n := definition.(*python.Node)
-		n.SetList(python.FDecoratorList, slices.Insert(n.List(python.FDecoratorList), 0, python.NewName("$$$(decorators)", python.Load)))
-	}
 }
 
 func (pythonSyntax) code(n dom.Node) string { return python.Unparse(n.(*python.Node)) }

@@ -143,7 +143,7 @@ func (r *ruleReader) readTop(top *yaml.Node) {
 	}
 	r.language = Python()
 	listed := false
-	r.mapping(top, "a rule file", []string{"language", "rules", "$schema"}, func(key string, value *yaml.Node) {
+	r.mapping(top, "a rule file", fileKeys, func(key string, value *yaml.Node) {
 		switch key {
 		case "language":
 			name := r.text(key, value)
@@ -162,10 +162,15 @@ func (r *ruleReader) readTop(top *yaml.Node) {
 	}
 }
 
-var ruleKeys = []string{
-	"id", "description", "priority", "match", "pattern", "where", "vars", "let", "fresh",
-	"replace", "imports", "message", "severity", "tests",
-}
+// The keys of a file, a rule and a test, which docs/rules.schema.json has too.
+var (
+	fileKeys = []string{"language", "rules", "$schema"}
+	ruleKeys = []string{
+		"id", "description", "priority", "match", "pattern", "where", "vars", "let", "fresh",
+		"replace", "imports", "message", "severity", "tests",
+	}
+	exampleKeys = []string{"in", "out", "matches"}
+)
 
 func (r *ruleReader) readRule(node *yaml.Node) {
 	node = resolveAlias(node)
@@ -227,7 +232,7 @@ func (r *ruleReader) readKey(rule *Rule, key string, value *yaml.Node) {
 
 func (r *ruleReader) readExample(node *yaml.Node) Example {
 	example, given := Example{place: placeOf(node)}, false
-	r.mapping(node, "a test", []string{"in", "out", "matches"}, func(key string, value *yaml.Node) {
+	r.mapping(node, "a test", exampleKeys, func(key string, value *yaml.Node) {
 		switch key {
 		case "in":
 			example.In, given = r.text(key, value), true

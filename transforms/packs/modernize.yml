@@ -159,14 +159,6 @@ rules:
       - {in: "class A:\n    __metaclass__ = type", out: "class A:\n    pass"}
       - in: "type = Meta\n__metaclass__ = type"
 
-  - id: unicode-prefix
-    description: Every string is Unicode, so the u prefix says nothing.
-    match: p:Constant[@kind = 'u']
-    # The result is made in Go, which keeps the spelling of the literal.
-    tests:
-      - {in: 'x = u"caf\xe9"', out: 'x = "caf\xe9"'}
-      - in: x = "u"
-
   - id: type-of-literal
     description: Name the type rather than ask a literal for it.
     match: p:Call[@callee = 'builtins.type'][count(args/*) = 1][not(keywords/*)][args/p:Constant/@type = $types]
@@ -337,7 +329,8 @@ rules:
     tests:
       - in: x = "{} {0}".format(a)
       - {in: 'x = "{0} has {n:>4} {0!r}{{}}\n".format(a, n=b)', out: 'x = f"{a} has {b:>4} {a!r}{{}}\n"'}
-      - {in: "x = r'\\d{}-{.real}'.format(self.a, b)", out: "x = rf'\\d{self.a}-{b.real}'"}
+      - {in: "x = '{}-{.real}'.format(self.a, b)", out: "x = f'{self.a}-{b.real}'"}
+      - in: x = r"\n{}".format(a)
       - in: x = "{0}{0}".format(self.next)
       - in: x = "{1}{0}".format(a.x, b.y)
       - in: x = "{}".format(a, unused)
@@ -346,9 +339,17 @@ rules:
       - in: x = "{:{}}".format(a, width)
       - in: x = "{0[key]}".format(a)
       - in: x = "{0.__private}".format(a)
-      - in: x = "\N{DASH}{}".format(a)
+      - in: x = "\N{EM DASH}{}".format(a)
       - in: x = "\x7b0\x7d{}".format(a)
       - in: x = ("{}" "{}").format(a, b)
+
+  - id: unicode-prefix
+    description: Every string is Unicode, so the u prefix says nothing.
+    match: p:Constant[@kind = 'u']
+    # The result is made in Go, which keeps the spelling of the literal.
+    tests:
+      - {in: 'x = u"caf\xe9"', out: 'x = "caf\xe9"'}
+      - in: x = "u"
 
   - id: functools-cache
     description: Use functools.cache for a cache with no limit.

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/spf13/pflag"
+
+	"github.com/pleach/pleach/dom"
+)
+
+func readManual(t *testing.T, page string) string {
+	data, err := os.ReadFile("../../docs/" + page + ".md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+// TestManualExamples takes a block whose first line is a comment with a file's name
+// for that file, and runs each "$ " line of a console block against the lines below it.
+func TestManualExamples(t *testing.T) {
+	block := regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$")
+	fileName := regexp.MustCompile(`^(?:#|//) (\w+\.\w+)\n`)
+	for _, page := range []string{"tutorial", "rules", "dom", "commands", "modernize"} {
+		t.Run(page, func(t *testing.T) {
+			folder := t.TempDir()
+			for _, found := range block.FindAllStringSubmatch(readManual(t, page), -1) {
+				if name := fileName.FindStringSubmatch(found[2]); name != nil {
+					writeFiles(t, folder, map[string]string{name[1]: found[2]})
+				} else if found[1] == "console" {
+					runSession(t, folder, found[2])
+				} else {
+					t.Errorf("nothing runs this example:\n%s", found[2])
+				}
+			}
+		})
+	}
+}
+
+func runSession(t *testing.T, folder, session string) {
+	for _, step := range regexp.MustCompile(`(?m)^\$ `).Split(session, -1)[1:] {
+		command, want, _ := strings.Cut(step, "\n")
+		shell := exec.Command("sh", "-c", command)
+		shell.Dir = folder
+		got, _ := shell.CombinedOutput()
+		if patch := dom.UnifiedDiff("output", []byte(want), got); patch != nil {
+			t.Errorf("$ %s\n%s", command, patch)
+		}
+	}
+}
+
+func writeFiles(t *testing.T, folder string, files map[string]string) {
+	for name, text := range files {
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func TestManualHasEveryFlag(t *testing.T) {
+	manual := readManual(t, "commands")
+	for _, cmd := range newRootCommand().Commands() {
+		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
+			if cmd.GroupID != compileGroup && !strings.Contains(manual, "`--"+flag.Name) {
+				t.Errorf("the manual lacks %s --%s", cmd.Name(), flag.Name)
+			}
+		})
+	}
+}
