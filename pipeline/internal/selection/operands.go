@@ -67,7 +67,10 @@ func (s *selector) growingText(b *ir.Block, i int) bool {
 	if load == nil || load.Prim == nil || load.Prim.Lends != ir.FromLocal || load.Args[0] != store.Args[0] {
 		return false
 	}
-	slot := s.f.Int(int(s.f.Values[store.Args[0]].Slot))
-	sum.Prim, sum.Args = additionsToLocal[sum.Prim], []ir.Value{sum.Args[0], sum.Args[1], slot}
+	general := s.f.Literal(ir.Address, "pl_"+sum.Prim.Name)
+	sum.Prim, sum.Args = addToLocal, []ir.Value{sum.Args[0], sum.Args[1], store.Args[0], general}
+	if s.f.IsTyped && !s.f.Suspends() {
+		sum.Prim = addToCopiedLocal
+	}
 	return true
 }

@@ -80,11 +80,12 @@ var (
 	textTests  = variants(ir.Test[ir.Eq:ir.Ne+1], "ascii", "($0, $1)")
 )
 
-// additionsToLocal take the slot that their result is for as their third operand.
-var additionsToLocal = map[*ir.Prim]*ir.Prim{
-	ir.Binary[ir.Add]:  {Name: "add_to_local", C: "pl_add_to_local(fr, $2, $0, $1, pl_add)", Result: ir.Object, Fails: ir.IfNull, Steals: 1},
-	ir.InPlace[ir.Add]: {Name: "inplace_add_to_local", C: "pl_add_to_local(fr, $2, $0, $1, pl_inplace_add)", Result: ir.Object, Fails: ir.IfNull, Steals: 1},
-}
+// addToLocal(a, b, local, general addition) is for a result that the local is about to get.
+// A function that owns its frame has a copy of each slot, which addToCopiedLocal keeps true.
+var (
+	addToLocal       = &ir.Prim{Name: "add_to_local", C: "pl_add_to_local(fr, $s2, $0, $1, $3)", Result: ir.Object, Fails: ir.IfNull, Steals: 1}
+	addToCopiedLocal = variant(addToLocal, "copied", "pl_add_to_copied_local(fr, $s2, &$2, $0, $1, $3)")
+)
 
 func variant(of *ir.Prim, suffix, c string) *ir.Prim {
 	prim := *of

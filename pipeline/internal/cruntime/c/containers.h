@@ -29,9 +29,6 @@ PyObject *pl_add_texts(PyObject *a, PyObject *b);
 __attribute__((pure)) int pl_texts_equal(PyObject *a, PyObject *b);
 int pl_text_contains(PyObject *text, PyObject *part);
 
-/* pl_add or pl_inplace_add, when the result is about to replace the local that `a` was read from. Takes `a`. */
-PyObject *pl_add_to_local(PlFrame *fr, int slot, PyObject *a, PyObject *b, binaryfunc add);
-
 PyObject *pl_int_to_text(int64_t value);
 /* The conversion is 0, 's', 'r' or 'a', and the spec may be null. */
 PyObject *pl_format(PyObject *value, int conversion, PyObject *spec);

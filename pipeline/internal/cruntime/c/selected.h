@@ -60,6 +60,15 @@ PL_FAST PyObject *pl_step(PyObject *a, PyObject *b, int64_t change, binaryfunc g
     return pl_likely(pl_is_short(a)) ? pl_new_int(pl_short_value(a) + change) : general(a, b);
 }
 
+/* pl_add or pl_inplace_add, when the result is about to replace the local that `a` was read from. Takes `a`. */
+PyObject *pl_add_to_local(PlFrame *fr, int slot, PyObject *a, PyObject *b, binaryfunc add);
+
+PL_FAST PyObject *pl_add_to_copied_local(PlFrame *fr, int slot, PyObject **copy, PyObject *a, PyObject *b, binaryfunc add) {
+    PyObject *sum = pl_add_to_local(fr, slot, a, b, add);
+    *copy = PL_SLOT(fr, slot);
+    return sum;
+}
+
 /* Comparisons with a constant ASCII str. Most unequal strs differ in their first character. */
 PL_FAST int pl_differs_at_start(PyObject *a, PyObject *ascii) { return pl_is_ascii(a) && pl_ascii(a)[0] != pl_ascii(ascii)[0]; }
 PL_FAST int pl_test_eq_ascii(PyObject *a, PyObject *b) { return pl_differs_at_start(a, b) ? 0 : pl_test_eq(a, b); }

@@ -49,6 +49,7 @@ PyObject *pl_add_to_local(PlFrame *fr, int slot, PyObject *a, PyObject *b, binar
         PL_SET_SLOT(fr, slot, NULL);
         pl_release(a);
         PyUnicode_Append(&a, b);
+        if (a == NULL) PL_SET_SLOT(fr, slot, pl_retained(pl_empty_text)); /* later reads rely on its being bound */
         return a;
     }
     PyObject *sum = add(a, b);
