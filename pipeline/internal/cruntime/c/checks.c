@@ -1,47 +1,15 @@
 /* The slow halves of the checks on calls and loops: depth, C stack, signals and threads. */
 #include "runtime_private.h"
 
-#include <pthread.h>
-
 #include "internal/pycore_ceval.h"
 
 uintptr_t pl_stack_window;
 
-/* What is kept back for the interpreter and for C code that a call may reach. */
-#define STACK_MARGIN (96 * 1024)
-
-typedef struct {
-    uintptr_t bottom; /* the lowest address */
-    uintptr_t limit;  /* the lowest at which a frame may be entered */
-    int is_known;
-} Stack;
-
-static void measure_stack(Stack *stack) {
-    void *bottom = NULL;
-    size_t size = 0;
-#ifdef __APPLE__
-    size = pthread_get_stacksize_np(pthread_self());
-    bottom = (char *)pthread_get_stackaddr_np(pthread_self()) - size;
-#else
-    pthread_attr_t attributes;
-    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
-        pthread_attr_getstack(&attributes, &bottom, &size);
-        pthread_attr_destroy(&attributes);
-    }
-#endif
-    *stack = (Stack){(uintptr_t)bottom, (uintptr_t)bottom + Py_MIN(size / 2, STACK_MARGIN), 1};
-}
-
-/* Centres the window on the present depth, or gives 0 if that is too near the end. */
+/* Centres the window on the present depth, or gives 0 if that is too near the end of the stack. */
 static int move_stack_window(void) {
-    static _Thread_local Stack stack;
-    if (!stack.is_known) measure_stack(&stack);
-    uintptr_t here = (uintptr_t)__builtin_frame_address(0);
-    pl_stack_window = here - PL_STACK_WINDOW / 2;
-    /* Below the bottom is some other stack, of which nothing is known. */
-    if (here < stack.bottom) return 1;
-    pl_stack_window = Py_MAX(pl_stack_window, stack.limit);
-    return here >= stack.limit;
+    uintptr_t here = (uintptr_t)__builtin_frame_address(0), limit = pl_shared->find_stack_limit(here);
+    pl_stack_window = Py_MAX(here - PL_STACK_WINDOW / 2, limit);
+    return here >= limit;
 }
 
 static int raise_recursion_error(PyThreadState *ts) {

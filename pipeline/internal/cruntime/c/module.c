@@ -37,6 +37,7 @@ static PlShared *make_shared(void) {
         .coroutine_type = &pl_own_coroutine_type,
         .async_generator_type = &pl_own_async_generator_type,
         .vectorcall = pl_function_vectorcall,
+        .find_stack_limit = pl_find_stack_limit,
     };
 #define IDENTIFIER_TEXT(name) #name "\0"
     PyObject **interned = (PyObject **)&shared.identifiers;

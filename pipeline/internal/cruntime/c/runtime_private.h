@@ -25,6 +25,7 @@
 typedef struct {
     PyTypeObject *function_type, *handle_type, *generator_type, *coroutine_type, *async_generator_type;
     vectorcallfunc vectorcall;
+    uintptr_t (*find_stack_limit)(uintptr_t here);
     PlPool functions[PL_POOLED_FUNCTIONS], generators[PL_POOLED_GENERATORS];
 #define PL_IDENTIFIER_FIELD(name) PyObject *id_##name;
     struct {
@@ -94,6 +95,9 @@ int pl_optional_item(PyObject *mapping, PyObject *name, PyObject **value);
 /* Takes the pending exception, or gives null, and makes one pending again. Both move the reference. */
 PyObject *pl_take_error(void);
 void pl_restore_error(PyObject *exception);
+
+/* The lowest address of the C stack at which a frame may be entered. Use the shared copy. */
+uintptr_t pl_find_stack_limit(uintptr_t here);
 
 /* Lets the methods of exception groups take a compiled function as their predicate. */
 void pl_adapt_group_methods(void);

@@ -11,6 +11,9 @@ PL_FAST PlSlot pl_to_slot(PyObject *value) { return value; }
 /* A slot that the interpreter itself will release. */
 PL_FAST PlSlot pl_to_interpreter_slot(PyObject *value) { return value; }
 
+/* These versions count calls, and know nothing of the C stack. */
+PL_FAST void pl_lower_stack_limits(PyThreadState *ts, size_t growth) {}
+
 _Static_assert(FRAME_OWNED_BY_THREAD == 0 &&
                    offsetof(_PyInterpreterFrame, localsplus) == offsetof(_PyInterpreterFrame, stacktop) + 8,
                "the small fields of a frame fill one word, which is zero but for the top");

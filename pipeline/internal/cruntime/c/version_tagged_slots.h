@@ -31,6 +31,12 @@ PL_FAST PyCodeObject *pl_interpreter_code(_PyInterpreterFrame *frame) {
 
 PL_FAST PyObject *pl_interpreter_function(_PyInterpreterFrame *frame) { return pl_from_slot(frame->f_funcobj.bits); }
 
+/* Tells the interpreter, which checks the C stack too, that it has grown. */
+PL_FAST void pl_lower_stack_limits(PyThreadState *ts, size_t growth) {
+    ((_PyThreadStateImpl *)ts)->c_stack_soft_limit -= growth;
+    ((_PyThreadStateImpl *)ts)->c_stack_hard_limit -= growth;
+}
+
 _Static_assert(FRAME_OWNED_BY_THREAD == 0 &&
                    offsetof(_PyInterpreterFrame, localsplus) == offsetof(_PyInterpreterFrame, return_offset) + 8,
                "the small fields of a frame fill one word, which starts as zero");
