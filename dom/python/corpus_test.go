@@ -12,7 +12,10 @@ import (
 	"github.com/pleach/pleach/dom"
 )
 
-var corpusFolder = flag.String("corpus", "", "test on all the Python files in this folder, not on a sample of the standard library")
+var (
+	corpusFolder = flag.String("corpus", "", "test on all the Python files in this folder, not on a sample of the standard library")
+	interpreter  = flag.String("python", "python3", "the CPython to compare with")
+)
 
 type corpusFile struct {
 	name string
@@ -66,11 +69,11 @@ func eachTree(t *testing.T, visit func(file corpusFile, tree *dom.Tree)) {
 
 func runPython(t testing.TB, program, input string) string {
 	t.Helper()
-	command := exec.Command("python3", "-X", "utf8", "-W", "ignore", "-c", program)
+	command := exec.Command(*interpreter, "-X", "utf8", "-W", "ignore", "-c", program)
 	command.Stdin, command.Stderr = strings.NewReader(input), os.Stderr
 	output, err := command.Output()
 	if err != nil {
-		t.Fatalf("python3: %v", err)
+		t.Fatalf("%s: %v", *interpreter, err)
 	}
 	return string(output)
 }

@@ -7,8 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/pleach/pleach/dom"
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/ianaindex"
 )
 
 const byteOrderMark = "\uFEFF"
@@ -16,9 +14,9 @@ const byteOrderMark = "\uFEFF"
 // fileFormat is the Layout of a parsed tree: how its Source was stored.
 type fileFormat struct {
 	bom      bool
-	coding   string            // as the coding line has it
-	encoding encoding.Encoding // nil for UTF-8
-	data     []byte            // the file, unless it is UTF-8
+	coding   string // as the coding line has it
+	encoding *codec // nil for UTF-8
+	data     []byte // the file, unless it is UTF-8
 }
 
 var codingLine = regexp.MustCompile(`\A(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n|\r|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)`)
@@ -39,15 +37,14 @@ func decodeSource(name string, data []byte) (string, *fileFormat, error) {
 		if format.encoding, known = lookupCodec(format.coding); !known {
 			return "", nil, errorIn(name, source, start, "unknown or unsupported encoding: %s", format.coding)
 		}
-		if bom && format.encoding != nil {
-			return "", nil, errorIn(name, source, start, "encoding problem: %s with a UTF-8 byte order mark", format.coding)
+		if bom && !namesUTF8(format.coding) {
+			return "", nil, errorIn(name, source, start, "encoding problem: %s with a byte order mark, which allows only utf-8", format.coding)
 		}
 	}
 	if format.encoding != nil {
-		// A decoder marks bad bytes rather than fail.
-		source, _ = format.encoding.NewDecoder().String(source)
+		source = format.encoding.decode(source)
 		if i := strings.IndexRune(source, utf8.RuneError); i >= 0 {
-			return "", nil, errorIn(name, source, i, "this byte is not valid %s", format.coding)
+			return "", nil, errorIn(name, source, i, "this byte cannot be read as %s", format.coding)
 		}
 		format.data = bytes.Clone(data)
 	}
@@ -86,22 +83,12 @@ func errorIn(name, source string, offset int, format string, args ...any) error 
 	return (&dom.Tree{Name: name, Source: source}).Errorf(int32(offset), format, args...)
 }
 
-// lookupCodec returns the encoding that Python knows by a name, or nil for UTF-8.
-func lookupCodec(name string) (codec encoding.Encoding, known bool) {
-	name = strings.ReplaceAll(strings.ToLower(name), "_", "-")
-	if name == "utf8" || strings.HasPrefix(name+"-", "utf-8-") {
-		return nil, true
-	}
-	codec, err := ianaindex.IANA.Encoding(strings.Replace(name, "latin-", "latin", 1))
-	return codec, err == nil && codec != nil
-}
-
 // canEncode reports whether a file can hold some text. A nil format is UTF-8.
 func (f *fileFormat) canEncode(text string) bool {
 	if f == nil || f.encoding == nil {
 		return true
 	}
-	_, err := f.encoding.NewEncoder().String(text)
+	_, err := f.encoding.encode(text)
 	return err == nil
 }
 
@@ -113,5 +100,5 @@ func (f *fileFormat) encode(text string) ([]byte, error) {
 	case f.encoding == nil:
 		return []byte(text), nil
 	}
-	return f.encoding.NewEncoder().Bytes([]byte(text))
+	return f.encoding.encode(text)
 }

@@ -344,7 +344,7 @@ func (p *parser) atom() *Node {
 		if p.next(); p.accept(tRBracket) {
 			return p.node(List, start, p.leaf(Load, start))
 		}
-		return p.display(List, ListComp, start, p.firstElement(), tRBracket)
+		return p.display(List, ListComp, start, p.starNamedExpression(), tRBracket)
 	case tLBrace:
 		return p.braced()
 	}
@@ -371,7 +371,7 @@ func (p *parser) parenthesized() *Node {
 	return inner
 }
 
-// firstElement parses what begins a display or a comprehension. Only in the
+// firstElement parses what begins a tuple or a generator expression. Only in the
 // latter may a star take a whole expression.
 func (p *parser) firstElement() *Node {
 	if p.tok.kind != tStar {
@@ -421,7 +421,7 @@ func (p *parser) braced() *Node {
 	case p.atMany() && p.peek() == tComma && p.entryFollows():
 		key, value = p.leaf(Item, p.end), p.name(Load)
 	default:
-		key = p.firstElement()
+		key = p.starNamedExpression()
 		if p.tok.kind != tColon || key.Is(Starred, NamedExpr) && key.parens == 0 {
 			return p.display(Set, SetComp, start, key, tRBrace)
 		}

@@ -166,7 +166,7 @@ func (p *parser) field(flags stringFlags) {
 	value := p.yieldOrExpressions()
 	var code string
 	if flags&templateFlag != 0 {
-		code = strings.TrimRight(p.fieldText(first), " \t\n\f")
+		code = p.fieldText(first)
 	}
 	conversion := -1
 	if p.accept(tAssign) {

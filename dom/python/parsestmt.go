@@ -1,6 +1,7 @@
 package python
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -148,6 +149,9 @@ func (p *parser) annotated(start int32, target *Node) *Node {
 	if !target.Is(Name, Attribute, Subscript) {
 		fail(target.Start, "illegal target for annotation: only a single name, attribute or subscript can have one")
 	}
+	if target.parens == 0 && beginsWithGroupedTarget(target) {
+		fail(target.Start, "illegal target for annotation: remove its first parentheses")
+	}
 	makeTarget(target, Store)
 	var value *Node
 	if p.accept(tAssign) {
@@ -158,6 +162,14 @@ func (p *parser) annotated(start int32, target *Node) *Node {
 		simple = "1"
 	}
 	return p.node(AnnAssign, start, target, annotation, value).withText(simple)
+}
+
+// beginsWithGroupedTarget recognises (a).b, where CPython takes (a) for the whole target.
+func beginsWithGroupedTarget(n *Node) bool {
+	for n.parens == 0 && n.Is(Attribute, Subscript, Call) {
+		n = cmp.Or(n.Get(FValue), n.Get(FFunc))
+	}
+	return n.parens > 0 && n.Is(Name, Attribute, Subscript)
 }
 
 func (p *parser) deleteStatement() *Node {

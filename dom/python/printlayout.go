@@ -184,8 +184,15 @@ func (l *layout) borrow(pieces []piece) {
 	}
 	l.moveFrom(l.old[0].start)
 	l.align(list)
+	entry := open + 1
 	for i, c := range list[:length+1] {
-		pieces[open+i].before, pieces[open+i].after = c.before, c.after
+		if i += open; c.comma == requiredComma {
+			entry = i
+		}
+		pieces[i].before, pieces[i].after = c.before, c.after
+		if l.owner.Kind == Dict && c.child != nil && pieces[entry].before < 0 {
+			pieces[i].before, pieces[entry].before = -1, c.before // a new key leads its old value
+		}
 	}
 }
 
@@ -199,8 +206,10 @@ func (l *layout) formerMembers(pieces []piece) []*Node {
 		from := spanOf(c.child)
 		if !c.child.Made || from == spanOf(l.owner) {
 			from = l.capturedSpan(c.child, maxWrappers)
-			if c.child.Made && c.child.Kind == Comprehension && from.start > 0 {
-				from.start = l.source.tokens[max(0, l.source.tokenAt(from.start)-1)].start // the for
+			if i := l.source.tokenAt(from.start); i >= 2 && l.source.tokens[i-1].kind == tFor {
+				from.start = l.source.tokens[i-1].start
+			} else if i >= 2 && l.source.tokens[i-1].kind == tAssign {
+				from.start = l.source.tokens[i-2].start // the keyword
 			}
 		}
 		if from.start < from.end && spanOf(l.owner).contains(from) {
@@ -270,9 +279,20 @@ func (l *layout) gap(a, b *piece) {
 	if b.comma == requiredComma {
 		l.write(",")
 	}
-	if l.seam = true; b.space {
+	if l.seam = true; b.space || l.padsBracket(a, b) {
 		l.write(" ")
 	}
+}
+
+// padsBracket reports whether the source had a space inside a bracket, as in f( x ).
+func (l *layout) padsBracket(a, b *piece) bool {
+	switch {
+	case a.opens() == b.closes():
+		return false
+	case a.opens():
+		return a.exact && l.source.slice(l.gapBefore(a.after+1)) == " "
+	}
+	return b.exact && l.source.slice(l.gapBefore(b.before)) == " "
 }
 
 // mayBreak reports whether a line may end here, if need be in parentheses added later.

@@ -42,7 +42,7 @@ func (s *scanner) scan() {
 		}
 	})
 	if s.fault != nil {
-		s.emit(tError, s.fault.offset, s.fault.offset)
+		s.emit(tError, len(s.source), len(s.source))
 	}
 	for range 3 { // so that looking ahead needs no check
 		s.emit(tEOF, len(s.source), len(s.source))

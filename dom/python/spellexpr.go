@@ -191,10 +191,10 @@ func (s *speller) display(n *Node, at position) {
 		}
 		s.generators(n, "}")
 	case ListComp:
-		s.childAfter("[", n.Get(FElt), anArgument)
+		s.childAfter("[", n.Get(FElt), anElement)
 		s.generators(n, "]")
 	case SetComp:
-		s.childAfter("{", n.Get(FElt), anArgument)
+		s.childAfter("{", n.Get(FElt), anElement)
 		s.generators(n, "}")
 	case GeneratorExp:
 		s.childAfter("(", n.Get(FElt), anArgument)
