@@ -26,7 +26,7 @@ func desugarRules(minor int) []transforms.Rule {
 		onlyIf(storesAnnotations(minor), rewrite("annotations-dict", "p:Module | p:ClassDef", annotationsDict)),
 		rewrite("annotated-assignment", "p:AnnAssign", annotatedAssignment),
 		rewrite("debug-flag", "p:Name[@id = '__debug__']", debugFlag),
-		rewrite("assert", "p:Assert", assertion(minor)),
+		rewrite("assert", "p:Assert", assertion),
 		rewrite("decorators", "p:FunctionDef[decorator_list/*] | p:AsyncFunctionDef[decorator_list/*] | p:ClassDef[decorator_list/*]", decorators),
 		rewrite("with", "p:With | p:AsyncWith", withStatement(minor)),
 		rewrite("except-star", "p:TryStar", exceptStar),
@@ -119,30 +119,10 @@ if $debug():
 	failureCode = newCode(`$raise_assertion($$$MESSAGE)`)
 )
 
-func assertion(minor int) func(*site) []*python.Node {
-	return func(s *site) []*python.Node {
-		test := s.node.Get(python.FTest)
-		blamed := test
-		if minor == 11 {
-			blamed = lastComparison(test, s.node)
-		}
-		failure := s.expression(failureCode, blamed, captures{"MESSAGE": s.node.Get(python.FMsg)})
-		return s.statements(assertCode, s.node, captures{"TEST": test, "FAILURE": failure})
-	}
-}
-
-// lastComparison returns the last comparison that a condition branches on, or else
-// the fallback. That is where CPython 3.11 reports a failed assertion.
-func lastComparison(test, fallback *python.Node) *python.Node {
-	switch {
-	case test.Kind == python.Compare:
-		return test
-	case test.Kind == python.BoolOp || test.Kind == python.IfExp || test.Op() == python.Not:
-		for _, operand := range test.Children() {
-			fallback = lastComparison(operand, fallback)
-		}
-	}
-	return fallback
+func assertion(s *site) []*python.Node {
+	test := s.node.Get(python.FTest)
+	failure := s.expression(failureCode, test, captures{"MESSAGE": s.node.Get(python.FMsg)})
+	return s.statements(assertCode, s.node, captures{"TEST": test, "FAILURE": failure})
 }
 
 var decoratorCode = newCode(`$DECORATOR($VALUE)`)

@@ -92,9 +92,8 @@ func (l *lowering) docText(n *python.Node) *ir.Constant {
 	lines := strings.Split(expandTabs(text), "\n")
 	indent := func(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
 	margin := len(text) * tabWidth
-	for i, line := range lines[1:] {
-		// Spaces that end the text count as a line's indentation, as they do in CPython.
-		if depth := indent(line); depth < len(line) || i == len(lines)-2 && depth > 0 {
+	for _, line := range lines[1:] {
+		if depth := indent(line); depth < len(line) {
 			margin = min(margin, depth)
 		}
 	}

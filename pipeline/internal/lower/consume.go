@@ -47,7 +47,7 @@ func (f *frame) consume(n *python.Node) ir.Value {
 func (f *frame) drain(n *python.Node, iterator ir.Value) ir.Value {
 	generator, outerSink := n.Get(python.FValue), f.sink
 	c, settled := f.consumerFor(n), f.newBlock()
-	f.inline(generator, f.at(n), iterator, func(outside *handler) {
+	f.inline(generator, f.atConsumer(n), iterator, func(outside *handler) {
 		f.sink = func(item ir.Value) {
 			// What the builtin raises has not passed through the generator.
 			inside := f.handler
@@ -65,8 +65,18 @@ func (f *frame) drain(n *python.Node, iterator ir.Value) ir.Value {
 	return c.result()
 }
 
+// atConsumer returns the position of the builtin's work. Where CPython also does
+// that work in line, it points at the name alone.
+func (f *frame) atConsumer(n *python.Node) int32 {
+	callee := n.Get(python.FFunc)
+	if f.minor >= 14 && isNamed(callee, "any", "all", "tuple") || f.minor >= 15 && isNamed(callee, "list", "set") {
+		return f.at(callee)
+	}
+	return f.at(n)
+}
+
 func (f *frame) consumerFor(n *python.Node) consumer {
-	at := f.at(n)
+	at := f.atConsumer(n)
 	collect := func(build, add *ir.Prim, owner *python.Node) consumer {
 		items := f.valueAt(owner, at, build)
 		return consumer{take: func(item ir.Value, _ *ir.Block) { f.op(at, add, items, item) }, result: func() ir.Value { return items }}
@@ -89,7 +99,7 @@ func (f *frame) consumerFor(n *python.Node) consumer {
 
 // search stops at the first item whose truth is the one wanted.
 func (f *frame) search(n *python.Node, wanted bool) consumer {
-	at, answer := f.at(n), f.temp(ir.Bool, nil)
+	at, answer := f.atConsumer(n), f.temp(ir.Bool, nil)
 	return consumer{
 		take: func(item ir.Value, settled *ir.Block) {
 			found, next := f.newBlock(), f.newBlock()

@@ -92,7 +92,7 @@ func (f *frame) construction(n *python.Node) ir.Value {
 	case python.JoinedStr:
 		return f.joinedString(n)
 	case python.FormattedValue:
-		return f.value(n, ir.Format, f.expression(n.Get(python.FValue)), f.conversion(n), f.optional(n.Get(python.FFormatSpec)))
+		return f.formatted(n, n)
 	case python.TemplateStr:
 		return f.templateString(n)
 	case python.Lambda:
@@ -160,8 +160,21 @@ func (f *frame) conversion(n *python.Node) ir.Value {
 	return f.fn.Int(max(0, n.Int(python.FConversion)))
 }
 
+func (f *frame) formatted(n, whole *python.Node) ir.Value {
+	value, spec := f.expression(n.Get(python.FValue)), f.optional(n.Get(python.FFormatSpec))
+	return f.valueAt(n, f.at(f.blame(whole, n)), ir.Format, value, f.conversion(n), spec)
+}
+
 func (f *frame) joinedString(n *python.Node) ir.Value {
-	switch parts := f.expressions(n.List(python.FValues)); len(parts) {
+	var parts []ir.Value
+	for _, part := range n.List(python.FValues) {
+		if part.Kind == python.FormattedValue {
+			parts = append(parts, f.formatted(part, n))
+		} else {
+			parts = append(parts, f.expression(part))
+		}
+	}
+	switch len(parts) {
 	case 0:
 		return f.fn.Str("")
 	case 1:

@@ -56,6 +56,8 @@ func (f *frame) intrinsic(n *python.Node) ir.Value {
 	switch name {
 	case "null":
 		return f.fn.Null()
+	case "builtin":
+		return f.fn.Builtin(args[0].Str(python.FValue))
 	case "caught":
 		return f.caught
 	case "await_enter":
