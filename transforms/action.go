@@ -51,7 +51,7 @@ func (c *compiledRule) test(m *match.Match) bool {
 	case c.pattern != nil:
 		n := m.Node
 		if c.subject != "" {
-			n = c.language.fit(n, c.language.syntax.expressionKind())
+			n = c.language.fit(n, c.subjectKind)
 		}
 		bound, matched := c.pattern.bind(n)
 		if !matched {

@@ -23,7 +23,7 @@ type compiledRule struct {
 	template []*shape
 	// subject is set when a pattern that is an expression may stand for the statement
 	// that consists of it. It is the path from the matched node to the expression.
-	subject string
+	subject, subjectKind string
 	// lets are the captures of Let that the template or the message uses.
 	lets []string
 	// xpaths holds the engine's rule without its actions.
@@ -93,7 +93,7 @@ func (c *compiledRule) parseCode() (err error) {
 			return c.codeError("pattern", err)
 		}
 		c.xpaths.Match = c.pattern.xpath()
-		if c.Replace != nil && len(pattern) == 1 && l.info(pattern[0]).Is(l.syntax.expressionKind()) {
+		if c.Replace != nil && len(pattern) == 1 {
 			c.liftToStatement(pattern[0], template)
 		}
 	}
@@ -107,15 +107,16 @@ func (c *compiledRule) parseCode() (err error) {
 // template is statements. If the rule deletes, it takes the statement where there is one.
 func (c *compiledRule) liftToStatement(expression dom.Node, template []dom.Node) {
 	l, step := c.language, c.xpaths.Match
-	if len(template) > 0 && !l.info(template[0]).Is(l.syntax.statementKind()) {
+	statement := l.fit(expression, l.syntax.statementKind())
+	if statement == nil || statement == expression || len(template) > 0 && !l.info(template[0]).Is(l.syntax.statementKind()) {
 		return
 	}
-	statement := l.fit(expression, l.syntax.statementKind())
+	c.subjectKind = l.info(expression).Abstract[0]
 	tag, field := l.tag(statement), l.info(statement).Fields[0].Name
 	c.xpaths.Match, c.subject = tag+"["+field+"/"+step+"]", field+"/*"
 	if len(template) == 0 {
 		c.xpaths.Match += " | " + step + "[not(../parent::" + tag + ")]"
-		c.subject = "(self::" + tag + "/" + c.subject + " | self::" + l.Schema.Prefix + ":" + l.syntax.expressionKind() + ")"
+		c.subject = "(self::" + tag + "/" + c.subject + " | self::" + l.Schema.Prefix + ":" + c.subjectKind + ")"
 	}
 }
 

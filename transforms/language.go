@@ -24,7 +24,7 @@ type Language struct {
 }
 
 // Languages returns every language, the default first.
-func Languages() []*Language { return []*Language{Python()} }
+func Languages() []*Language { return []*Language{Python(), Go()} }
 
 // LanguageOf returns the language that a file's extension implies, or nil.
 func LanguageOf(path string) *Language {

@@ -27,6 +27,9 @@ func (l *Language) newPattern(nodes []dom.Node) (*pattern, error) {
 	if !slices.ContainsFunc(shapes, func(s *shape) bool { return !s.hole.many }) {
 		return nil, errors.New("there is no code to look for")
 	}
+	if len(nodes) > 1 && !l.info(nodes[0]).Is(l.syntax.statementKind()) {
+		return nil, errors.New("this is neither one piece of code nor a run of statements")
+	}
 	p := &pattern{language: l, shapes: shapes}
 	seen := map[string]hole{}
 	eachHole(shapes, func(h hole) {

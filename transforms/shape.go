@@ -88,13 +88,14 @@ func (l *Language) shape(n dom.Node) (*shape, error) {
 	for slot, field := range l.info(n).Fields {
 		switch {
 		case l.syntax.ignores(n.Head().Kind, field.Name):
+		case l.syntax.joined(n, field.Name):
+			if !hasJointList {
+				hasJointList, err = true, l.addList(s, jointSlot)
+			}
 		case field.Shape == dom.Scalar:
 			err = l.addScalar(s, slot)
-		case !l.syntax.joined(n, field.Name):
+		default:
 			err = l.addList(s, slot)
-		case !hasJointList:
-			hasJointList = true
-			err = l.addList(s, jointSlot)
 		}
 		if err != nil {
 			return nil, err

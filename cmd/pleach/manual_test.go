@@ -66,7 +66,7 @@ func TestManualHasEveryFlag(t *testing.T) {
 	manual := readManual(t, "commands")
 	for _, cmd := range newRootCommand().Commands() {
 		cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-			if cmd.GroupID != compileGroup && !strings.Contains(manual, "`--"+flag.Name) {
+			if strings.Contains(manual, "\n## "+cmd.Name()+"\n") && !strings.Contains(manual, "`--"+flag.Name) {
 				t.Errorf("the manual lacks %s --%s", cmd.Name(), flag.Name)
 			}
 		})

@@ -324,7 +324,7 @@ rules:
     description: Use an f-string rather than format on a literal.
     match: >-
       p:Call[func/p:Attribute/@attr = 'format'][func/*/value/p:Constant/@type = 'str']
-        [args/* or keywords/*][not(args/p:Starred or keywords/*[not(@arg)])]
+        [args/* or keywords/*][not(args/p:Starred or keywords/*[not(@arg)])][not(ancestor::p:JoinedStr)]
     # The rest is in Go, which reads the fields of the format.
     tests:
       - in: x = "{} {0}".format(a)
