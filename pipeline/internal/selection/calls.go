@@ -21,6 +21,20 @@ func (s *selector) signatureOf(call *ir.Op) signature {
 	return signature{s.f.Values[load.Args[0]].Constant.Text, len(call.Args) - 2}
 }
 
+// explicitSuper makes no proxy for super(class, self).method.
+func (s *selector) explicitSuper(b *ir.Block, i int) bool {
+	call, load := &b.Ops[i], opAt(b, i+1)
+	if s.signatureOf(call) != (signature{"super", 2}) || load.Prim != ir.LoadMethod {
+		return false
+	}
+	if load.Args[0] != call.Out[0] || !s.private(call.Out[0]) || load.OnFail != call.OnFail {
+		return false
+	}
+	load.Prim, load.Args = ir.LoadSuperMethod, append(withoutKeywords(call), load.Args[1])
+	remove(call)
+	return true
+}
+
 // instanceTest makes no bool for isinstance() in a condition, and no tuple for classes that it lists.
 func (s *selector) instanceTest(b *ir.Block, i int) bool {
 	call, truth := &b.Ops[i], opAt(b, i+1)

@@ -15,7 +15,7 @@ type choice func(s *selector, b *ir.Block, i int) bool
 
 // choices are tried in order, for the primitive that each is about.
 var choices = map[*ir.Prim][]choice{
-	ir.Call:            {(*selector).instanceTest, (*selector).builtinCall, (*selector).shortCall},
+	ir.Call:            {(*selector).explicitSuper, (*selector).instanceTest, (*selector).builtinCall, (*selector).shortCall},
 	ir.CallMethod:      {(*selector).builtinMethod, (*selector).shortMethodCall},
 	ir.GetItem:         {(*selector).constantIndex},
 	ir.Binary[ir.Add]:  {(*selector).growingText, (*selector).constantStep},

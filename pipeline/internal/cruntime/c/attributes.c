@@ -8,6 +8,9 @@ PyObject *pl_bind_descriptor(PyObject *descriptor, PyObject *instance, PyTypeObj
     if (pl_is_function(descriptor) || PyFunction_Check(descriptor)) {
         if (instance != NULL && instance != Py_None) return pl_new_method(descriptor, instance);
     }
+    if (Py_IS_TYPE(descriptor, &PyMethodDescr_Type) && instance != NULL && PyObject_TypeCheck(instance, PyDescr_TYPE(descriptor))) {
+        return pl_new_native_method(descriptor, instance);
+    }
     pl_retain(descriptor);
     PyObject *bound = get(descriptor, instance, (PyObject *)type);
     pl_release(descriptor);
@@ -99,6 +102,7 @@ static Found find(PyObject *owner, PyObject *name, PlAttrCache *cache) {
         PyObject **place = pl_dict_find(module_dict(owner), name);
         if (!pl_was_found(place) || pl_is_lazy_import(*place)) return (Found){NULL, UNKNOWN};
         remember_entry(cache, type, PL_IN_MODULE, module_dict(owner), name);
+        pl_notice_value(*place);
         return (Found){*place, AS_IT_IS};
     }
     if (lookup->load == PL_IN_CLASS) {
@@ -174,6 +178,8 @@ static PyObject *finish_load(PyObject *owner, PyObject *name, Found found) {
 }
 
 PL_APART static PyObject *get_attr_uncached(PyObject *owner, PyObject *name, PlAttrCache *cache) {
+    PyObject *method = pl_cached_method(owner, cache);
+    if (method != NULL) return pl_bind_descriptor(method, owner, Py_TYPE(owner));
     return finish_load(owner, name, find(owner, name, cache));
 }
 
@@ -276,11 +282,8 @@ PL_FAST int unwrap(PyObject *value, PyObject *instance, PyTypeObject *type, PyOb
 }
 
 PL_APART static int load_other_callee(PyObject *owner, PyObject *name, PlMethodCache *cache, PyObject **out) {
-    uint64_t route = cache->key - pl_route_key(Py_TYPE(owner), 0);
-    Found found = {pl_cached_attr(owner, cache), route == PL_IN_CLASS ? IN_OWNER_CLASS : AS_IT_IS};
-    if (found.value == NULL) found.value = cached_data(owner, name, cache, route);
-    if (found.value == NULL) found = find(owner, name, cache);
-
+    int in_class = cache->key == pl_route_key(Py_TYPE(owner), PL_IN_CLASS) && ((PyTypeObject *)owner)->tp_version_tag == cache->index;
+    Found found = in_class ? (Found){cache->value, IN_OWNER_CLASS} : find(owner, name, cache);
     if ((found.source == IN_TYPE && unwrap(found.value, owner, Py_TYPE(owner), out)) ||
         (found.source == IN_OWNER_CLASS && unwrap(found.value, NULL, (PyTypeObject *)owner, out))) {
         pl_retain(out[0]);
@@ -295,9 +298,17 @@ PL_APART static int load_other_callee(PyObject *owner, PyObject *name, PlMethodC
 
 int pl_load_method(PyObject *owner, PyObject *name, PlMethodCache *cache, PyObject **out) {
     PyObject *method = pl_cached_method(owner, cache);
-    if (pl_unlikely(method == NULL)) {
-        int same_type = cache->key - pl_route_key(Py_TYPE(owner), 0) <= PL_CUSTOM;
-        if (same_type || (method = method_by_table(owner, name, cache)) == NULL) return load_other_callee(owner, name, cache, out);
+    if (method == NULL) {
+        uint64_t route = cache->key - pl_route_key(Py_TYPE(owner), 0);
+        if (route <= PL_CUSTOM) {
+            PyObject *value = Py_REFCNT(owner) > 1 ? quick_data(owner, name, cache) : NULL;
+            if (value == NULL) return load_other_callee(owner, name, cache, out);
+            pl_release_shared(owner);
+            out[0] = pl_retained(value);
+            out[1] = NULL;
+            return 0;
+        }
+        if ((method = method_by_table(owner, name, cache)) == NULL) return load_other_callee(owner, name, cache, out);
     }
     out[0] = pl_retained(method);
     out[1] = owner;

@@ -11,6 +11,11 @@ PL_FAST void release_all(PyObject **args, Py_ssize_t count) {
 
 PL_FAST Py_ssize_t keyword_count(PyObject *keywords) { return keywords == NULL ? 0 : Py_SIZE(keywords); }
 
+PyObject *pl_interrupted(PyThreadState *ts) {
+    pl_traceback(ts);
+    return NULL;
+}
+
 PyObject *pl_call_compiled1(PyObject *function, PyObject *first) {
     PyObject *args[] = {NULL, pl_retained(first)};
     PyObject *result = pl_call_hot(pl_thread_state(), pl_retained(function), NULL, args + 1, 1);
@@ -92,9 +97,27 @@ PL_APART static PyObject *call_with_keywords(PyThreadState *ts, PlFunction *fn, 
     return fn->entry(ts, fn, bound);
 }
 
+/* For a function with *args or **kwargs, but no parameter that is left to its default. */
+PL_APART static PyObject *call_variadic(PyThreadState *ts, PlFunction *fn, PyObject **args, Py_ssize_t count) {
+    PlCode *code = fn->code;
+    Py_ssize_t named = code->argcount;
+    int fits = code->flags & CO_VARARGS ? count >= named : count == named;
+    if (!fits || code != fn->own_code || code->kwonly_count != 0 || code->param_count > MAX_QUICK_ARGS) {
+        return pl_function_call(ts, fn, NULL, args, count);
+    }
+    PyObject *bound[MAX_QUICK_ARGS];
+    pl_copy_references(bound, args, named);
+    int failed = 0;
+    if (code->flags & CO_VARARGS) failed = (bound[named++] = pl_build_tuple(args + code->argcount, count - code->argcount)) == NULL;
+    if (code->flags & CO_VARKEYWORDS && !failed) failed = (bound[named++] = pl_new_dict()) == NULL;
+    if (!failed) return fn->entry(ts, fn, bound);
+    release_all(bound, named - 1);
+    return NULL;
+}
+
 PL_APART static PyObject *call_with_defaults(PyThreadState *ts, PlFunction *fn, PyObject **args, Py_ssize_t count) {
     PlCode *code = fn->code;
-    if (!binds_quickly(code, count) || count > code->argcount) return pl_function_call(ts, fn, NULL, args, count);
+    if (!binds_quickly(code, count) || count > code->argcount) return call_variadic(ts, fn, args, count);
     PyObject *bound[MAX_QUICK_ARGS];
     for (Py_ssize_t i = count; i < code->param_count; i++) {
         PyObject *value = default_of(fn, code, i);
@@ -122,7 +145,7 @@ static struct {
 
 PL_FAST size_t shortcut_index(PyMethodDef *definition) { return (uintptr_t)definition / sizeof(PyMethodDef) % SHORTCUTS; }
 
-PL_RARE static void add_shortcuts(PyMethodDef *definitions, const PlNamedShortcut *named) {
+PL_RARE void pl_add_shortcuts(PyMethodDef *definitions, const PlNamedShortcut *named) {
     for (; definitions != NULL && named->name != NULL; named++) {
         PyMethodDef *definition = definitions;
         while (definition->ml_name != NULL && strcmp(definition->ml_name, named->name) != 0) definition++;
@@ -136,13 +159,13 @@ PL_RARE static void add_shortcuts(PyMethodDef *definitions, const PlNamedShortcu
 PL_RARE int pl_shortcuts_init(void) {
     PyObject *module = PyCFunction_Check(PL_BUILTIN(len)) ? PyCFunction_GET_SELF(PL_BUILTIN(len)) : NULL;
     if (module != NULL && PyModule_Check(module) && PyModule_GetDef(module) != NULL) {
-        add_shortcuts(PyModule_GetDef(module)->m_methods, pl_builtin_shortcuts);
+        pl_add_shortcuts(PyModule_GetDef(module)->m_methods, pl_builtin_shortcuts);
     }
-    add_shortcuts(PyList_Type.tp_methods, pl_list_shortcuts);
-    add_shortcuts(PyDict_Type.tp_methods, pl_dict_shortcuts);
-    add_shortcuts(PyUnicode_Type.tp_methods, pl_str_shortcuts);
-    add_shortcuts(PySet_Type.tp_methods, pl_set_shortcuts);
-    add_shortcuts(PyBytes_Type.tp_methods, pl_bytes_shortcuts);
+    pl_add_shortcuts(PyList_Type.tp_methods, pl_list_shortcuts);
+    pl_add_shortcuts(PyDict_Type.tp_methods, pl_dict_shortcuts);
+    pl_add_shortcuts(PyUnicode_Type.tp_methods, pl_str_shortcuts);
+    pl_add_shortcuts(PySet_Type.tp_methods, pl_set_shortcuts);
+    pl_add_shortcuts(PyBytes_Type.tp_methods, pl_bytes_shortcuts);
     return 0;
 }
 

@@ -17,6 +17,33 @@ PL_FAST PyObject *pl_call_hot(PyThreadState *ts, PyObject *callee, PyObject *key
     return pl_call(ts, callee, keywords, args, count);
 }
 
+/* What is done when a poll on entering a frame has failed. Returns null. */
+PL_RARE PyObject *pl_interrupted(PyThreadState *ts);
+
+/* Frames with more slots than this are left out of line. */
+#define PL_INLINE_SLOTS 10
+
+PL_FAST void pl_release_slots(PlFrame *fr, int first, int end) {
+#pragma GCC unroll 10
+    for (int i = first; i < end; i++) pl_xrelease(PL_SLOT(fr, PL_RELEASES_BACKWARDS ? first + end - 1 - i : i));
+}
+
+/* Defines an entry that does what pl_run does, with counts that are constants. */
+#define PL_ENTRY(name, body, params, named, frees, slots, words)                                                 \
+    static PyObject *name(PyThreadState *ts, PlFunction *fn, PyObject **args) {                                  \
+        PL_FRAME(fr, slots, words);                                                                              \
+        if (pl_unlikely(pl_frame_enter(ts, fr, fn, args, params, named, frees, slots) < 0)) return NULL;         \
+        fr->point = 0;                                                                                           \
+        PyObject *result = pl_likely(pl_poll(ts) == 0) ? body(ts, fr, NULL) : pl_interrupted(ts);                \
+        if (slots > PL_INLINE_SLOTS || !pl_frame_unlink(ts, fr)) {                                               \
+            pl_frame_leave(ts, fr);                                                                              \
+        } else {                                                                                                 \
+            pl_release_slots(fr, named, slots);                                                                  \
+            pl_release_slots(fr, 0, named - frees);                                                              \
+        }                                                                                                        \
+        return result;                                                                                           \
+    }
+
 /* The compiled function that a class has under a special name, borrowed, or null. */
 PL_FAST PyObject *pl_compiled_special(PyTypeObject *type, PyObject *name) {
     if (!(type->tp_flags & Py_TPFLAGS_HEAPTYPE)) return NULL;

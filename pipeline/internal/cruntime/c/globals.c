@@ -62,8 +62,7 @@ PL_RARE int pl_objects_init(void) {
     if ((pl_empty_tuple = PyTuple_New(0)) == NULL) return -1;
     pl_object_new = Py_XNewRef(_PyType_Lookup(&PyBaseObject_Type, PL_SPECIAL(new)));
     pl_dict_getitem = Py_XNewRef(_PyType_Lookup(&PyDict_Type, PL_SPECIAL(getitem)));
-    pl_pools_init(interpreter);
-    if (pl_shortcuts_init() < 0 || pl_type_tests_init() < 0) return -1;
+    if (pl_pools_init(interpreter) < 0 || pl_shortcuts_init() < 0 || pl_type_tests_init() < 0) return -1;
     pl_collector = &interpreter->gc;
     return 0;
 }
@@ -89,6 +88,7 @@ PL_APART static PyObject *search_globals(PyObject *globals, PyObject *builtins, 
     PyObject **place = pl_dict_find(globals, name);
     if (pl_was_found(place)) {
         remember(cache, globals, PL_IN_GLOBALS, globals, place);
+        pl_notice_value(*place);
         return *place;
     }
     if (place == PL_UNSURE || !PyDict_CheckExact(builtins)) return NULL;

@@ -4,7 +4,10 @@
 
 PyObject *pl_get_iter(PyObject *iterable) {
     PyTypeObject *type = Py_TYPE(iterable);
-    PlPool *pool = type == &PyList_Type ? &pl_pools.list_iterators : type == &PyTuple_Type ? &pl_pools.tuple_iterators : NULL;
+    PlPool *pool = type == &PyList_Type     ? &pl_pools.list_iterators
+                   : type == &PyTuple_Type ? &pl_pools.tuple_iterators
+                   : pl_is_ascii(iterable) ? &pl_pools.ascii_iterators
+                                           : NULL;
     if (pool == NULL || pool->top == NULL) return PyObject_GetIter(iterable);
     PlSequenceIterator *iterator = (PlSequenceIterator *)pl_pool_take(pool);
     iterator->index = 0;
@@ -41,6 +44,11 @@ PyObject *pl_next(PyThreadState *ts, PyObject *object) {
         PyObject *tuple = iterator->sequence;
         if (tuple == NULL || iterator->index >= Py_SIZE(tuple)) return exhaust(iterator);
         return pl_retained(PyTuple_GET_ITEM(tuple, iterator->index++));
+    }
+    if (type == pl_ascii_iterator_type) {
+        PyObject *text = iterator->sequence;
+        if (text == NULL || iterator->index >= PyUnicode_GET_LENGTH(text)) return exhaust(iterator);
+        return pl_retained(pl_latin1[pl_ascii(text)[iterator->index++]]);
     }
     return pl_is_generator(object) ? pl_generator_next(ts, object) : other_next(object);
 }

@@ -28,7 +28,7 @@
 
 _Static_assert(PyLong_SHIFT == 30 && SIZEOF_VOID_P == 8, "pleach needs a 64-bit CPython with 30-bit digits");
 
-/* An iterator over a list or a tuple. `sequence` may be null at the end. */
+/* An iterator over a list, a tuple or a str. `sequence` may be null at the end. */
 typedef struct {
     PyObject_HEAD
     Py_ssize_t index;
@@ -46,6 +46,14 @@ typedef struct {
     PyObject_HEAD
     PyObject *callable;
 } PlWrapperLayout;
+
+/* A match of a regular expression. Each group has two marks, which are negative if it took no part. */
+typedef struct {
+    PyObject_VAR_HEAD
+    PyObject *string, *spans, *pattern;
+    Py_ssize_t start, stop, last_group, groups;
+    Py_ssize_t marks[];
+} PlMatchLayout;
 
 /* What the _abc module keeps for an abstract class: sets of weak references to classes. The
    refusals hold while their version equals the module's count of registrations. */
@@ -74,6 +82,7 @@ extern struct _gc_runtime_state *pl_collector;
 #if PY_MINOR_VERSION >= 14
 #include "layout_314.h"
 #else
+#define PL_DICTS_START_TRACKED 0
 #define pl_count_tracked(change) ((void)0)
 #define pl_forget_tuple_hash(tuple) ((void)0)
 #define pl_dict_can_hold(dict, value) (!PyType_IS_GC(Py_TYPE(value)) || pl_gc_is_tracked(dict))
@@ -122,6 +131,10 @@ PL_FAST PyDictKeysObject *pl_dict_keys(PyObject *dict) { return ((PyDictObject *
 
 /* The keys that the instances of a class with inline values share. They are only ever added to. */
 PL_FAST PyDictKeysObject *pl_shared_keys(PyTypeObject *type) { return ((PyHeapTypeObject *)type)->ht_cached_keys; }
+
+/* A dict's first table. */
+#define PL_SMALL_KEYS_LOG2 3
+#define PL_SMALL_KEYS_USABLE 5
 
 /* The entries of a table, which are PyDictKeyEntry or PyDictUnicodeEntry as its kind says. */
 PL_FAST void *pl_keys_entries(PyDictKeysObject *keys) {

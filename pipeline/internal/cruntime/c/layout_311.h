@@ -46,6 +46,9 @@ PL_FAST uint64_t pl_builtins_stamp(PyObject *dict) { return ((PyDictObject *)dic
 
 PL_FAST PyThreadState *pl_thread_state(void) { return _PyThreadState_GET(); }
 
+/* Counts the dicts that use the shared empty keys. */
+PL_FAST void pl_count_empty_keys(PyDictKeysObject *keys, int change) { keys->dk_refcnt += change; }
+
 /* The dict of a type, borrowed. */
 PL_FAST PyObject *pl_type_dict(PyTypeObject *type) { return type->tp_dict; }
 

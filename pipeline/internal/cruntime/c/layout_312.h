@@ -46,6 +46,7 @@ PL_FAST int pl_dict_begin_store(PyObject *dict) {
 }
 #endif
 
+#define pl_count_empty_keys(keys, change) ((void)0)
 #define pl_thread_state PyThreadState_Get
 
 static inline PyObject *pl_type_dict(PyTypeObject *type) {

@@ -1,6 +1,7 @@
 /* What CPython 3.14 changed: the collector counts what it tracks, tuples remember
    their hash, and dicts are always tracked and have no version. */
 
+#define PL_DICTS_START_TRACKED 1
 #define pl_count_tracked(change) (pl_collector->heap_size += (change))
 #define pl_forget_tuple_hash(tuple) (((PyTupleObject *)(tuple))->ob_hash = -1)
 #define pl_dict_can_hold(dict, value) ((void)(value), 1)

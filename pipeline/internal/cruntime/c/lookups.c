@@ -94,6 +94,7 @@ PL_APART PlLookup *pl_lookup_miss(PyTypeObject *type, PyObject *name) {
         return &unversioned;
     }
     fresh.version = version;
+    pl_notice_type(type);
     describe(&fresh, type);
     pl_retain(name);
     if (home->name != NULL) {

@@ -6,7 +6,14 @@ extern PyObject *pl_empty_tuple, *pl_empty_text;
 /* object.__new__ and dict.__getitem__ */
 extern PyObject *pl_object_new, *pl_dict_getitem;
 
-void pl_pools_init(PyInterpreterState *interpreter);
+/* The type of the iterators over ASCII strs, and the keys of every dict that has never had an item. */
+extern PyTypeObject *pl_ascii_iterator_type;
+extern PyDictKeysObject *pl_empty_keys;
+
+/* Binds a method descriptor to an instance of its type. */
+PyObject *pl_new_native_method(PyObject *descriptor, PyObject *self);
+
+int pl_pools_init(PyInterpreterState *interpreter);
 int pl_shortcuts_init(void);
 int pl_type_tests_init(void);
 
@@ -24,6 +31,12 @@ typedef struct {
 /* Each ends with a null name. */
 extern const PlNamedShortcut pl_builtin_shortcuts[], pl_list_shortcuts[], pl_dict_shortcuts[], pl_set_shortcuts[],
     pl_str_shortcuts[], pl_bytes_shortcuts[];
+
+void pl_add_shortcuts(PyMethodDef *definitions, const PlNamedShortcut *named);
+
+/* Add the shortcuts for a type or a function of the standard library, when a cache first meets it. */
+void pl_notice_type(PyTypeObject *type);
+void pl_notice_value(PyObject *value);
 
 PyObject *pl_list_pop(PyObject *self, PyObject **args, Py_ssize_t count);
 PyObject *pl_str_startswith(PyObject *self, PyObject **args, Py_ssize_t count);

@@ -4,6 +4,8 @@
 
 struct PlPools pl_pools;
 PlClass pl_classes[PL_CLASSES];
+PyTypeObject *pl_ascii_iterator_type;
+PyDictKeysObject *pl_empty_keys;
 
 /* How many instances one class's pool may hold. */
 static Py_ssize_t instance_room;
@@ -25,15 +27,23 @@ static int allocator_is_default(void) {
 #endif
 }
 
-PL_RARE void pl_pools_init(PyInterpreterState *interpreter) {
-    if (!allocator_is_default()) return;
+PL_RARE int pl_pools_init(PyInterpreterState *interpreter) {
+    /* Both stay alive, and with them what is taken from them. */
+    static PyObject *iterator, *dict;
+    if ((iterator = PyObject_GetIter(pl_latin1['a'])) == NULL || (dict = PyDict_New()) == NULL) return -1;
+    pl_ascii_iterator_type = Py_TYPE(iterator);
+    pl_empty_keys = pl_dict_keys(dict);
+    if (!allocator_is_default()) return 0;
     class_dealloc = ((PyTypeObject *)interpreter->exc_state.PyExc_ExceptionGroup)->tp_dealloc;
     instance_room = 2048;
     pl_pools.ints.room = pl_pools.floats.room = 1024;
     pl_pools.long_ints.room = pl_pools.lists.room = pl_pools.cells.room = 256;
     pl_pools.methods.room = pl_pools.list_iterators.room = pl_pools.tuple_iterators.room = 32;
+    pl_pools.native_methods.room = pl_pools.ascii_iterators.room = 32;
+    pl_pools.dicts.room = pl_pools.keys[DICT_KEYS_GENERAL].room = pl_pools.keys[DICT_KEYS_UNICODE].room = 256;
     for (int i = 1; i < PL_POOLED_TUPLES; i++) pl_pools.tuples[i].room = i <= 4 ? 2048 : 256;
     for (int i = 2; i < PL_POOLED_TEXTS; i++) pl_pools.texts[i].room = 32;
+    return 0;
 }
 
 void pl_drop(PyObject *object) { pl_release(object); }
@@ -128,6 +138,36 @@ PyObject *pl_new_method(PyObject *function, PyObject *self) {
     method->im_self = pl_retained(self);
     pl_gc_track(method);
     return (PyObject *)method;
+}
+
+PyObject *pl_new_native_method(PyObject *descriptor, PyObject *self) {
+    /* What CPython has been seen to choose for each way of passing arguments. */
+    static vectorcallfunc vectorcalls[(METH_FASTCALL | METH_KEYWORDS) + 1];
+    PyMethodDef *definition = ((PyMethodDescrObject *)descriptor)->d_method;
+    size_t convention = definition->ml_flags & ~METH_COEXIST;
+    if (convention >= Py_ARRAY_LENGTH(vectorcalls)) return PyMethodDescr_Type.tp_descr_get(descriptor, self, (PyObject *)Py_TYPE(self));
+    PyCFunctionObject *method;
+    if (vectorcalls[convention] == NULL || pl_pools.native_methods.top == NULL) {
+        method = (PyCFunctionObject *)PyCFunction_NewEx(definition, self, NULL);
+        if (method != NULL) vectorcalls[convention] = method->vectorcall;
+        return (PyObject *)method;
+    }
+    method = (PyCFunctionObject *)pl_pool_take(&pl_pools.native_methods);
+    method->m_ml = definition;
+    method->m_self = pl_retained(self);
+    method->vectorcall = vectorcalls[convention];
+    pl_gc_track(method);
+    return (PyObject *)method;
+}
+
+PyObject *pl_new_dict(void) {
+    if (pl_pools.dicts.top == NULL) return PyDict_New();
+    PyDictObject *dict = (PyDictObject *)pl_pool_take(&pl_pools.dicts);
+    dict->ma_used = 0;
+    dict->ma_keys = pl_empty_keys;
+    pl_count_empty_keys(pl_empty_keys, 1);
+    if (PL_DICTS_START_TRACKED) pl_gc_track(dict);
+    return (PyObject *)dict;
 }
 
 /* Frees an emptied instance without asking its class, which may be gone. */
@@ -259,6 +299,34 @@ PL_APART static void free_list(PyObject *list) {
     pl_pool_put(&pl_pools.lists, list);
 }
 
+PL_FAST void empty_small_keys(PyDictKeysObject *keys) {
+    int is_general = keys->dk_kind == DICT_KEYS_GENERAL;
+    /* In both kinds of entry, the key and the value come last. */
+    PyObject **pair = (PyObject **)pl_keys_entries(keys) + is_general;
+    for (Py_ssize_t left = keys->dk_nentries; left > 0; left--, pair += 2 + is_general) {
+        pl_overwrite(&pair[0], NULL);
+        pl_overwrite(&pair[1], NULL);
+    }
+    memset(keys->dk_indices, DKIX_EMPTY, 1 << PL_SMALL_KEYS_LOG2);
+    keys->dk_version = 0;
+    keys->dk_nentries = 0;
+    keys->dk_usable = PL_SMALL_KEYS_USABLE;
+}
+
+PL_APART static void free_dict(PyObject *dict) {
+    PyDictKeysObject *keys = pl_dict_keys(dict);
+    if (pl_pools.dicts.room <= 0 || nesting >= MAX_NESTING || ((PyDictObject *)dict)->ma_values != NULL) return _Py_Dealloc(dict);
+    int is_small = keys->dk_log2_size == PL_SMALL_KEYS_LOG2 && keys->dk_refcnt == 1 && pl_pools.keys[keys->dk_kind].room > 0;
+    if (!(is_small || keys == pl_empty_keys) || !pl_dict_begin_store(dict)) return _Py_Dealloc(dict);
+    pl_gc_untrack(dict);
+    pl_pool_put(&pl_pools.dicts, dict);
+    if (!is_small) return pl_count_empty_keys(keys, -1);
+    nesting++;
+    empty_small_keys(keys);
+    nesting--;
+    pl_pool_put(&pl_pools.keys[keys->dk_kind], (PyObject *)keys);
+}
+
 /* Frees an object that holds only the references given, which may be null. */
 PL_APART static void free_holder(PyObject *object, PlPool *pool, PyObject *first, PyObject *second) {
     if (pool->room <= 0 || nesting >= MAX_NESTING) return _Py_Dealloc(object);
@@ -289,10 +357,17 @@ void pl_dealloc(PyObject *object) {
         }
     } else if (type == &PyList_Type) {
         return free_list(object);
+    } else if (type == &PyDict_Type) {
+        return free_dict(object);
     } else if (type == &PyListIter_Type) {
         return free_holder(object, &pl_pools.list_iterators, ((PlSequenceIterator *)object)->sequence, NULL);
     } else if (type == &PyTupleIter_Type) {
         return free_holder(object, &pl_pools.tuple_iterators, ((PlSequenceIterator *)object)->sequence, NULL);
+    } else if (type == pl_ascii_iterator_type) {
+        return free_holder(object, &pl_pools.ascii_iterators, ((PlSequenceIterator *)object)->sequence, NULL);
+    } else if (type == &PyCFunction_Type) {
+        PyCFunctionObject *method = (PyCFunctionObject *)object;
+        if (method->m_weakreflist == NULL && method->m_module == NULL) return free_holder(object, &pl_pools.native_methods, method->m_self, NULL);
     } else if (type == &PyCell_Type) {
         return free_holder(object, &pl_pools.cells, ((PyCellObject *)object)->ob_ref, NULL);
     } else if (type == &PyMethod_Type) {

@@ -67,7 +67,8 @@ typedef struct {
 #define PL_POOLED_TEXTS 48
 
 extern struct PlPools {
-    PlPool ints, long_ints, floats, lists, methods, cells, list_iterators, tuple_iterators;
+    PlPool ints, long_ints, floats, lists, methods, native_methods, cells, list_iterators, tuple_iterators, ascii_iterators, dicts;
+    PlPool keys[2]; /* of the smallest size, by kind; they are not objects */
     PlPool tuples[PL_POOLED_TUPLES], texts[PL_POOLED_TEXTS];
 } pl_pools;
 
@@ -111,6 +112,7 @@ PL_FAST PyObject *pl_box_float(double value) {
 PyObject *pl_build_tuple(PyObject **items, Py_ssize_t count);
 PyObject *pl_build_list(PyObject **items, Py_ssize_t count);
 PyObject *pl_new_cell(PyObject *value);
+PyObject *pl_new_dict(void);
 
 /* Binds a function to an object. It borrows both. */
 PyObject *pl_new_method(PyObject *function, PyObject *self);

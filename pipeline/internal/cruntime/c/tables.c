@@ -37,6 +37,7 @@ PL_FAST Py_hash_t scalar_hash(PyObject *key) {
     PyTypeObject *type = Py_TYPE(key);
     if (type == &PyUnicode_Type && pl_known_hash(key) != -1) return pl_known_hash(key);
     if (type == &PyLong_Type && pl_int_is_short(key)) return short_int_hash(key);
+    if (type == &PyLong_Type && pl_int_size(key) == 2) return (Py_hash_t)pl_int_digits(key)[1] << PyLong_SHIFT | pl_int_digits(key)[0];
     if (type->tp_hash == PyBaseObject_Type.tp_hash) return pl_address_hash(key);
     int is_plain = pl_is_text(key) || type == &PyLong_Type || type == &PyBytes_Type || type == &PyFloat_Type ||
                    type == &PyBool_Type || key == Py_None;
@@ -138,6 +139,8 @@ PyObject **pl_dict_find(PyObject *dict, PyObject *key) {
         if (pl_likely(pl_known_hash(key) != -1)) place = search(dict, key, pl_known_hash(key), 1, &bucket);
     } else if (pl_is_short(key)) {
         place = search(dict, key, short_int_hash(key), 1, &bucket);
+    } else if (PyType_CheckExact(key)) {
+        place = search(dict, key, pl_address_hash(key), 1, &bucket);
     }
     return pl_likely(place != PL_UNSURE) ? place : find_carefully(dict, key);
 }
@@ -148,7 +151,12 @@ PL_FAST int append_entry(PyObject *object, PyObject *key, Py_hash_t hash, PyObje
     PyDictKeysObject *keys = dict->ma_keys;
     int is_general = keys->dk_kind == DICT_KEYS_GENERAL;
     if (keys->dk_usable <= 0 || dict->ma_values != NULL || !(is_general || PyUnicode_CheckExact(key))) return 0;
-    if (!pl_dict_can_hold(object, key) || !pl_dict_may_overwrite(object, value)) return 0;
+    if (!pl_dict_can_hold(object, key) || !pl_dict_can_hold(object, value)) {
+        /* Only some tuples and types make a dict tracked. */
+        if (PyTuple_CheckExact(key) || PyTuple_CheckExact(value) || PyType_Check(key) || PyType_Check(value)) return 0;
+        pl_gc_track(object);
+    }
+    if (!pl_dict_begin_store(object)) return 0;
     Py_ssize_t index = keys->dk_nentries++;
     pl_retain(key);
     if (is_general) {
@@ -163,9 +171,18 @@ PL_FAST int append_entry(PyObject *object, PyObject *key, Py_hash_t hash, PyObje
     return 1;
 }
 
+/* Gives a dict that has never had an item a table that suits its first key, if one is at hand. */
+PL_FAST void give_first_keys(PyObject *dict, PyObject *key) {
+    PlPool *pool = &pl_pools.keys[PyUnicode_CheckExact(key) ? DICT_KEYS_UNICODE : DICT_KEYS_GENERAL];
+    if (pool->top == NULL) return;
+    ((PyDictObject *)dict)->ma_keys = (PyDictKeysObject *)pl_pool_take(pool);
+    pl_count_empty_keys(pl_empty_keys, -1);
+}
+
 int pl_dict_store(PyObject *dict, PyObject *key, PyObject *value) {
     size_t bucket = 0;
     Py_hash_t hash = quick_hash(key);
+    if (pl_dict_keys(dict) == pl_empty_keys && hash != -1) give_first_keys(dict, key);
     PyObject **place = hash == -1 ? PL_UNSURE : search(dict, key, hash, 0, &bucket);
     if (place == NULL) {
         if (append_entry(dict, key, hash, value, bucket)) return 0;
@@ -179,7 +196,7 @@ int pl_dict_store(PyObject *dict, PyObject *key, PyObject *value) {
 }
 
 PyObject *pl_build_dict(PyObject **items, Py_ssize_t count) {
-    PyObject *dict = PyDict_New();
+    PyObject *dict = pl_new_dict();
     for (Py_ssize_t i = 0; dict != NULL && i < count; i += 2) {
         if (pl_dict_store(dict, items[i], pl_retained(items[i + 1])) < 0) Py_CLEAR(dict);
     }
