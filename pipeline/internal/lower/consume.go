@@ -15,14 +15,21 @@ type consumer struct {
 	result    func() ir.Value
 }
 
+// mostDrained is how deep such loops nest in one function. Each is a second copy of
+// its generator's code, so with no limit the copies would outgrow the source.
+const mostDrained = 2
+
 // consume calls a builtin on a generator expression. If it is the original builtin,
 // no generator is made: the expression's loop hands over its items directly.
 func (f *frame) consume(n *python.Node) ir.Value {
 	generator := n.Get(python.FValue)
 	callee := f.expression(n.Get(python.FFunc))
 	inner := scope.Of(generator)
-	if !generator.Is(python.Nested) || inner.Coroutine || f.reflective[inner] || !f.host.IsFunction() {
+	if !generator.Is(python.Nested) || inner.Coroutine || f.reflective[inner] || !f.host.IsFunction() || f.drained == mostDrained {
 		return f.value(n, ir.Call, callee, f.fn.Null(), f.expression(generator))
+	}
+	if callee == f.fn.Builtin(n.Str(python.FName)) {
+		return f.drain(n, f.outermostIterator(generator))
 	}
 	// An iterator that only the loop sees need not be an object, so a short iterable
 	// is evaluated on each path apart.
@@ -47,6 +54,7 @@ func (f *frame) consume(n *python.Node) ir.Value {
 func (f *frame) drain(n *python.Node, iterator ir.Value) ir.Value {
 	generator, outerSink := n.Get(python.FValue), f.sink
 	c, settled := f.consumerFor(n), f.newBlock()
+	f.drained++
 	f.inline(generator, f.atConsumer(n), iterator, func(outside *handler) {
 		f.sink = func(item ir.Value) {
 			// What the builtin raises has not passed through the generator.
@@ -62,6 +70,7 @@ func (f *frame) drain(n *python.Node, iterator ir.Value) ir.Value {
 		f.leadTo(settled)
 	})
 	f.sink = outerSink
+	f.drained--
 	return c.result()
 }
 

@@ -11,13 +11,20 @@ import (
 // layout is what a code object says of its variables. It starts as the scope's
 // own, to which a definition may add names that no source spells.
 type layout struct {
-	scope              *scope.Scope
+	identity
 	firstLine          int
 	varNames, cellVars []string
 	// cells are the cell variables that the scope has no symbols for.
 	cells, closure []*scope.Symbol
 	// positional counts the parameters of code that has no def or lambda.
 	positional int
+}
+
+// identity tells functions apart. A rule may copy a comprehension and change the copy,
+// so there the scope alone is not enough.
+type identity struct {
+	scope  *scope.Scope
+	nested *python.Node
 }
 
 // code is a function that has been lowered, with the variables that it closes over.
@@ -49,6 +56,8 @@ type frame struct {
 	caught, outermost ir.Value
 	// sink, if set, takes the items of a generator expression that runs inline.
 	sink func(item ir.Value)
+	// drained counts those that are being lowered.
+	drained int
 	// tries counts the try statements around the code being lowered.
 	tries int
 	// reached is the variable that lists the conditional annotations that have run.
@@ -56,7 +65,7 @@ type frame struct {
 }
 
 func (l *lowering) layoutOf(s *scope.Scope, firstLine int) layout {
-	shape := layout{scope: s, firstLine: firstLine, varNames: s.VarNames, cellVars: s.CellVars, closure: s.Closure}
+	shape := layout{identity: identity{scope: s}, firstLine: firstLine, varNames: s.VarNames, cellVars: s.CellVars, closure: s.Closure}
 	for _, cell := range [...]*scope.Symbol{s.ClassCell, s.ClassDict} {
 		if cell != nil {
 			shape.cells = append(shape.cells, cell)
@@ -87,8 +96,8 @@ func (l *lowering) describe(kind ir.FuncKind, shape layout) *ir.Func {
 	fn.Name, fn.QualName, fn.FirstLine = s.Name, s.QualName, shape.firstLine
 	fn.Flags, fn.Reflective = l.flagsOf(s), l.reflective[s]
 	fn.VarNames, fn.CellVars, fn.ArgCount = shape.varNames, shape.cellVars, shape.positional
-	for _, origin := range shape.closure {
-		fn.FreeVars = append(fn.FreeVars, origin.Name)
+	for _, variable := range shape.closure {
+		fn.FreeVars = append(fn.FreeVars, variable.Name)
 	}
 	return fn
 }
@@ -96,7 +105,7 @@ func (l *lowering) describe(kind ir.FuncKind, shape layout) *ir.Func {
 // compile lowers a scope as a function of its own. body gives what it returns at its end.
 func (l *lowering) compile(shape layout, body func(*frame) ir.Value) *code {
 	s := shape.scope
-	if known := l.codes[s]; known != nil {
+	if known := l.codes[shape.identity]; known != nil {
 		return known
 	}
 	kind := ir.Function
@@ -110,7 +119,7 @@ func (l *lowering) compile(shape layout, body func(*frame) ir.Value) *code {
 		lowering: l, fn: l.describe(kind, shape), host: s, scope: s, handler: &handler{},
 		named: map[string]ir.Value{}, slots: map[*scope.Symbol]ir.Value{}, temps: map[string]ir.Value{},
 	}
-	l.codes[s] = &code{f.fn, shape.closure}
+	l.codes[shape.identity] = &code{f.fn, shape.closure}
 	f.start(f.newBlock())
 	line := int32(shape.firstLine)
 	entry := f.position(ir.Position{Line: line, EndLine: line})
@@ -122,7 +131,7 @@ func (l *lowering) compile(shape layout, body func(*frame) ir.Value) *code {
 		f.block.Exit = ir.Unwind
 	}
 	f.finish()
-	return l.codes[s]
+	return l.codes[shape.identity]
 }
 
 // declare gives each variable its slot, in the order of the code object.
@@ -144,8 +153,8 @@ func (f *frame) declare(shape layout) {
 			f.slots[symbol] = slot
 		}
 	}
-	for _, origin := range shape.closure {
-		f.slots[origin] = f.fn.NewLocal(origin.Name, nil)
+	for _, variable := range shape.closure {
+		f.slots[variable] = f.fn.NewLocal(variable.Name, nil)
 	}
 }
 

@@ -28,9 +28,9 @@ type lowering struct {
 	module *ir.Module
 	pool   *ir.Pool
 	minor  int
-	// codes has the scopes lowered so far. Code that is emitted twice still
-	// defines each of its functions once.
-	codes map[*scope.Scope]*code
+	// codes has the functions lowered so far. Code that is emitted twice still
+	// defines each of them once.
+	codes map[identity]*code
 }
 
 // refusal carries an error out of the recursion.
@@ -53,7 +53,7 @@ func Module(tree *dom.Tree, options Options) (module *ir.Module, err error) {
 	}()
 	root := tree.Root.(*python.Node)
 	module = &ir.Module{Name: options.Name, Minor: options.Minor}
-	l := &lowering{tree: tree, module: module, pool: &module.Constants, minor: options.Minor, codes: map[*scope.Scope]*code{}}
+	l := &lowering{tree: tree, module: module, pool: &module.Constants, minor: options.Minor, codes: map[identity]*code{}}
 	if scope.Of(root) == nil {
 		l.refuse(root, "the module's scopes have not been found")
 	}

@@ -31,7 +31,9 @@ func (f *frame) outermostIterator(n *python.Node) ir.Value {
 }
 
 func (f *frame) nestedCode(n *python.Node) *code {
-	return f.compile(f.layoutOf(scope.Of(n), f.lineOf(n)), func(g *frame) ir.Value {
+	shape := f.layoutOf(scope.Of(n), f.lineOf(n))
+	shape.nested = n
+	return f.compile(shape, func(g *frame) ir.Value {
 		g.outermost = g.pure(ir.LoadBound, g.named[".0"])
 		g.statements(n.List(python.FBody))
 		return g.orNone(n.Get(python.FValue))
@@ -80,7 +82,7 @@ func (f *frame) inline(n *python.Node, at int32, iterator ir.Value, body func(ou
 // enterScope pushes the frame that CPython would run a Nested in. It returns what
 // pops that frame and then does the rest.
 func (f *frame) enterScope(n *python.Node, at int32, rest func()) (leave func()) {
-	shown := f.describe(ir.InlineScope, layout{scope: scope.Of(n), firstLine: f.lineOf(n)})
+	shown := f.describe(ir.InlineScope, layout{identity: identity{scope: scope.Of(n)}, firstLine: f.lineOf(n)})
 	shown.Flags &^= ir.FlagGenerator
 	f.fn.Scopes = append(f.fn.Scopes, shown)
 	f.inlineFrame = int32(len(f.fn.Scopes))
