@@ -10,6 +10,8 @@ import (
 
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/transforms/facts/internal/alias"
+	"github.com/pleach/pleach/transforms/facts/internal/prove"
 	"github.com/pleach/pleach/transforms/facts/internal/reach"
 	"github.com/pleach/pleach/transforms/scope"
 )
@@ -53,6 +55,20 @@ func compute(tree *dom.Tree, names []string) error {
 	if wanted(resolvedFact, calleeFact) {
 		resolved.annotate(module.Node)
 	}
+	if refine := wanted(resolvedFact, calleeFact) && resolved.needsAliases(); refine || wanted(aliasesFact) {
+		spell := wanted(aliasesFact)
+		alias.Analyze(graph, func(n *python.Node, result alias.Result) {
+			if spell {
+				setFact(n, aliasesFact, result.Labels())
+			}
+			if refine {
+				resolved.refine(n, result.Qualified())
+			}
+		})
+	}
+	if wanted(pureFact) {
+		prove.New(graph, false).Visit(notePurity)
+	}
 	if wanted(hotFact, inferredFact) {
 		classes := describeClasses(graph, resolved)
 		if wanted(hotFact) {
@@ -69,11 +85,14 @@ func compute(tree *dom.Tree, names []string) error {
 
 // Prepare notes on a module's nodes all that the compiler reads. The compiler
 // checks each name at run time, so here "import *" is taken to hide none.
+// Its @pure is stricter than that of [Python]: it holds whatever other code does
+// to the module's globals or the builtins, and so needs no guard.
 func Prepare(tree *dom.Tree, module *scope.Scope) {
 	graph := reach.Build(module, true)
 	resolved := resolveNames(graph)
 	resolved.annotate(module.Node)
 	inferTypes(graph, describeClasses(graph, resolved), false)
+	noteProofs(graph)
 }
 
 // setFact sets a fact, or removes it if there are no values.

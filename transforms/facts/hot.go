@@ -81,7 +81,7 @@ func (t *hotTable) function(function *python.Node, index int, followCalls bool) 
 	if !function.Is(python.FunctionDef, python.Lambda) || t.visited[function] {
 		return
 	}
-	parameters := positionalParameters(function)
+	parameters := reach.PositionalParameters(function)
 	if index >= len(parameters) {
 		return
 	}
@@ -149,9 +149,4 @@ func (t *hotTable) call(call *python.Node, within *scope.Scope, isSelf func(*pyt
 	} else if at := slices.IndexFunc(searched, func(c *Class) bool { return c.members[name] != nil }); follow && at >= 0 {
 		t.function(t.definition(searched[at].members[name]), 0, false)
 	}
-}
-
-func positionalParameters(function *python.Node) []*python.Node {
-	args := function.Get(python.FArgs)
-	return slices.Concat(args.List(python.FPosonlyargs), args.List(python.FArgs))
 }

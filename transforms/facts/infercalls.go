@@ -46,7 +46,7 @@ func (in *inferrer) functionOf(n *python.Node) *function {
 	f := &function{scope: scope.Of(n), value: in.newValue(Function, "")}
 	f.value.function, f.result.into = f, []*cell{&f.everyResult}
 	in.functions[n], in.unentered = f, append(in.unentered, f)
-	signature, positional := n.Get(python.FArgs), positionalParameters(n)
+	signature, positional := n.Get(python.FArgs), reach.PositionalParameters(n)
 	f.positional = len(positional)
 	for _, node := range append(positional, signature.List(python.FKwonlyargs)...) {
 		f.parameters = append(f.parameters, &parameter{node: node, state: in.state(in.graph.Writes[node])})

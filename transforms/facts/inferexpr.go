@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/transforms/facts/internal/reach"
 )
 
 func (in *inferrer) expression(n *python.Node) set {
@@ -126,7 +127,7 @@ func (in *inferrer) shortCircuit(n *python.Node) (result set) {
 
 func (in *inferrer) display(kind Kind, n *python.Node) set {
 	elements := n.List(python.FElts)
-	if kind == Set || len(elements) > maxItems || kind == List && len(elements) < 2 || slices.ContainsFunc(elements, isStarred) {
+	if kind == Set || len(elements) > maxItems || kind == List && len(elements) < 2 || slices.ContainsFunc(elements, reach.IsStarred) {
 		return in.filled(kind, "", n, in.expressions(elements))
 	}
 	v := in.sequence(kind, "", n, nil, len(elements))
@@ -135,8 +136,6 @@ func (in *inferrer) display(kind Kind, n *python.Node) set {
 	}
 	return v.alone
 }
-
-func isStarred(n *python.Node) bool { return n.Kind == python.Starred }
 
 func (in *inferrer) dictDisplay(n *python.Node) set {
 	dict, values := in.record(n), n.List(python.FValues)
@@ -291,7 +290,7 @@ func (in *inferrer) item(owners, indices set, index, n *python.Node) (result set
 		var found set
 		switch {
 		case v.kind == Instance:
-			if at, ok := smallInteger(index); ok && v.class.namedTuple && at >= 0 && at < len(v.class.Fields) {
+			if at, ok := reach.SmallInteger(index); ok && v.class.namedTuple && at >= 0 && at < len(v.class.Fields) {
 				found = in.read(v.class.attribute(v.class.Fields[at]))
 			} else if found = in.special(v, "__getitem__", n, indices); v.class.Member("__getitem__") == nil {
 				found = in.puzzle(n)

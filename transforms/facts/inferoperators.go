@@ -5,6 +5,7 @@ import (
 
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/transforms/facts/internal/reach"
 )
 
 // operatorMethods names the methods behind one operator.
@@ -67,7 +68,7 @@ func (in *inferrer) arithmetic(op dom.Kind, n *python.Node, left, right kinds) (
 	if left&integers == 0 || right&integers == 0 {
 		return result
 	}
-	exponent, _ := smallInteger(n.Get(python.FRight))
+	exponent, _ := reach.SmallInteger(n.Get(python.FRight))
 	switch {
 	case op == python.Div || op == python.Pow && exponent < 0:
 		return in.scalars[Float]

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/transforms/facts/internal/reach"
 )
 
 // value stands for all the objects of one origin: a scalar type, a function, the
@@ -248,7 +249,7 @@ const maxFields = 32
 // slot returns the cell for one constant index or key of a container, or nil.
 func (v *value) slot(index *python.Node) *cell {
 	if v.key == nil {
-		at, ok := smallInteger(index)
+		at, ok := reach.SmallInteger(index)
 		if at < 0 && v.fixed && v.kind != List {
 			at += len(v.items)
 		}
@@ -290,17 +291,6 @@ func (in *inferrer) put(v *value, slot *cell, values set) {
 		slot = v.loose
 	}
 	in.add(slot, values)
-}
-
-func smallInteger(n *python.Node) (int, bool) {
-	sign := 1
-	if n.Is(python.UnaryOp) && n.Op() == python.USub {
-		sign, n = -1, n.Get(python.FOperand)
-	}
-	if !n.Is(python.Constant) || n.Str(python.FType) != "int" {
-		return 0, false
-	}
-	return sign * n.Int(python.FValue), true
 }
 
 var kindNames = [...]string{

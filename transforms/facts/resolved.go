@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pleach/pleach/dom/python"
@@ -21,6 +22,10 @@ type resolver struct {
 	// patched has the qualified names that the module itself
 	// assigns. A copy of sys.stdout is not sys.stdout once that was replaced.
 	patched map[string]bool
+	// indirect has the functions of calls that have no qualified name, and refined
+	// the expressions that only the aliases gave one.
+	indirect []*python.Node
+	refined  map[*python.Node][]string
 }
 
 func resolveNames(graph *reach.Graph) *resolver {
@@ -157,6 +162,9 @@ func (r *resolver) annotate(n *python.Node) (name []string) {
 		switch found := r.annotate(child); {
 		case field == python.FFunc:
 			setFact(n, calleeFact, found)
+			if found == nil && child.Kind != python.Attribute {
+				r.indirect = append(r.indirect, child)
+			}
 		case n.Kind == python.NamedExpr && field == python.FValue:
 			name = found
 		case n.Kind == python.IfExp && field == python.FBody:
@@ -166,4 +174,76 @@ func (r *resolver) annotate(n *python.Node) (name []string) {
 		}
 	}
 	return name
+}
+
+// needsAliases reports whether the module calls something that may have a
+// qualified name but came by way of a container or a function. Few modules do,
+// and the others are spared the analysis.
+func (r *resolver) needsAliases() bool {
+	for _, callee := range r.indirect {
+		if steps := maxTrail; r.leadsToName(callee, &steps) {
+			return true
+		}
+	}
+	return false
+}
+
+// maxTrail bounds the search from one call.
+const maxTrail = 24
+
+func (r *resolver) leadsToName(n *python.Node, steps *int) bool {
+	if *steps--; n == nil || *steps < 0 {
+		return false
+	}
+	anyLeads := func(list []*python.Node) bool {
+		return slices.ContainsFunc(list, func(part *python.Node) bool { return r.leadsToName(part, steps) })
+	}
+	switch n.Kind {
+	case python.Name, python.Attribute:
+		if r.of(n) != "" {
+			return true
+		}
+		d := r.graph.Reads[n]
+		if d == nil {
+			return false
+		}
+		d = d.Plain()
+		return anyLeads([]*python.Node{d.Value, d.Source.Get(python.FValue), d.Source.Get(python.FIter)})
+	case python.Subscript:
+		return r.of(n.Get(python.FValue)) == "" && r.leadsToName(n.Get(python.FValue), steps)
+	case python.Call:
+		function := r.graph.Definition(n.Get(python.FFunc))
+		if !function.Is(python.FunctionDef, python.Lambda) {
+			return false
+		}
+		results := []*python.Node{function.Get(python.FBody)}
+		if body := function.List(python.FBody); len(body) > 0 && body[len(body)-1].Kind == python.Return {
+			results[0] = body[len(body)-1].Get(python.FValue)
+		}
+		return anyLeads(n.List(python.FArgs)) || anyLeads(results)
+	}
+	return anyLeads(n.List(python.FElts)) || n.Is(python.Dict, python.BoolOp) && anyLeads(n.List(python.FValues))
+}
+
+// refine gives an expression the qualified name that its aliases agree on. It
+// sees operands before what they are part of.
+func (r *resolver) refine(n *python.Node, name string) {
+	if found := r.refined[n.Get(python.FFunc)]; found != nil {
+		setFact(n, calleeFact, found)
+	}
+	if name == "" || n.Ctx() == python.Store || n.Fact(resolvedFact) != nil {
+		return
+	}
+	for patched := range r.patched {
+		if name == patched || strings.HasPrefix(name, patched+".") {
+			return
+		}
+	}
+	if r.refined == nil {
+		r.refined = map[*python.Node][]string{}
+	}
+	r.refined[n] = []string{name}
+	if n.Is(python.Name, python.Attribute) {
+		setFact(n, resolvedFact, r.refined[n])
+	}
 }

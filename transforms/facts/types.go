@@ -1,6 +1,8 @@
 package facts
 
 import (
+	"cmp"
+
 	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/transforms/scope"
 )
@@ -86,6 +88,20 @@ func TypeOf(n *python.Node) *Type {
 		}
 	}
 	return unknownType
+}
+
+var constantTypes = map[string]*Type{
+	"NoneType": scalarType(None), "bool": scalarType(Bool), "int": scalarType(Int),
+	"float": scalarType(Float), "str": scalarType(Str), "bytes": scalarType(Bytes),
+}
+
+func scalarType(kind Kind) *Type {
+	return &Type{Kind: kind, spelling: kindNames[kind], fact: []string{kindNames[kind]}}
+}
+
+// TypeOfConstant returns the type of a Constant, even one that a rule made.
+func TypeOfConstant(n *python.Node) *Type {
+	return cmp.Or(constantTypes[n.Str(python.FType)], unknownType)
 }
 
 // SetType gives a node that a rule made the hint of the one that it stands for.

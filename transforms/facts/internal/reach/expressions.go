@@ -109,7 +109,7 @@ func (w *walker) comprehension(n *python.Node) {
 			if i > 0 {
 				w.expression(clause.Get(python.FIter))
 			}
-			w.assign(clause.Get(python.FTarget), nil)
+			w.assign(clause, clause.Get(python.FTarget), nil)
 			for _, test := range clause.List(python.FIfs) {
 				w.expression(test)
 				w.assume(test, true)

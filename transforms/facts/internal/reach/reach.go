@@ -35,6 +35,8 @@ type Def struct {
 	Node   *python.Node
 	// Value is the expression whose value a Binding takes unchanged, or nil.
 	Value *python.Node
+	// Source is the assignment, loop, for clause or import that a Binding is part of, or nil.
+	Source *python.Node
 	// Import is the qualified name that a Binding imports, or "".
 	Import string
 	Inputs []*Def

@@ -109,8 +109,8 @@ func (w *walker) anyTime(v *variable) *Def {
 	return v.later
 }
 
-// activation returns the function or module during whose run a scope's code runs.
-func activation(s *scope.Scope) *scope.Scope {
+// Activation returns the function or module during whose run a scope's code runs.
+func Activation(s *scope.Scope) *scope.Scope {
 	for s.Kind == scope.Comprehension || s.Kind == scope.Class || s.Kind == scope.TypeParams {
 		s = s.Parent
 	}
@@ -123,7 +123,7 @@ func followed(symbol *scope.Symbol) bool {
 	if kind := origin.Scope.Kind; (kind == scope.Comprehension || kind == scope.GeneratorExp) && origin.Stores > 1 {
 		return false
 	}
-	return !origin.Shared && activation(symbol.Scope) == activation(origin.Scope)
+	return !origin.Shared && Activation(symbol.Scope) == Activation(origin.Scope)
 }
 
 func (w *walker) read(n *python.Node) {
@@ -170,14 +170,14 @@ func (w *walker) write(n, value *python.Node) *Def {
 		every := w.everyBinding(v)
 		every.Inputs = append(every.Inputs, d)
 	}
-	if activation(symbol.Scope) == activation(v.symbol.Scope) {
+	if Activation(symbol.Scope) == Activation(v.symbol.Scope) {
 		w.set(v, d)
 	}
 	return d
 }
 
 func (w *walker) unbind(n *python.Node) {
-	if symbol := scope.SymbolOf(n); symbol != nil && activation(symbol.Scope) == activation(symbol.Origin.Scope) {
+	if symbol := scope.SymbolOf(n); symbol != nil && Activation(symbol.Scope) == Activation(symbol.Origin.Scope) {
 		v := w.variable(symbol)
 		w.set(v, v.initial)
 	}

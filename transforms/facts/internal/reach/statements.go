@@ -72,7 +72,7 @@ func (w *walker) statement(n *python.Node) {
 	case python.Assign:
 		w.expression(n.Get(python.FValue))
 		for _, target := range n.List(python.FTargets) {
-			w.assign(target, n.Get(python.FValue))
+			w.assign(n, target, n.Get(python.FValue))
 		}
 		if slices.ContainsFunc(n.List(python.FTargets), func(target *python.Node) bool { return target.Kind == python.Attribute }) {
 			w.AttributeAssignments = append(w.AttributeAssignments, n)
@@ -82,7 +82,7 @@ func (w *walker) statement(n *python.Node) {
 	case python.AnnAssign:
 		if target, value := n.Get(python.FTarget), n.Get(python.FValue); value != nil {
 			w.expression(value)
-			w.assign(target, value)
+			w.assign(n, target, value)
 		} else if target.Kind != python.Name {
 			w.children(target)
 		}
@@ -169,28 +169,26 @@ func (w *walker) class(n *python.Node) {
 }
 
 // assign visits a target. The value, if not nil, is what it takes.
-func (w *walker) assign(target, value *python.Node) {
+func (w *walker) assign(source, target, value *python.Node) {
 	switch target.Kind {
 	case python.Name:
-		w.write(target, value)
+		w.write(target, value).Source = source
 	case python.Starred:
-		w.assign(target.Get(python.FValue), nil)
+		w.assign(source, target.Get(python.FValue), nil)
 	case python.Tuple, python.List:
 		targets, values := target.List(python.FElts), value.List(python.FElts)
-		paired := value.Is(python.Tuple, python.List) && len(targets) == len(values) && !slices.ContainsFunc(values, isStarred)
+		paired := value.Is(python.Tuple, python.List) && len(targets) == len(values) && !slices.ContainsFunc(values, IsStarred)
 		for i, element := range targets {
 			if paired {
-				w.assign(element, values[i])
+				w.assign(source, element, values[i])
 			} else {
-				w.assign(element, nil)
+				w.assign(source, element, nil)
 			}
 		}
 	default:
 		w.expression(target)
 	}
 }
-
-func isStarred(n *python.Node) bool { return n.Kind == python.Starred }
 
 func (w *walker) augmentedAssignment(n *python.Node) {
 	target := n.Get(python.FTarget)
@@ -200,7 +198,7 @@ func (w *walker) augmentedAssignment(n *python.Node) {
 	}
 	w.read(target)
 	w.expression(n.Get(python.FValue))
-	w.write(target, nil)
+	w.write(target, nil).Source = n
 }
 
 func (w *walker) importStatement(n *python.Node) {
@@ -217,7 +215,8 @@ func (w *walker) importStatement(n *python.Node) {
 		if n.Kind == python.Import && alias.Str(python.FAsname) == "" {
 			name, _, _ = strings.Cut(name, ".")
 		}
-		w.write(alias, nil).Import = from + name
+		d := w.write(alias, nil)
+		d.Source, d.Import = n, from+name
 	}
 }
 
@@ -262,7 +261,7 @@ func (w *walker) ifStatement(n *python.Node) {
 func (w *walker) openLoop(parts ...*python.Node) (heads []*Def) {
 	w.stamp++
 	open := func(symbol *scope.Symbol) {
-		if v := w.variable(symbol); v.stamp != w.stamp && activation(symbol.Scope) == activation(v.symbol.Scope) {
+		if v := w.variable(symbol); v.stamp != w.stamp && Activation(symbol.Scope) == Activation(v.symbol.Scope) {
 			v.stamp = w.stamp
 			heads = append(heads, w.newDef(Merge, v.symbol, v.current))
 			w.set(v, heads[len(heads)-1])
@@ -309,7 +308,7 @@ func (w *walker) loop(n *python.Node) {
 	w.expression(test)
 	fork := w.mark()
 	if target != nil {
-		w.assign(target, nil)
+		w.assign(n, target, nil)
 	}
 	w.assume(test, true)
 	loop := &exit{isLoop: true}
@@ -384,7 +383,7 @@ func (w *walker) with(n *python.Node) {
 			start = w.mark()
 		}
 		if target != nil {
-			w.assign(target, nil)
+			w.assign(nil, target, nil)
 		}
 		if i == 0 && target.Is(python.Name) {
 			start = w.mark()

@@ -1,0 +1,270 @@
+// Package prove finds the expressions that have no effect and cannot raise.
+//
+// It rests on what can be proved of values: exact builtin types, bounds on
+// numbers and lengths, the items of tuples and which function a name holds. A
+// parameter may be anything, so a small function is looked at again for each
+// call, with what is known of that call's arguments.
+package prove
+
+import (
+	"slices"
+
+	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/transforms/facts/internal/reach"
+	"github.com/pleach/pleach/transforms/scope"
+)
+
+// Proof is what is proved of one expression.
+type Proof struct {
+	// Pure says that evaluating it has no effect and cannot raise.
+	Pure bool
+	fact *fact
+}
+
+// Truth returns the truth of the value, if that is always the same and costs no call.
+func (p Proof) Truth() (truth, known bool) {
+	mayHold, mayFail := p.fact.truth()
+	return mayHold, mayHold != mayFail
+}
+
+// HoldsIntegers reports a container of nothing but ints and bools.
+func (p Proof) HoldsIntegers() bool { return p.fact.is(sized) && p.fact.each().is(integral) }
+
+// Function returns the def or lambda that the value certainly is, or nil.
+func (p Proof) Function() *python.Node {
+	if p.fact.types == function && len(p.fact.functions) == 1 {
+		return p.fact.functions[0]
+	}
+	return nil
+}
+
+// Prover holds what is proved of the variables of a module.
+type Prover struct {
+	graph *reach.Graph
+	// guarded is set where other code may patch globals, builtins and defaults.
+	guarded bool
+	// tampered is set if the module itself reaches into functions or frames.
+	tampered bool
+	// patched has the attribute names that the module assigns.
+	patched map[string]bool
+	root    frame
+	facts   []*fact // by Def ID, true of every call
+	changes []uint8
+	depend  func(*reach.Def)
+	locals  map[*scope.Scope][]*reach.Def
+	simple  map[*python.Node]bool
+	// fuel is how many more calls may be looked into for the present outermost one.
+	fuel int
+}
+
+// frame evaluates code for any call of its function, or for one with known arguments.
+type frame struct {
+	*Prover
+	// own overrides the facts of one call's variables.
+	own   map[*reach.Def]*fact
+	depth int
+	visit func(*python.Node, Proof)
+}
+
+// tampering lists the attributes through which a function or its variables can be changed.
+var tampering = []string{"__code__", "__defaults__", "__kwdefaults__", "cell_contents", "f_locals"}
+
+// New proves what it can of a module's variables. With guarded, it assumes nothing
+// that other code could undo by patching the module or the builtins.
+func New(graph *reach.Graph, guarded bool) *Prover {
+	p := &Prover{
+		graph: graph, guarded: guarded, facts: make([]*fact, len(graph.Defs)), changes: make([]uint8, len(graph.Defs)),
+		patched: map[string]bool{}, simple: map[*python.Node]bool{},
+	}
+	p.root.Prover = p
+	for _, n := range graph.StoredAttributes {
+		p.patched[n.Str(python.FAttr)] = true
+	}
+	p.tampered = slices.ContainsFunc(tampering, func(name string) bool { return p.patched[name] }) ||
+		slices.ContainsFunc(graph.LoadedAttributes, func(n *python.Node) bool { return n.Str(python.FAttr) == "f_locals" })
+	for i := range p.facts {
+		p.facts[i] = nothing
+	}
+	graph.Solve(func(d *reach.Def, depend func(*reach.Def)) bool {
+		p.depend = depend
+		old := p.facts[d.ID]
+		p.facts[d.ID] = grow(old, p.root.def(d), int(p.changes[d.ID]))
+		if p.facts[d.ID] == old {
+			return false
+		}
+		p.changes[d.ID] = min(p.changes[d.ID], patience) + 1
+		return true
+	})
+	p.depend = nil
+	return p
+}
+
+// patience is how often a fact may change before its bounds are given up.
+const patience = 3
+
+// grow returns old itself if it covers f.
+func grow(old, f *fact, changes int) *fact {
+	if f = join(old, f); equal(f, old) {
+		return old
+	}
+	if changes >= patience {
+		return widen(f, old)
+	}
+	return f
+}
+
+// Visit calls visit on each expression of the module, operands first.
+func (p *Prover) Visit(visit func(*python.Node, Proof)) {
+	f := &frame{Prover: p, visit: visit}
+	f.within(p.graph.Module.Node)
+}
+
+// within evaluates the expressions beneath a node, whatever becomes of them.
+func (f *frame) within(n *python.Node) {
+	for _, child := range n.Children() {
+		if child.IsExpr() {
+			f.expression(child)
+		} else {
+			f.within(child)
+		}
+	}
+}
+
+// IsInert reports whether a binding always holds a number, a string or None,
+// whose lifetime nobody can observe.
+func (p *Prover) IsInert(d *reach.Def) bool { return p.facts[d.ID].is(scalar) }
+
+func (f *frame) lookup(d *reach.Def) *fact {
+	if own := f.own[d]; own != nil {
+		return own
+	}
+	if f.depend != nil && f.facts[d.ID] != uncertain {
+		f.depend(d)
+	}
+	return f.facts[d.ID]
+}
+
+// def works out the fact of a Def from those that it depends on.
+func (f *frame) def(d *reach.Def) *fact {
+	switch {
+	case d.Kind == reach.Unbound:
+		return noValue
+	case d.Symbol == nil || d.Kind == reach.Foreign || f.isOpen(d.Symbol):
+		return uncertain
+	case d.Kind == reach.Builtin:
+		return f.builtin(d.Symbol.Name)
+	case d.Kind == reach.Narrowed:
+		return f.narrow(d)
+	case d.Kind == reach.Merge:
+		merged := nothing
+		for _, input := range d.Inputs {
+			merged = join(merged, f.lookup(input))
+		}
+		return merged
+	case d.Value != nil:
+		value, _ := f.expression(d.Value)
+		return settle(value)
+	case d.Node.Is(python.FunctionDef, python.AsyncFunctionDef) && len(d.Node.List(python.FDecoratorList)) == 0:
+		return functionFact(d.Node)
+	case d.Source == nil:
+		return anything
+	}
+	switch source := d.Source; source.Kind {
+	case python.Import, python.ImportFrom:
+		if source.Int(python.FIsLazy) != 0 {
+			return uncertain
+		}
+		return externalNamed(d.Import)
+	case python.AugAssign:
+		result, _ := f.augmented(source)
+		return settle(result)
+	case python.Assign:
+		value, _ := f.expression(source.Get(python.FValue))
+		for _, target := range source.List(python.FTargets) {
+			if share := project(target, settle(value), d.Node); share != nil {
+				return share
+			}
+		}
+	case python.For, python.Comprehension:
+		iterable, _ := f.expression(source.Get(python.FIter))
+		if share := project(source.Get(python.FTarget), settle(iterable.each()), d.Node); share != nil {
+			return share
+		}
+	}
+	return anything
+}
+
+// isOpen reports a variable that code which is not followed may set.
+func (p *Prover) isOpen(symbol *scope.Symbol) bool {
+	switch symbol.Scope.Kind {
+	case scope.Module:
+		return p.guarded
+	case scope.Class:
+		return true // a metaclass chooses the namespace
+	}
+	return p.tampered
+}
+
+func functionFact(n *python.Node) *fact {
+	return &fact{types: function, value: noNumber, length: noNumber, functions: []*python.Node{n}}
+}
+
+// project returns the share of a value that a name within a target gets, or nil.
+func project(target *python.Node, value *fact, name *python.Node) *fact {
+	if target == name {
+		return value
+	}
+	elements := target.List(python.FElts)
+	if len(elements) > maxItems || slices.ContainsFunc(elements, reach.IsStarred) {
+		return nil
+	}
+	for i, element := range elements {
+		if share := project(element, value.item(i, len(elements)), name); share != nil {
+			return share
+		}
+	}
+	return nil
+}
+
+// item returns one of so many values that unpacking gives.
+func (f *fact) item(index, count int) *fact {
+	if f.is(tuple|list) && len(f.items) == count {
+		return f.items[index]
+	}
+	return f.each()
+}
+
+func (f *frame) narrow(d *reach.Def) *fact {
+	value, test := f.lookup(d.Inputs[0]).without(unbound), d.Node
+	if test.Kind != python.Compare {
+		if test.Kind == python.Name {
+			return value.without(none)
+		}
+		return value
+	}
+	op := test.List(python.FOps)[0]
+	holds := d.Outcome == op.Is(python.Is, python.Eq)
+	left := test.Get(python.FLeft)
+	switch {
+	case left.Kind == python.Name && holds:
+		return theNone
+	case left.Kind == python.Name:
+		return value.without(none)
+	case !holds || !op.Is(python.Is, python.IsNot) || !value.may(other):
+		return value
+	}
+	callee, _ := f.expression(left.Get(python.FFunc))
+	class, _ := f.expression(test.List(python.FComparators)[0])
+	if callee.types == 0 || class.types == 0 {
+		return nothing
+	}
+	if exact := instances[class.name]; exact != nil && class.is(external) && callee.is(external) && callee.name == "builtins.type" {
+		return exact
+	}
+	return value
+}
+
+var instances = map[string]*fact{
+	"builtins.int": anyInt, "builtins.bool": anyBool, "builtins.float": anyFloat, "builtins.str": anyStr,
+	"builtins.tuple": container(tuple, anyLength, anything), "builtins.list": container(list, anyLength, anything),
+}
