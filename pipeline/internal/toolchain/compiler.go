@@ -46,6 +46,7 @@ type Compiler struct {
 	headers     string // one digest of all the runtime's
 	sources     []sourceFile
 	objects     []string
+	headerUses  sync.Map // by name, how many compiled files began with it
 }
 
 type sourceFile struct{ name, text string }
@@ -89,12 +90,12 @@ func (c *Compiler) Prepare(ctx context.Context) error {
 // Extension compiles one module and links the runtime into it, after [Compiler.Prepare].
 // The module's object is kept in cache, so that an edit which leaves the C alone costs only a link.
 func (c *Compiler) Extension(ctx context.Context, source string, cache *store.Store) ([]byte, error) {
-	object, err := c.compile(ctx, "cc", sourceFile{"module.c", source}, cache)
+	object, err := c.compile(ctx, "cc", sourceFile{"generated.c", source}, cache)
 	if err != nil {
 		return nil, err
 	}
-	argv := slices.Concat(c.commands.link, []string{"module.o"}, c.objects, c.commands.libraries)
-	return c.run(ctx, "link", argv, sourceFile{"module.o", string(object.Data)}, "module.so")
+	argv := slices.Concat(c.commands.link, []string{"generated.o"}, c.objects, c.commands.libraries)
+	return c.run(ctx, "link", argv, sourceFile{"generated.o", string(object.Data)}, "generated.so")
 }
 
 // unpack writes the runtime's headers where the compiler can read them.
@@ -148,6 +149,7 @@ func (c *Compiler) compileRuntime(ctx context.Context) ([]string, error) {
 func (c *Compiler) compile(ctx context.Context, stage string, source sourceFile, cache *store.Store) (store.Entry, error) {
 	key := store.NewKey("object", c.ID(), c.headers, source.name, source.text)
 	return cache.Get(key, func() ([]byte, error) {
+		c.precompile(ctx, source)
 		argv := slices.Concat(c.commands.compile, []string{"-I../runtime", "-c", source.name})
 		return c.run(ctx, stage, argv, source, objectName(source.name))
 	})

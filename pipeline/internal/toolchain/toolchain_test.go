@@ -107,16 +107,36 @@ func TestOnlyWhatChangedIsCompiledAgain(t *testing.T) {
 		}
 		return made
 	}
-	build("", "module.c", "one.c", "two.c")
+	build("", "generated.c", "one.c", "two.c")
 	build("")
 	runtime["two.c"].Data = []byte("int two(void) { return 3; }\n")
 	build("", "two.c")
 	runtime["api.h"].Data = []byte("extern int one(void);\n")
-	build("", "module.c", "one.c", "two.c")
+	build("", "generated.c", "one.c", "two.c")
 
-	first := build("-g", "module.c", "one.c", "two.c")
+	first := build("-g", "generated.c", "one.c", "two.c")
 	cache = must(store.Open(t.TempDir()))
-	if !bytes.Equal(first, build("-g", "module.c", "one.c", "two.c")) {
+	if !bytes.Equal(first, build("-g", "generated.c", "one.c", "two.c")) {
 		t.Error("two builds with debug information differ")
+	}
+}
+
+func TestPrecompilingChangesNothing(t *testing.T) {
+	cache := must(store.Open(t.TempDir()))
+	target := must(FindInterpreter(t.Context(), os.Getenv("PLEACH_TEST_PYTHON"), cache))
+	runtime := fstest.MapFS{"api.h": {Data: []byte("static inline int twice(int n) { return 2 * n; }\n")}}
+	t.Setenv("CC", "")
+	compiler := must(NewCompiler(Config{target, runtime, cache, "", 1, func(string, time.Duration) {}}))
+	defer compiler.Close()
+	must(0, compiler.Prepare(t.Context()))
+	const source = "#include \"api.h\"\n__attribute__((visibility(\"default\"))) int f(int n) { return twice(n); }\n"
+	first := must(compiler.Extension(t.Context(), source, nil))
+	for range precompileAt {
+		if !bytes.Equal(first, must(compiler.Extension(t.Context(), source, nil))) {
+			t.Fatal("two builds differ")
+		}
+	}
+	if _, err := os.Stat(filepath.Join(compiler.scratch, "runtime", "api.h.gch")); err != nil {
+		t.Error(err)
 	}
 }
