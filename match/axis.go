@@ -18,13 +18,18 @@ type search struct {
 	// seen, if not nil, holds what this step has met from earlier contexts. All
 	// that lies further along the axis was met too, so the search stops there.
 	seen *[encounters]itemSet
+	// asker is set if the yield is the same test on every call, so that whether
+	// it stops the search can be remembered.
+	asker any
 	// yielded counts the results, to tell when nothing can be holding a place.
 	yielded int
 }
 
-// The ways in which a search can meet an item.
+// encounter is a way in which a search can meet an item.
+type encounter uint8
+
 const (
-	offered = iota
+	offered encounter = iota
 	entered
 	climbed
 	passedBy
@@ -32,7 +37,7 @@ const (
 )
 
 // first reports whether the step has not yet met an item in this way.
-func (s *search) first(it item, how int) bool {
+func (s *search) first(it item, how encounter) bool {
 	return s.seen == nil || s.seen[how].add(s.evaluation, it)
 }
 
@@ -53,19 +58,28 @@ func (s *search) along(axis xpath.Axis, from item, yield func(item) bool) bool {
 	case xpath.Following, xpath.Preceding:
 		return s.beyond(from, axis == xpath.Following, yield)
 	}
-	it, exists := from, true
+	start, exists := from, true
 	if axis != xpath.AncestorOrSelf {
-		it, exists = from.parent()
+		start, exists = from.parent()
 	}
-	for ; exists && s.first(it, climbed); it, exists = it.parent() {
-		if !s.offer(it, yield) {
-			return false
+	if axis == xpath.Parent {
+		return !exists || !s.first(start, offered) || s.offer(start, yield)
+	}
+	return !exists || s.climb(start, func(it item) bool { return s.offer(it, yield) })
+}
+
+// climb visits an item and its ancestors, whatever the node test.
+func (s *search) climb(from item, visit func(item) bool) bool {
+	t := trail{asker: s.asker, how: climbed}
+	for it, exists := from, true; exists && s.first(it, climbed); it, exists = it.parent() {
+		if outcome, known := t.reach(s.evaluation, it, it.at.depth); known {
+			return t.end(s.evaluation, outcome)
 		}
-		if axis == xpath.Parent {
-			break
+		if !visit(it) {
+			return t.end(s.evaluation, false)
 		}
 	}
-	return true
+	return t.end(s.evaluation, true)
 }
 
 func (v *vocabulary) accepts(t *nodeTest, it item) bool {
@@ -112,12 +126,12 @@ func (s *search) children(from item, yield func(item) bool) bool {
 	case from.what == documentItem:
 		return s.offer(item{at: p}, yield)
 	case from.what == fieldItem:
-		for i := range s.count(p, int(from.slot)) {
-			child := p.node.Child(int(from.slot), i)
-			if s.test.acceptsKind(child.Head().Kind) && !s.pass(item{at: s.enter(new(place), p, int(from.slot), i, child)}, yield) {
-				return false
-			}
+		slot := int(from.slot)
+		count := s.count(p, slot)
+		if s.asker != nil && count >= int(s.spacing) {
+			return s.ask(s.asker, entered, from, func() bool { return s.nodesIn(p, slot, count, yield) })
 		}
+		return s.nodesIn(p, slot, count, yield)
 	case from.what == nodeItem && p.kind == dom.Item:
 		text, exists := textOf(p)
 		return !exists || s.offer(text, yield)
@@ -126,6 +140,16 @@ func (s *search) children(from item, yield func(item) bool) bool {
 			if s.test.acceptsField(f.number) && s.shown(p, f) && !s.pass(p.fieldItem(f.slot), yield) {
 				return false
 			}
+		}
+	}
+	return true
+}
+
+func (s *search) nodesIn(parent *place, slot, count int, yield func(item) bool) bool {
+	for i := range count {
+		child := parent.node.Child(slot, i)
+		if s.test.acceptsKind(child.Head().Kind) && !s.pass(item{at: s.enter(new(place), parent, slot, i, child)}, yield) {
+			return false
 		}
 	}
 	return true
@@ -161,7 +185,15 @@ func (s *search) descendants(from item, yield func(item) bool) bool {
 }
 
 func (s *search) nodesBeneath(parent *place, slot int, yield func(item) bool) bool {
-	for i := range s.count(parent, slot) {
+	count := s.count(parent, slot)
+	if s.asker != nil && count > 0 && (count >= int(s.spacing) || s.isMilestone(parent.depth)) {
+		return s.ask(s.asker, entered, parent.fieldItem(slot), func() bool { return s.subtreesIn(parent, slot, count, yield) })
+	}
+	return s.subtreesIn(parent, slot, count, yield)
+}
+
+func (s *search) subtreesIn(parent *place, slot, count int, yield func(item) bool) bool {
+	for i := range count {
 		before := s.yielded
 		child := s.enter(s.pool.get(), parent, slot, i, parent.node.Child(slot, i))
 		if !s.subtree(item{at: child}, yield) {
@@ -189,16 +221,20 @@ func (s *search) siblings(from item, forward bool, visit func(item) bool) bool {
 			}
 		}
 	case from.what == nodeItem && p.parent != nil:
-		slot := int(p.slot)
+		slot, t := int(p.slot), trail{asker: s.asker, how: passedBy}
 		for i, count := int(p.index)+stride, s.count(p.parent, slot); i >= 0 && i < count; i += stride {
 			it := item{at: s.enter(new(place), p.parent, slot, i, p.parent.node.Child(slot, i))}
 			if !s.first(it, passedBy) {
 				break
 			}
+			if outcome, known := t.reach(s.evaluation, it, it.at.index); known {
+				return t.end(s.evaluation, outcome)
+			}
 			if !visit(it) {
-				return false
+				return t.end(s.evaluation, false)
 			}
 		}
+		return t.end(s.evaluation, true)
 	}
 	return true
 }
@@ -212,12 +248,7 @@ func (s *search) beyond(from item, forward bool, yield func(item) bool) bool {
 	} else if from.what == attributeItem && !s.descendants(item{at: from.at}, yield) {
 		return false
 	}
-	for it, exists := from, true; exists && s.first(it, climbed); it, exists = it.parent() {
-		if !s.siblings(it, forward, visit) {
-			return false
-		}
-	}
-	return true
+	return s.climb(from, func(it item) bool { return s.siblings(it, forward, visit) })
 }
 
 var anyTest = &nodeTest{name: xpath.AnyNode, everything: true, anyElement: true, text: true, field: -1}

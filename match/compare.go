@@ -27,10 +27,10 @@ func (c *compiler) comparison(op string, left, right *expr) booleanFunc {
 		if equality && right.number == nil {
 			return c.setEquality(op == "=", left, right)
 		}
-		bound := c.bound(op, right)
+		bound, members := c.bound(op, right), left.tester(right.fixed)
 		return func(e *evaluation, f focus) bool {
 			number := bound(e, f)
-			return !left.each(e, f, func(it item) bool { return !compare(parseNumber(e.stringValue(it)), number) })
+			return !members(e, f, func(it item) bool { return !compare(parseNumber(e.stringValue(it)), number) })
 		}
 	}
 	if equality && left.text != nil && right.text != nil {
@@ -62,16 +62,17 @@ func (c *compiler) bound(op string, x *expr) numberFunc {
 }
 
 func (c *compiler) setEquality(equal bool, left, right *expr) booleanFunc {
+	members := left.tester(right.fixed)
 	if right.text != nil {
 		return func(e *evaluation, f focus) bool {
 			text := right.text(e, f)
-			return !left.each(e, f, func(it item) bool { return (e.stringValue(it) == text) != equal })
+			return !members(e, f, func(it item) bool { return (e.stringValue(it) == text) != equal })
 		}
 	}
 	c.readsValues(right)
 	return func(e *evaluation, f focus) bool {
 		texts := right.texts(e, f)
-		return len(texts) > 0 && !left.each(e, f, func(it item) bool {
+		return len(texts) > 0 && !members(e, f, func(it item) bool {
 			shared := texts[e.stringValue(it)]
 			if equal {
 				return !shared

@@ -12,33 +12,6 @@ type reading struct {
 	memory
 }
 
-// memory holds what has been learned about a tree that does not change. Without
-// it, looking at an ancestor's subtree from each node would take quadratic time.
-type memory struct {
-	verdicts  map[question]bool
-	positions map[question][]int32
-	constants map[*expr]*constantSet
-}
-
-// question is a predicate and an item that it is asked of.
-type question struct {
-	predicate *predicate
-	about     identity
-}
-
-// remember returns what a table holds for a key, computing it the first time.
-func remember[K comparable, V any](table *map[K]V, key K, compute func() V) V {
-	value, known := (*table)[key]
-	if !known {
-		value = compute()
-		if *table == nil {
-			*table = map[K]V{}
-		}
-		(*table)[key] = value
-	}
-	return value
-}
-
 // evaluation is one rule being tried on one node, or one query being run.
 type evaluation struct {
 	*reading
@@ -85,9 +58,4 @@ func (e *evaluation) document() item {
 type focus struct {
 	item
 	position, size int
-}
-
-// standsStill reports whether what can be read from an item stays as it is for the whole walk.
-func (e *evaluation) standsStill(it item) bool {
-	return (e.subject.at.inside || e.subject.what == documentItem) && !it.at.inside
 }

@@ -26,9 +26,15 @@ type expr struct {
 	text    stringFunc
 	each    setFunc
 
+	// fixed is set for what is the same everywhere: a literal or a variable.
+	fixed bool
+
 	// The rest describes a set.
 	order
 	level level
+	// probe, if not nil, is each for a yield that always makes the same test. It
+	// may skip or repeat members, so long as its result is the same.
+	probe setFunc
 	// size, if not nil, counts the members without visiting them.
 	size func(*evaluation, focus) int
 	// constant, if not nil, gives a set that is the same from every context.
@@ -72,9 +78,9 @@ type compiler struct {
 func (c *compiler) compile(syntax xpath.Expr, at level) *expr {
 	switch x := syntax.(type) {
 	case *xpath.Literal:
-		return &expr{text: func(*evaluation, focus) string { return x.Value }}
+		return &expr{text: func(*evaluation, focus) string { return x.Value }, fixed: true}
 	case *xpath.Number:
-		return &expr{number: func(*evaluation, focus) float64 { return x.Value }}
+		return &expr{number: func(*evaluation, focus) float64 { return x.Value }, fixed: true}
 	case *xpath.Variable:
 		return c.variable(x)
 	case *xpath.Call:
@@ -130,7 +136,9 @@ func (c *compiler) variable(x *xpath.Variable) *expr {
 			set.items, set.texts[text] = append(set.items, item{what: stringItem, text: text, member: int32(i)}), true
 		}
 	}
-	return constantExpr(func(*evaluation) *constantSet { return set }, level{strings: true, text: true})
+	variable := constantExpr(func(*evaluation) *constantSet { return set }, level{strings: true, text: true})
+	variable.fixed = true
+	return variable
 }
 
 func constantExpr(constant func(*evaluation) *constantSet, at level) *expr {
@@ -191,6 +199,9 @@ func (c *compiler) union(syntax xpath.Expr, at level) *expr {
 		once := func(it item) bool { return !seen.add(e, it) || yield(it) }
 		return !slices.ContainsFunc(parts, func(part *expr) bool { return !part.each(e, f, once) })
 	}
+	union.probe = func(e *evaluation, f focus, yield func(item) bool) bool {
+		return !slices.ContainsFunc(parts, func(part *expr) bool { return !part.tester(true)(e, f, yield) })
+	}
 	return union
 }
 
@@ -215,6 +226,14 @@ func (x *expr) first(e *evaluation, f focus) (first item, exists bool) {
 	return first, exists
 }
 
+// tester returns the fastest way to look for a member that passes a test.
+func (x *expr) tester(alwaysTheSameTest bool) setFunc {
+	if alwaysTheSameTest && x.probe != nil {
+		return x.probe
+	}
+	return x.each
+}
+
 func stop(item) bool { return false }
 
 func asBoolean(x *expr) booleanFunc {
@@ -224,7 +243,8 @@ func asBoolean(x *expr) booleanFunc {
 	case x.text != nil:
 		return func(e *evaluation, f focus) bool { return x.text(e, f) != "" }
 	case x.each != nil:
-		return func(e *evaluation, f focus) bool { return !x.each(e, f, stop) }
+		probe := x.tester(true)
+		return func(e *evaluation, f focus) bool { return !probe(e, f, stop) }
 	}
 	return x.boolean
 }

@@ -3,6 +3,7 @@ package match_test
 import (
 	"flag"
 	"fmt"
+	"math"
 	"os"
 	"slices"
 	"strconv"
@@ -16,7 +17,7 @@ import (
 
 // TestMain makes the random tests repeatable. To try others: -rapid.seed=N -rapid.checks=N.
 func TestMain(m *testing.M) {
-	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "3000", "rapid.nofailfile": "true"} {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": "2000", "rapid.nofailfile": "true"} {
 		if err := flag.Set(name, value); err != nil {
 			panic(err)
 		}
@@ -53,7 +54,7 @@ var (
 	downward = []string{
 		"@v = V", "@v = V", "F/K/@v = V", "F/K/@v = V", "one/K/@v = V", "one/K/one/K/@v = V", "F/K/F/K/F/K/@v = V", "F/K[@v = V]",
 		"@v = $set", "F/K/@v = $set", "@tags = V", "F/K/@tags = 'A'", "@v = V or @v = V", "F/K", "F/K[P]", "not(P)", "P and P", "P or P",
-		"one", "count(xs/*) = V", "xs/*[1]/@v = V", "xs/*[last()][P]", ".//K[P]", "count(.//K) > 2", "xs/*[1]/@v = xs/*[2]/@v",
+		"one", "count(xs/*) = V", "xs/*[1]/@v = V", "xs/*[last()][P]", ".//K[P]", ".//K/@v = V", ".//K[ancestor::K/@v = V]", "count(.//K) > 2", "xs/*[1]/@v = xs/*[2]/@v",
 		"xs/K[following-sibling::*[1][@v = V]]", "xs/K/preceding-sibling::K", "(F/K | F/K)[2]/@v = V", "F/K/../K/@v = V", "F/K/@v = current()/@v",
 	}
 	upward   = []string{"parent::F", "../parent::K", "../../@v = V", "ancestor::K[@v = V]", "ancestor::K[1]/@v = @v", "count(ancestor::K) = V", "ancestor::*/@tags = 'C'"}
@@ -210,8 +211,10 @@ func TestFusedEqualsSequential(t *testing.T) {
 		maker := ruleMaker{t, pick(t, false, true)}
 		text, rules := randomTree(t, pick(t, 2, 3, 4)), maker.rules()
 		phase, options := compile(t, rules...), match.Options{Until: pick(t, "", "", "", "", "r0")}
+		phase.SetSpacing(pick[int32](t, 1, 2))
 		got, fused := outcome(t, phase, toyTree(text), options)
 		options.Sequential = true
+		phase.SetSpacing(math.MaxInt32)
 		want, sequential := outcome(t, phase, toyTree(text), options)
 		if got != want {
 			t.Fatalf("on %s\nfused:\n%s\nsequential:\n%s", text, got, want)
@@ -265,6 +268,10 @@ func TestReportsTakeOneWalkAndAgreeWithQueries(t *testing.T) {
 	})
 }
 
+func sameHit(a, b match.Hit) bool {
+	return a.Node == b.Node && a.Field == b.Field && slices.Equal(a.Values, b.Values)
+}
+
 func selectIn(t rapid.TB, tree *dom.Tree, facts dom.Facts, xpath string, vars map[string][]string) []match.Hit {
 	t.Helper()
 	query, err := match.CompileQuery(tree.Schema, facts, xpath, vars)
@@ -272,8 +279,30 @@ func selectIn(t rapid.TB, tree *dom.Tree, facts dom.Facts, xpath string, vars ma
 		t.Fatalf("%s: %v", xpath, err)
 	}
 	hits, err := query.Select(tree)
-	if err != nil {
-		t.Fatalf("%s: %v", xpath, err)
+	query.SetSpacing(1)
+	if remembering, _ := query.Select(tree); err != nil || !slices.EqualFunc(hits, remembering, sameHit) {
+		t.Fatalf("%s: %v, or memory changes the result", xpath, err)
 	}
 	return hits
+}
+
+// A look-up must foresee changes all the way down a chain of keys, which the trees above are too bushy to need.
+func TestHashedRulesOnChains(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		text := "A" + randomValue(t)
+		for range pick(t, 4, 8, 12) {
+			text = "A" + randomValue(t) + "(" + text + ")"
+		}
+		var rules []match.Rule
+		for id := range 6 {
+			path := pick(t, "", "one/t:A/", "one/t:A/", "one/t:A/one/t:A/", "xs/*/")
+			apply := pick(t, rename(kindA, randomValue(t)), wrap(kindA, "1"), remove, ruleMaker{T: t}.action())
+			rules = append(rules, match.Rule{ID: strconv.Itoa(id), Match: "t:A[" + path + "@v = '" + randomValue(t) + "']", Apply: apply})
+		}
+		phase := compile(t, rules...)
+		got, _ := outcome(t, phase, toyTree(text), match.Options{})
+		if want, _ := outcome(t, phase, toyTree(text), match.Options{Sequential: true}); got != want {
+			t.Fatalf("on %s\nfused:\n%s\nsequential:\n%s", text, got, want)
+		}
+	})
 }

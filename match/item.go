@@ -35,9 +35,11 @@ func (p *place) moveTo(parent *place, slot, index int, child dom.Node, kind dom.
 	}
 }
 
-// span returns the node's offsets, or those of the nearest ancestor that has any.
+// span returns the node's offsets, or those of a near ancestor if it has none.
 func (p *place) span() (start, end int32) {
-	for p.node.Head().End == 0 && p.parent != nil {
+	// A tree may have no offsets at all, and then the climb must be short.
+	const furthest = 8
+	for i := 0; i < furthest && p.node.Head().End == 0 && p.parent != nil; i++ {
 		p = p.parent
 	}
 	return p.node.Head().Start, p.node.Head().End

@@ -20,6 +20,8 @@ type vocabulary struct {
 	scalarSlots map[string][]int16
 	// fields lists, for each kind, the fields that hold nodes.
 	fields [][]field
+	// spacing is usualSpacing, but for tests.
+	spacing int32
 }
 
 type field struct {
@@ -38,7 +40,7 @@ const (
 const itemName = "item"
 
 func newVocabulary(schema *dom.Schema, facts dom.Facts) *vocabulary {
-	v := &vocabulary{schema, facts, map[string]int{}, map[string][]bool{}, map[string][]int16{}, make([][]field, len(schema.Kinds))}
+	v := &vocabulary{schema, facts, map[string]int{}, map[string][]bool{}, map[string][]int16{}, make([][]field, len(schema.Kinds)), usualSpacing}
 	v.addKind(itemName, int(dom.Item))
 	for kind, info := range schema.Kinds {
 		if dom.Kind(kind) == dom.Item {

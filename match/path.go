@@ -23,6 +23,8 @@ type path struct {
 	absolute bool
 	steps    []*step
 	overlaps bool
+	// probing is set in the copy that serves as an expr's probe.
+	probing bool
 }
 
 func (c *compiler) step(syntax *xpath.Step, from level) (*step, level) {
@@ -75,6 +77,11 @@ func (c *compiler) path(syntax *xpath.Path, at level) *expr {
 		p.overlaps = p.overlaps || s.overlaps
 	}
 	x.each, x.size = p.each, p.counter()
+	if c.subjectUses == subjectUses {
+		probing := *p
+		probing.probing = true
+		x.probe = probing.each
+	}
 	if !syntax.Absolute || c.subjectUses > subjectUses || c.isQuery && c.nesting == 0 {
 		return x
 	}
@@ -132,6 +139,9 @@ func (p *path) follow(e *evaluation, i int, from item, seen [][encounters]itemSe
 		along := search{evaluation: e, test: s.test, filters: s.filters}
 		if s.overlaps {
 			along.seen = &seen[i]
+		}
+		if p.probing {
+			along.asker = s
 		}
 		return along.along(s.axis, from, next)
 	}

@@ -11,7 +11,8 @@ import (
 type alternative struct {
 	steps []patternStep
 	// guarded is set if an ancestor has predicates, which the automaton does not test.
-	guarded bool
+	// personal is set if one of those is.
+	guarded, personal bool
 	// keys are the tests that could be hashed, and key is the one that is.
 	keys []*key
 	key  *key
@@ -112,7 +113,7 @@ func (c *compiler) addPredicates(a *alternative, syntax *xpath.Step, at level) {
 		if s.predicates = append(s.predicates, p); at == subjectLevel {
 			a.keys = append(a.keys, c.keys(condition)...)
 		} else {
-			a.guarded = true
+			a.guarded, a.personal = true, a.personal || p.personal
 		}
 	}
 }
@@ -143,12 +144,27 @@ func (a *alternative) match(e *evaluation, i int, it item) verdict {
 	case !s.gap:
 		return a.match(e, i-1, above)
 	}
-	for ; above.what != documentItem; above, _ = above.parent() {
-		if outcome := a.match(e, i-1, above); outcome != mismatch {
-			return outcome
-		}
+	if a.matchAny(e, i-1, above) {
+		return matched
 	}
 	return hopeless
+}
+
+// matchAny matches the steps up to the i-th against an item or any of its ancestors.
+func (a *alternative) matchAny(e *evaluation, i int, it item) bool {
+	var t trail
+	if !a.personal {
+		t.asker = &a.steps[i]
+	}
+	for ; it.what != documentItem; it, _ = it.parent() {
+		if found, known := t.reach(e, it, it.at.depth); known {
+			return t.end(e, found)
+		}
+		if outcome := a.match(e, i, it); outcome != mismatch {
+			return t.end(e, outcome == matched)
+		}
+	}
+	return t.end(e, false)
 }
 
 func (s *patternStep) passes(e *evaluation, it item) bool {
@@ -185,7 +201,7 @@ func (s *patternStep) position(e *evaluation, i int, it item) (position, size in
 	if slices.ContainsFunc(s.predicates[:i], func(p *predicate) bool { return p.personal }) {
 		ranks = list()
 	} else {
-		ranks = remember(&e.positions, question{s.predicates[i], e.identify(parent)}, list)
+		ranks = remember(&e.positions, question{s.predicates[i], entered, e.identify(parent)}, list)
 	}
 	before, listed := slices.BinarySearch(ranks, rank(it))
 	if listed {

@@ -39,21 +39,12 @@ func (c *compiler) predicate(syntax xpath.Expr, at level) *predicate {
 	if bound, bounded := positionBound(syntax); bounded {
 		p.lastPosition = int(min(bound, math.MaxInt32))
 	}
-	if at.revisited && !at.strings && c.scans > scans && !p.positional && !p.personal && (at.depth < 0 || c.isQuery) {
-		p.rememberVerdicts()
+	if decide := p.holds; at.revisited && !at.strings && c.scans > scans && !p.positional && !p.personal {
+		p.holds = func(e *evaluation, f focus) bool {
+			return e.ask(p, offered, f.item, func() bool { return decide(e, f) })
+		}
 	}
 	return p
-}
-
-// rememberVerdicts is only for a predicate that reads outward, since that sees a tree which stands still.
-func (p *predicate) rememberVerdicts() {
-	decide := p.holds
-	p.holds = func(e *evaluation, f focus) bool {
-		if !e.standsStill(f.item) {
-			return decide(e, f)
-		}
-		return remember(&e.verdicts, question{p, e.identify(f.item)}, func() bool { return decide(e, f) })
-	}
 }
 
 // calls reports whether an expression calls a function in its own context.

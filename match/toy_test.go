@@ -40,7 +40,8 @@ var toyFacts = dom.Facts{
 	Defs: []dom.FactDef{{Name: "tags", Set: true}},
 	Compute: func(tree *dom.Tree, _ []string) error {
 		dom.Walk(toySchema, tree.Root, func(n dom.Node) bool {
-			n.Head().SetNote("tags", []string{n.(*toy).value, toySchema.Kinds[n.Head().Kind].Name})
+			value, _ := n.Scalar(0)
+			n.Head().SetNote("tags", []string{value, toySchema.Kinds[n.Head().Kind].Name})
 			return true
 		})
 		return nil

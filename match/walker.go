@@ -86,6 +86,7 @@ func (w *walker) apply(m *Match, start, end int32) ([]dom.Node, error) {
 	if w.writes++; w.outward && w.snapshot == nil {
 		w.snapshot, w.memory = w.takeSnapshot(w.tree.Root), memory{}
 	}
+	w.volatile = nil
 	adoption := w.newAdoption(m, start, end)
 	nodes, err := m.rule.Apply(m)
 	if errors.Is(err, Skip) {
