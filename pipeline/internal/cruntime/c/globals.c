@@ -63,6 +63,10 @@ PL_RARE int pl_objects_init(void) {
     pl_object_new = Py_XNewRef(_PyType_Lookup(&PyBaseObject_Type, PL_SPECIAL(new)));
     pl_dict_getitem = Py_XNewRef(_PyType_Lookup(&PyDict_Type, PL_SPECIAL(getitem)));
     if (pl_pools_init(interpreter) < 0 || pl_shortcuts_init() < 0 || pl_type_tests_init() < 0) return -1;
+#ifdef Py_REF_DEBUG
+    /* A table that starts full does not look like a leak while it fills. */
+    for (int i = 0; i < PL_LOOKUPS; i++) pl_lookups[i].name = Py_NewRef(Py_None);
+#endif
     pl_collector = &interpreter->gc;
     return 0;
 }

@@ -82,7 +82,7 @@ static int collect_leaves(PyObject *exception, PyObject *leaves) {
         Py_XDECREF(identity);
         return status;
     }
-    if (Py_EnterRecursiveCall(" in collect_exception_group_leaves")) return -1;
+    if (Py_EnterRecursiveCall(" while merging exception groups")) return -1;
     for (Py_ssize_t i = 0; status == 0 && i < PyTuple_GET_SIZE(members_of(exception)); i++)
         status = collect_leaves(PyTuple_GET_ITEM(members_of(exception), i), leaves);
     Py_LeaveRecursiveCall();
@@ -119,7 +119,7 @@ static int append_pruned(PyObject *list, PyObject *exception, PyObject *leaves) 
         Py_XDECREF(identity);
         return is_kept > 0 ? PyList_Append(list, exception) : is_kept;
     }
-    if (Py_EnterRecursiveCall(" in exceptiongroup_split_recursive")) return -1;
+    if (Py_EnterRecursiveCall(" while merging exception groups")) return -1;
     PyObject *kept = PyList_New(0);
     int status = kept == NULL ? -1 : 0;
     for (Py_ssize_t i = 0; status == 0 && i < PyTuple_GET_SIZE(members_of(exception)); i++)

@@ -334,7 +334,11 @@ PL_APART static int truth_of_others(PyObject *object) {
     PyObject *result = pl_call_compiled1(method, object);
     if (result == NULL) return -1;
     int truth = PyBool_Check(result) ? result == Py_True : -1;
+#if PY_MINOR_VERSION >= 15
+    if (truth < 0) PyErr_Format(PyExc_TypeError, "%T.__bool__() must return a bool, not %T", object, result);
+#else
     if (truth < 0) PyErr_Format(PyExc_TypeError, "__bool__ should return bool, returned %s", Py_TYPE(result)->tp_name);
+#endif
     pl_release(result);
     return truth;
 }
