@@ -79,7 +79,11 @@ func (c *compiledRule) findRuns(m *match.Match) []run {
 			if c.Where != "" && !starts.has(block[i]) {
 				continue
 			}
-			if bound, length := c.pattern.bindRun(block[i:]); length > 0 && !c.phase.ignored(m.Tree(), c.ID, block[i]) {
+			bound, length, hopeless := c.pattern.bindRun(block[i:])
+			if length == 0 && hopeless {
+				break
+			}
+			if length > 0 && !c.phase.ignored(m.Tree(), c.ID, block[i]) {
 				runs = append(runs, run{slot, i, block[i : i+length], bound})
 				i += length - 1
 			}

@@ -28,7 +28,10 @@ func findIgnoreComments(tree *dom.Tree) ignoreComments {
 	comments := ignoreComments{}
 	for _, found := range ignoreComment().FindAllStringSubmatchIndex(tree.Source, -1) {
 		start := int32(found[0])
-		if slices.ContainsFunc(literals, func(h *dom.Header) bool { return h.Start <= start && start < h.End }) {
+		for len(literals) > 0 && literals[0].End <= start {
+			literals = literals[1:]
+		}
+		if len(literals) > 0 && literals[0].Start <= start {
 			continue
 		}
 		line, column := tree.Position(start)
@@ -44,7 +47,8 @@ func findIgnoreComments(tree *dom.Tree) ignoreComments {
 	return comments
 }
 
-// literalsWithMarker finds the strings whose text only looks like such a comment.
+// literalsWithMarker finds the strings whose text only looks like such a comment,
+// in the order of the source.
 func literalsWithMarker(tree *dom.Tree) (literals []*dom.Header) {
 	dom.Walk(tree.Schema, tree.Root, func(n dom.Node) bool {
 		info := &tree.Schema.Kinds[n.Head().Kind]
@@ -58,6 +62,7 @@ func literalsWithMarker(tree *dom.Tree) (literals []*dom.Header) {
 		}
 		return true
 	})
+	slices.SortFunc(literals, func(a, b *dom.Header) int { return int(a.Start - b.Start) })
 	return literals
 }
 

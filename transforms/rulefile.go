@@ -128,12 +128,28 @@ func (r *ruleReader) failSyntax(data []byte, err error) {
 	}
 	id := regexp.MustCompile(`^[ \t-]*id:[ \t]*["']?([\w.-]+)`)
 	lines := bytes.Split(data, []byte("\n"))
-	for _, text := range lines[:min(line, len(lines))] {
+	lines = lines[:min(max(line, 1), len(lines))]
+	for _, text := range lines {
 		if found := id.FindSubmatch(text); found != nil {
 			r.current = string(found[1])
 		}
 	}
-	r.failAt(line, 1, "invalid YAML: %s (code that holds \": \" or starts with a bracket or quote must be quoted)", message)
+	r.failAt(line, 1, "invalid YAML: %s (%s)", message, likelyCause(message, string(lines[len(lines)-1]), data))
+}
+
+// likelyCause puts into an author's terms what the YAML library met on a line.
+func likelyCause(message, line string, data []byte) string {
+	switch {
+	case strings.Contains(message, "UTF-8"):
+		return "save the file as UTF-8"
+	case strings.Contains(message, "tab") || strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
+		return "indent with spaces, not tabs"
+	case strings.HasPrefix(line, "```"):
+		return "remove the Markdown fence"
+	case bytes.Contains(data, []byte(":\u00A0")) || strings.Contains(line, "\u00A0"):
+		return "a no-break space stands where a plain one should"
+	}
+	return `put a text in quotes if it holds ": " or starts with @, *, a bracket or a quote`
 }
 
 func (r *ruleReader) readTop(top *yaml.Node) {
