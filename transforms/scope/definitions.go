@@ -93,6 +93,7 @@ func (b *builder) typeAlias(n *python.Node) {
 	outer := b.context
 	b.openTypeParams(n, name)
 	b.lazy(n.Get(python.FValue), name, "a type alias")
+	LazyOf(n.Get(python.FValue)).isAliasValue = true
 	b.context = outer
 	b.expression(n.Get(python.FName))
 }

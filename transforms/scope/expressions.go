@@ -151,7 +151,7 @@ func (b *builder) yield(n *python.Node) {
 	switch {
 	case b.scope.isComprehension():
 		b.fail(collecting, n, "'yield' inside %s", comprehensionNouns[b.scope.Name])
-	case !b.scope.IsFunction() && n.Kind == python.YieldFrom && b.minor >= 13:
+	case !b.scope.IsFunction() && n.Kind == python.YieldFrom && b.minor >= 12:
 		b.fail(generating, n, "'yield from' outside function")
 	case !b.scope.IsFunction():
 		b.fail(generating, n, "'yield' outside function")

@@ -166,7 +166,9 @@ func (b *builder) qualName(s *Scope) string {
 		return b.qualName(Of(s.Node)) + "." + s.Name
 	}
 	parent := s.Parent.frame()
-	if parent.isAnnotationScope() {
+	// Before 3.14 the value of an alias counts as a function, and no other such scope does.
+	isAlias := func(s *Scope) bool { return s.isAliasValue && b.minor < 14 }
+	if parent.isAnnotationScope() && !isAlias(parent) {
 		parent = parent.Parent.frame()
 	}
 	if parent.Kind == Module {
@@ -177,7 +179,7 @@ func (b *builder) qualName(s *Scope) string {
 			return s.Name
 		}
 	}
-	if parent.Kind == Function || parent.Kind == Lambda || parent.isAnnotationScope() {
+	if parent.Kind == Function || parent.Kind == Lambda || isAlias(parent) {
 		return parent.QualName + ".<locals>." + s.Name
 	}
 	return parent.QualName + "." + s.Name

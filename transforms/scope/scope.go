@@ -81,6 +81,8 @@ type Scope struct {
 
 	byName  map[string]*Symbol
 	private string
+	// isAliasValue tells the value of a type alias from the other Lazy scopes.
+	isAliasValue bool
 	// onlyMangled, if not nil, limits mangling to a class's type parameters.
 	onlyMangled map[string]bool
 	emitted     []emission
