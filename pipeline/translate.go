@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/pleach/pleach/dom"
@@ -12,6 +13,7 @@ import (
 	"github.com/pleach/pleach/pipeline/internal/lower"
 	"github.com/pleach/pleach/pipeline/internal/refcount"
 	"github.com/pleach/pleach/pipeline/internal/selection"
+	"github.com/pleach/pleach/pipeline/internal/specialize"
 	"github.com/pleach/pleach/transforms"
 	"github.com/pleach/pleach/transforms/compiler"
 )
@@ -63,7 +65,15 @@ func translate(tree *dom.Tree, options translateOptions) (*translation, error) {
 		{"bindings", func() error {
 			return eachVersion(tree, module, infallible(flow.DropIdleChecks, flow.MarkHot, flow.Tidy))
 		}},
-		{"select", func() error { return eachVersion(tree, module, infallible(selection.Run, notes.countOperations)) }},
+		{"specialize", func() error {
+			// The general versions alone tell whether a fault is in typed code.
+			if os.Getenv("PLEACH_TYPED") == "" {
+				return nil
+			}
+			specialize.Module(module)
+			return eachVersion(tree, module, (*ir.Func).Verify)
+		}},
+		{"select", func() error { return eachVersion(tree, module, infallible(selection.For(module), notes.countOperations)) }},
 		{"refcount", func() error { return eachVersion(tree, module, refcount.Run) }},
 		{"emit", func() error {
 			if options.EmitIR {

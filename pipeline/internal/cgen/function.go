@@ -19,6 +19,7 @@ type bodyWriter struct {
 	// ownsFrame is set for the typed version of a function that does not
 	// suspend. It keeps a copy of each slot in a C variable.
 	ownsFrame bool
+	isEntry   bool // see isOwnEntry
 
 	block    *ir.Block
 	traced   bool
@@ -61,12 +62,15 @@ func (m *moduleWriter) function(f *ir.Func) {
 			moduleWriter: m, f: version, frame: frame, lastPoint: &lastPoint, ownsFrame: version.IsTyped && !f.Suspends(),
 			used: make([]bool, len(version.Values)), targeted: make([]bool, len(version.Blocks)),
 		}
+		w.isEntry = isOwnEntry(version)
 		blocks := w.blocks()
 		switch {
 		case w.ownsFrame:
 			w.typedFunction(f, blocks)
 		case version.IsTyped:
 			w.typedGenerator(f, blocks)
+		case w.isEntry:
+			w.generalEntry(blocks)
 		default:
 			w.generalBody(blocks)
 		}
@@ -196,6 +200,8 @@ func (w *bodyWriter) leaveWith(v ir.Value) {
 		}
 		w.hasLeaves = true
 		w.line("result.object = ", result, "; goto leave;")
+	case w.isEntry:
+		w.line("result = ", result, "; goto leave;")
 	case w.f.Suspends():
 		w.line("fr->point = PL_FINISHED; return ", result, ";")
 	default:

@@ -86,8 +86,8 @@ func (w *moduleWriter) writeCodes() {
 			entry = "pl_make_generator"
 		case f.Typed != nil:
 			entry = f.EntryName()
-		case hasGeneralEntry(f):
-			entry = w.generalEntry(f)
+		case isOwnEntry(f):
+			entry, body = body, "pl_body_is_entry"
 		}
 		frame := &w.frames[f.Index]
 		fmt.Fprintf(&w.code, "    {.entry = %s, .body = %s, .description = %d, .param_count = %d, .named_count = %d, "+

@@ -53,6 +53,11 @@ func (w *bodyWriter) operation(op *ir.Op) {
 	case op.Prim == ir.Receive:
 		number, _ := strconv.Atoi(w.value(op.Args[0]))
 		w.line(w.value(op.Out[0]), " = ", w.word(number, op.Out[0]), ";")
+	case w.block.Hot && op.Prim.Quick != "":
+		w.line("if (!", w.fill(op, op.Prim.Quick).text, ") {")
+		w.apply(op)
+		w.line("}")
+		w.at = -1
 	default:
 		w.apply(op)
 	}

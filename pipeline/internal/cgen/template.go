@@ -27,6 +27,14 @@ func (w *bodyWriter) expand(op *ir.Op) (e expansion) {
 	if w.block.Hot && op.Prim.Hot != "" {
 		template = op.Prim.Hot
 	}
+	e = w.fill(op, template)
+	if op.Prim.Outs {
+		w.takeResults(op, &e)
+	}
+	return e
+}
+
+func (w *bodyWriter) fill(op *ir.Op, template string) (e expansion) {
 	var text strings.Builder
 	for {
 		before, rest, found := strings.Cut(template, "$")
@@ -53,6 +61,9 @@ func (w *bodyWriter) expand(op *ir.Op) (e expansion) {
 		case mark == 'r':
 			e.assigns = true
 			text.WriteString(w.value(op.Out[0]))
+		case mark == 'R':
+			length = 2
+			text.WriteString(w.value(op.Out[rest[1]-'0']))
 		case mark == '@':
 			var cache string
 			cache, length = w.cache(op, rest)
@@ -65,9 +76,6 @@ func (w *bodyWriter) expand(op *ir.Op) (e expansion) {
 		template = rest[length:]
 	}
 	e.text = text.String()
-	if op.Prim.Outs {
-		w.takeResults(op, &e)
-	}
 	return e
 }
 
@@ -102,7 +110,7 @@ func (w *bodyWriter) cache(op *ir.Op, reference string) (name string, length int
 		length++
 	}
 	key := cacheKey{kind: reference[1:length], owner: w.f.Index}
-	if key.kind == "Global" {
+	if key.kind == "Global" || key.kind == "Shape" || key.kind == "Math" {
 		key.owner = -1
 	}
 	if length < len(reference) && reference[length] >= '0' && reference[length] <= '9' {

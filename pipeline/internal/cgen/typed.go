@@ -56,6 +56,7 @@ func (w *bodyWriter) typedFunction(f *ir.Func, blocks []byte) {
 		fmt.Fprintf(out, "    PL_SPARE PyObject *slot%d = %s;\n", slot, initial)
 	}
 	w.declareHandover()
+	w.startTyped()
 	out.Write(blocks)
 	if w.handsOver {
 		out.WriteString("hand_over:\n")
@@ -79,6 +80,12 @@ func (w *bodyWriter) typedFunction(f *ir.Func, blocks []byte) {
 func (w *bodyWriter) declareHandover() {
 	if w.handsOver {
 		w.code.WriteString("    const char *recipe = NULL;\n")
+	}
+}
+
+func (w *bodyWriter) startTyped() {
+	if w.handsOver {
+		w.code.WriteString("    pl_start_typed(words);\n")
 	}
 }
 
@@ -111,6 +118,7 @@ func (w *bodyWriter) typedGenerator(f *ir.Func, blocks []byte) {
 	w.declareHandover()
 	out.WriteString("dispatch:\n")
 	w.resume(fmt.Sprintf("    case 0: break;\n    default: result = %s(ts, fr, sent); goto ran;\n", bodyName(f)))
+	w.startTyped()
 	out.Write(blocks)
 	if w.handsOver {
 		fmt.Fprintf(out, "hand_over:\n    result = pl_hand_over(ts, fr, &codes[%d], %s, recipe, 1);\n", f.Index, bodyName(f))

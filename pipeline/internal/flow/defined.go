@@ -20,7 +20,7 @@ func (x *Index) Bindings() *Bindings {
 	}
 	analyse := func(certainly bool, meet func(a, b *set) *set) []*set {
 		return x.record(func(*script, *ir.Op) {}, func(s *script, op *ir.Op) {
-			if bound, tells := boundAfter(f, op, certainly); tells && bound {
+			if bound, tells := x.boundAfter(op, certainly); tells && bound {
 				s.add(gen, op.Args[0])
 			} else if tells {
 				s.add(kill, op.Args[0])
@@ -32,15 +32,15 @@ func (x *Index) Bindings() *Bindings {
 
 // boundAfter says whether an operation tells anything of the local that it
 // names, and if so whether that is now certainly, or else possibly, bound.
-func boundAfter(f *ir.Func, op *ir.Op, certainly bool) (bound, tells bool) {
+func (x *Index) boundAfter(op *ir.Op, certainly bool) (bound, tells bool) {
 	switch {
 	case op.Prim == ir.Load:
 		return true, certainly
 	case !op.Binds():
 		return false, false
 	}
-	value := &f.Values[op.Args[1]]
-	return !value.Nullable || !certainly && value.Class == ir.Temp, true
+	value := &x.f.Values[op.Args[1]]
+	return !value.Nullable || x.tested[op.Args[1]] || !certainly && value.Class == ir.Temp, true
 }
 
 // May reports whether a local may be bound at the start of a block.
@@ -71,10 +71,10 @@ func DropIdleChecks(f *ir.Func) {
 			} else if op.Prim == ir.Store && !possible.has(x.size, bit) && !f.Reflective {
 				op.Prim = ir.Init
 			}
-			if bound, tells := boundAfter(f, op, true); tells {
+			if bound, tells := x.boundAfter(op, true); tells {
 				certain = certain.with(x.size, bit, bound)
 			}
-			if bound, tells := boundAfter(f, op, false); tells {
+			if bound, tells := x.boundAfter(op, false); tells {
 				possible = possible.with(x.size, bit, bound)
 			}
 		}

@@ -21,11 +21,13 @@ type Index struct {
 	bitOf  []int32 // by value; -1 for one that stays within a block
 	values []ir.Value
 	size   span
+	// tested has the temporaries that an IfPresent tests. They are used only where they are present.
+	tested map[ir.Value]bool
 }
 
 // NewIndex indexes a function.
 func NewIndex(f *ir.Func) *Index {
-	x := &Index{f: f, Order: reversePostorder(f), bitOf: make([]int32, len(f.Values))}
+	x := &Index{f: f, Order: reversePostorder(f), bitOf: make([]int32, len(f.Values)), tested: map[ir.Value]bool{}}
 	crosses := make([]bool, len(f.Values))
 	assignedIn := make([]*ir.Block, len(f.Values))
 	for _, b := range x.Order {
@@ -39,6 +41,9 @@ func NewIndex(f *ir.Func) *Index {
 			}
 		}
 		b.ExitUses(use)
+		if b.Exit == ir.IfPresent {
+			x.tested[b.Arg] = true
+		}
 	}
 	for v, info := range f.Values {
 		x.bitOf[v] = -1

@@ -15,14 +15,17 @@ package ir
 //	$n          is their number
 //	$r          is the variable that receives the result, which C then assigns itself
 //	$@Attr1     is the address of a zeroed static PlAttrCache, shared by the function's
-//	            operations that have the same constant as their second argument; a
-//	            PlGlobalCache is shared by the whole module
+//	            operations that have the same constant as their second argument; caches
+//	            of globals, shapes and math functions are shared by the whole module
 //	$@Call      is the address of a zeroed static PlCallCache of this operation's own
 type Prim struct {
 	Name string
 	C    string
 	// Hot, if set, replaces C where the code may run often.
 	Hot string
+	// Quick, if set, is tried before C where the code may run often. It is true if
+	// it has done the work, without running code, and assigned $r, or $R0, $R1 ...
+	Quick string
 	// Result is Void for no result. An object is a new reference, unless Lends.
 	Result Type
 	// Outs primitives have any number of object results, in $out.

@@ -37,3 +37,14 @@ func (f *Func) EntryName() string { return "entry" + strconv.Itoa(f.Index) }
 
 // UnboxedName is the C parameter that holds a parameter's number.
 func UnboxedName(param int) string { return "number" + strconv.Itoa(param) }
+
+// NewVersion returns an empty function with this one's description, locals and positions.
+func (f *Func) NewVersion() *Func {
+	version := *f
+	version.IsTyped, version.Typed = true, nil
+	version.Locals, version.Values, version.Blocks, version.interned = nil, make([]ValueInfo, 1), nil, nil
+	for _, local := range f.Locals {
+		version.NewLocal(f.Values[local].Text, f.Values[local].Node)
+	}
+	return &version
+}

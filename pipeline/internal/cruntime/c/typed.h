@@ -1,4 +1,66 @@
-/* What generated code, and above all a function's typed version, is made of. */
+/* What generated code, and above all a function's typed version, is made of.
+
+   A guard gives 0, with no exception set and nothing changed, when the general
+   version has to do the work instead. That includes every case that raises. */
+#pragma GCC visibility push(hidden)
 
 #define PL_SPARE __attribute__((unused))
 #define PL_SELDOM __attribute__((cold))
+
+/* What a typed version returns: an object, null if it failed, or PL_UNBOXED and a number. */
+typedef struct {
+    PyObject *object;
+    PlWord number;
+} PlResult;
+
+#define PL_UNBOXED ((PyObject *)1)
+
+/* Splits a result into an object, which is null if the number stands for it, and that number. */
+PL_FAST int pl_take_result(PlResult result, PyObject **object, PlWord *number) {
+    *number = result.number;
+    *object = result.object == PL_UNBOXED ? NULL : result.object;
+    return result.object == NULL ? -1 : 0;
+}
+
+/* Whether an object is a function that runs some known code. */
+PL_FAST int pl_runs_code(PyObject *object, PlCode *code) {
+    return pl_is_function(object) && ((PlFunction *)object)->code == code;
+}
+
+/* Whether a function of this module was made by the same run of it as the caller. */
+PL_FAST int pl_shares_names(PyObject *function, PyObject *globals, PyObject *builtins) {
+    return ((PlFunction *)function)->globals == globals && ((PlFunction *)function)->builtins == builtins;
+}
+
+/* A default value, counted from the last, or null. */
+PL_FAST PyObject *pl_default(PyObject *function, Py_ssize_t from_end) {
+    PyTupleObject *defaults = (PyTupleObject *)((PlFunction *)function)->defaults;
+    if (pl_unlikely(defaults == NULL || defaults->ob_base.ob_size < from_end)) return NULL;
+    return defaults->ob_item[defaults->ob_base.ob_size - from_end];
+}
+
+/* The first words of a frame whose function has two versions. */
+enum { PL_TURNS_LEFT, PL_PATIENCE };
+
+/* What the general version returns to have the typed one go on from the frame's point. */
+#define PL_HANDED_BACK ((PyObject *)2)
+
+PL_FAST void pl_stay_general(PlWord *words) { words[PL_TURNS_LEFT].i = 0; }
+PL_FAST void pl_start_typed(PlWord *words) { words[PL_PATIENCE].i = 1; }
+
+/* Counts a turn of an outermost loop, and says whether to try the typed version again. */
+PL_FAST int pl_should_hand_back(PlWord *words) {
+    return pl_unlikely(words[PL_TURNS_LEFT].i > 0) && --words[PL_TURNS_LEFT].i == 0;
+}
+
+/* Follows a recipe, and runs the general version from the frame's point. */
+PL_RARE PyObject *pl_hand_over(PyThreadState *ts, PlFrame *fr, PlCode *code, PlBody general, const char *recipe,
+                               int may_hand_back);
+
+/* Whether nobody could tell if an object, which may be null, were released early. */
+int pl_is_forgettable(PyObject *object);
+
+#include "typed_numbers.h"
+#include "typed_objects.h"
+
+#pragma GCC visibility pop

@@ -1,0 +1,160 @@
+/* Arithmetic on unboxed ints and floats, with Python's results.
+
+   A mixed number is a double and a flag, `whole`, which says that it stands for
+   an int. Such an int is small enough for the double to be exact. */
+
+#define PL_EXACT_LIMIT 0x1p53
+
+/* A macro, so that comparing a variable with itself draws no warning. */
+#define PL_COMPARE(a, operator, b) ((a) operator(b))
+
+PL_FAST int pl_is_present(const void *pointer) { return pointer != NULL; }
+PL_FAST int pl_is_whole(PyObject *box) { return box != NULL && PyLong_CheckExact(box); }
+
+PL_FAST int pl_unbox_float(PyObject *object, double *value) {
+    if (pl_unlikely(!PyFloat_CheckExact(object))) return 0;
+    *value = ((PyFloatObject *)object)->ob_fval;
+    return 1;
+}
+
+PL_FAST int pl_unbox_mixed(PyObject *object, double *value) {
+    if (PyFloat_CheckExact(object)) return pl_unbox_float(object, value);
+    int64_t whole;
+    if (!pl_unbox_int(object, &whole)) return 0;
+    *value = (double)whole;
+    return fabs(*value) < PL_EXACT_LIMIT;
+}
+
+PL_FAST int pl_unbox_bool(PyObject *object, int *value) {
+    *value = object == Py_True;
+    return PyBool_Check(object);
+}
+
+PL_FAST PyObject *pl_box_mixed(double value, int whole) {
+    return whole ? pl_new_int((int64_t)value) : pl_box_float(value);
+}
+
+/* Checks the double that an operation on mixed numbers gave. An int has no negative zero. */
+PL_FAST int pl_settle_mixed(double value, int whole, double *result) {
+    *result = whole ? value + 0.0 : value;
+    return !whole || fabs(value) < PL_EXACT_LIMIT;
+}
+
+/* Most processors divide 32 bits much faster than 64. */
+PL_FAST int pl_is_short_division(int64_t a, int64_t b) {
+    return !__builtin_constant_p(b) && (uint64_t)(a | b) >> 32 == 0;
+}
+
+/* These two take a dividend that is not negative and a positive divisor. */
+PL_FAST int64_t pl_quotient(int64_t a, int64_t b) {
+    return pl_is_short_division(a, b) ? (uint32_t)a / (uint32_t)b : (int64_t)((uint64_t)a / (uint64_t)b);
+}
+
+PL_FAST int64_t pl_remainder(int64_t a, int64_t b) {
+    return pl_is_short_division(a, b) ? (uint32_t)a % (uint32_t)b : (int64_t)((uint64_t)a % (uint64_t)b);
+}
+
+PL_FAST int pl_int_floordiv(int64_t a, int64_t b, int64_t *result) {
+    if (pl_likely(a >= 0 && b > 0)) {
+        *result = pl_quotient(a, b);
+        return 1;
+    }
+    if (b == 0 || a == INT64_MIN) return 0;
+    *result = a / b - (a % b != 0 && (a ^ b) < 0);
+    return 1;
+}
+
+PL_FAST int pl_int_mod(int64_t a, int64_t b, int64_t *result) {
+    if (pl_likely(a >= 0 && b > 0)) {
+        *result = pl_remainder(a, b);
+        return 1;
+    }
+    if (b == 0 || a == INT64_MIN) return 0;
+    int64_t rest = a % b;
+    *result = rest != 0 && (rest ^ b) < 0 ? rest + b : rest;
+    return 1;
+}
+
+PL_FAST int pl_int_lshift(int64_t a, int64_t count, int64_t *result) {
+    if ((uint64_t)count > 62) return 0;
+    *result = (int64_t)((uint64_t)a << count);
+    return *result >> count == a;
+}
+
+PL_FAST int pl_int_rshift(int64_t a, int64_t count, int64_t *result) {
+    *result = a >> ((uint64_t)count > 63 ? 63 : count);
+    return count >= 0;
+}
+
+PL_FAST int pl_int_pow(int64_t base, int64_t exponent, int64_t *result) {
+    if (exponent < 0) return 0;
+    int64_t power = exponent & 1 ? base : 1;
+    while ((exponent >>= 1) != 0) {
+        if (__builtin_mul_overflow(base, base, &base)) return 0;
+        if (exponent & 1 && __builtin_mul_overflow(power, base, &power)) return 0;
+    }
+    *result = power;
+    return 1;
+}
+
+/* Takes a double that is a whole number, or one to be cut towards zero. */
+PL_FAST int pl_float_to_int(double value, int64_t *result) {
+    if (!(fabs(value) < 0x1p63)) return 0;
+    *result = (int64_t)value;
+    return 1;
+}
+
+PL_FAST int pl_float_floor(double value, int64_t *result) {
+    if (!pl_float_to_int(value, result)) return 0;
+    *result -= (double)*result > value;
+    return 1;
+}
+
+PL_FAST int pl_float_ceil(double value, int64_t *result) {
+    if (!pl_float_to_int(value, result)) return 0;
+    *result += (double)*result < value;
+    return 1;
+}
+
+/* Hides a value from the C compiler, whose own arithmetic may round otherwise than the library's. */
+PL_FAST double pl_opaque(double value) {
+    if (!__builtin_constant_p(value)) return value;
+    volatile double hidden = value;
+    return hidden;
+}
+
+/* The guard on what a function of the C library gave: CPython checks any other result for errors. */
+PL_FAST int pl_finite(double value, double *result) {
+    *result = value;
+    return isfinite(value);
+}
+
+/* These give NaN for what they leave to CPython. */
+__attribute__((const)) double pl_float_mod(double a, double b);
+__attribute__((const)) double pl_float_floordiv(double a, double b);
+__attribute__((const)) double pl_float_pow(double base, double exponent);
+
+/* x ** 2. That is pow(), which may differ from x * x when the exact square is
+   near the middle between two doubles. glibc's is within 0.55 of a step. */
+PL_FAST double pl_float_square(double x) {
+#ifdef __GLIBC__
+    double square = x * x, scaled = x * 0x1.0000002p27, high = scaled - (scaled - x), low = x - high;
+    double error = ((high * high - square) + 2 * high * low) + low * low;
+    if (pl_likely(square > 0x1p-900 && square + error * 1.125 == square)) return square;
+#endif
+    return pl_float_pow(x, 2);
+}
+
+__attribute__((const)) int64_t pl_int_gcd(int64_t a, int64_t b);
+__attribute__((const)) int64_t pl_int_isqrt(int64_t value);
+
+/* A function of the math module, once it has been recognised. */
+typedef struct {
+    PyObject *function;
+} PlMathCache;
+
+PL_RARE int pl_recognise_math(PyObject *object, PyObject *name, PlMathCache *cache);
+
+PL_FAST int pl_is_math(PyObject *object, PyObject *name, PlMathCache *cache) {
+    return pl_likely(object == cache->function) || pl_recognise_math(object, name, cache);
+}

@@ -1,0 +1,191 @@
+/* Sequences, iterators and instances whose types have been checked. */
+
+#define PL_SIZE(object) ((int64_t)((PyVarObject *)(object))->ob_size)
+#define PL_TEXT_SIZE(object) ((int64_t)((PyASCIIObject *)(object))->length)
+#define PL_LIST_ITEMS(object) (((PyListObject *)(object))->ob_item)
+#define PL_TUPLE_ITEMS(object) (((PyTupleObject *)(object))->ob_item)
+#define PL_BYTES(object) ((uint8_t *)((PyBytesObject *)(object))->ob_sval)
+#define PL_BYTEARRAY(object) ((uint8_t *)((PyByteArrayObject *)(object))->ob_start)
+
+/* The guard on an index, which may count from the end. */
+PL_FAST int pl_index(int64_t index, int64_t size, int64_t *result) {
+    *result = index;
+    if (pl_likely((uint64_t)index < (uint64_t)size)) return 1;
+    *result += size;
+    return index < 0 && *result >= 0;
+}
+
+PL_FAST int64_t pl_code_point(PyObject *text, int64_t index) {
+    if (pl_likely(((PyASCIIObject *)text)->state.ascii)) return pl_ascii(text)[index];
+    return PyUnicode_READ_CHAR(text, index);
+}
+
+/* Whether an object is an exact str that pl_code_point can read. */
+PL_FAST int pl_is_compact_text(PyObject *object) { return PyUnicode_CheckExact(object) && PyUnicode_IS_COMPACT(object); }
+
+PL_FAST int pl_unbox_char(PyObject *object, int64_t *code) {
+    if (!pl_is_compact_text(object) || PL_TEXT_SIZE(object) != 1) return 0;
+    *code = pl_code_point(object, 0);
+    return 1;
+}
+
+PL_FAST int pl_text_is_char(PyObject *text, int64_t code) {
+    return PL_TEXT_SIZE(text) == 1 && pl_code_point(text, 0) == code;
+}
+
+PL_FAST int pl_text_has_char(PyObject *text, int64_t code) {
+    if (!((PyASCIIObject *)text)->state.ascii) return PyUnicode_FindChar(text, (Py_UCS4)code, 0, PL_TEXT_SIZE(text), 1) >= 0;
+    return code < 128 && memchr(pl_ascii(text), (int)code, (size_t)PL_TEXT_SIZE(text)) != NULL;
+}
+
+PL_FAST int pl_is_between(int64_t code, int first, int last) { return (uint64_t)(code - first) <= (uint64_t)(last - first); }
+
+PL_FAST int pl_char_islower(int64_t c) { return c < 128 ? pl_is_between(c, 'a', 'z') : Py_UNICODE_ISLOWER((Py_UCS4)c); }
+PL_FAST int pl_char_isupper(int64_t c) { return c < 128 ? pl_is_between(c, 'A', 'Z') : Py_UNICODE_ISUPPER((Py_UCS4)c); }
+PL_FAST int pl_char_isdigit(int64_t c) { return c < 128 ? pl_is_between(c, '0', '9') : Py_UNICODE_ISDIGIT((Py_UCS4)c); }
+PL_FAST int pl_char_isalpha(int64_t c) { return c < 128 ? pl_char_islower(c | 32) : Py_UNICODE_ISALPHA((Py_UCS4)c); }
+PL_FAST int pl_char_isspace(int64_t c) { return Py_UNICODE_ISSPACE((Py_UCS4)c); }
+PL_FAST int pl_char_isalnum(int64_t c) {
+    return c < 128 ? pl_char_isalpha(c) || pl_char_isdigit(c) : Py_UNICODE_ISALNUM((Py_UCS4)c);
+}
+
+/* The guard on the truth of None, or of an instance whose class does not define it. */
+PL_FAST int pl_plain_truth(PyObject *object, int *truth) {
+    PyHeapTypeObject *type = (PyHeapTypeObject *)Py_TYPE(object);
+    *truth = object != Py_None;
+    return object == Py_None || (type->ht_type.tp_as_number == &type->as_number && type->as_number.nb_bool == NULL &&
+                                 type->as_mapping.mp_length == NULL && type->as_sequence.sq_length == NULL);
+}
+
+/* The guard on looking a key up in a dict. It gives the value, borrowed, or null. */
+PL_FAST int pl_dict_value(PyObject *dict, PyObject *key, PyObject **value) {
+    PyObject **place = pl_dict_find(dict, key);
+    if (place == PL_UNSURE) return 0;
+    *value = place != NULL ? *place : NULL;
+    return 1;
+}
+
+/* Takes the value, and gives the reference that was in its place, or null. */
+PL_FAST PyObject *pl_exchange(PyObject **place, PyObject *value) {
+    PyObject *old = *place;
+    *place = value;
+    return old;
+}
+
+/* These store a number, in the box that is there if nothing else refers to it. */
+PL_FAST int pl_put_float(PyObject **place, double value, PyObject **old) {
+    PyObject *box = *place;
+    *old = NULL;
+    if (pl_likely(box != NULL && PyFloat_CheckExact(box) && Py_REFCNT(box) == 1)) {
+        ((PyFloatObject *)box)->ob_fval = value;
+        return 0;
+    }
+    if (pl_unlikely((box = pl_box_float(value)) == NULL)) return -1;
+    *old = pl_exchange(place, box);
+    return 0;
+}
+
+PL_FAST int pl_put_int(PyObject **place, int64_t value, PyObject **old) {
+    PyObject *box = *place;
+    *old = NULL;
+    if (pl_is_between(value, _PY_NSMALLPOSINTS, PyLong_MASK) && box != NULL && PyLong_CheckExact(box) &&
+        Py_REFCNT(box) == 1 && pl_int_size(box) == 1) {
+        pl_int_digits(box)[0] = (digit)value;
+        return 0;
+    }
+    if (pl_unlikely((box = pl_box_int(value)) == NULL)) return -1;
+    *old = pl_exchange(place, box);
+    return 0;
+}
+
+/* list.pop(), of a list that is not empty. */
+PyObject *pl_list_pop_shrinking(PyObject *list);
+PL_FAST PyObject *pl_list_pop_last(PyObject *object) {
+    PyListObject *list = (PyListObject *)object;
+    if (pl_unlikely(list->ob_base.ob_size <= list->allocated >> 1)) return pl_list_pop_shrinking(object);
+    return list->ob_item[--list->ob_base.ob_size];
+}
+
+/* These make the objects that typed code has done without. A range's numbers are within PL_RANGE_LIMIT. */
+#define PL_RANGE_LIMIT (INT64_C(1) << 62)
+PyObject *pl_new_range(int64_t start, int64_t stop, int64_t step);
+PyObject *pl_new_range_iterator(int64_t start, int64_t stop, int64_t step);
+PyObject *pl_new_sequence_iterator(PyObject *sequence, int64_t index);
+PyObject *pl_new_reversed_iterator(PyObject *sequence, int64_t index);
+PyObject *pl_new_enumerate(PyObject *iterator, int64_t count);
+PyObject *pl_new_zip(PyObject **iterators, Py_ssize_t count);
+
+/* The way back: a borrowed part of an iterator that nothing else refers to, or
+   null. The parts are in the order of the arguments above. */
+typedef enum { PL_OF_RANGE, PL_OF_SEQUENCE, PL_REVERSED, PL_ENUMERATE, PL_ZIP } PlIteratorKind;
+int pl_is_own_iterator(PyObject *iterator, PlIteratorKind kind, Py_ssize_t parts);
+PyObject *pl_iterator_object(PyObject *iterator, PlIteratorKind kind, Py_ssize_t part);
+int pl_iterator_number(PyObject *iterator, PlIteratorKind kind, Py_ssize_t part, int64_t *number);
+
+/* A class's hot symbol table: where one version of it keeps each attribute that
+   __init__ sets. A version here is one more than the type's, and 0 matches none. */
+#define PL_SHAPE_FIELDS 28
+typedef struct {
+    uint64_t version;
+    uint64_t store_version; /* if a store only overwrites */
+    uint64_t plain_version; /* if a call of the class only allocates and runs __init__, and freeing runs nothing */
+    uint32_t misses;
+    uint8_t has_slots;
+    uint8_t index[PL_SHAPE_FIELDS]; /* among the inline values, or the words of the object */
+} PlShapeCache;
+
+PL_FAST uint64_t pl_shape_key(PyObject *type) { return (uint64_t)((PyTypeObject *)type)->tp_version_tag + 1; }
+
+/* Binds the table to a class. `names` is a tuple of the class's name and then the attributes'. */
+PL_RARE int pl_bind_shape(PyObject *type, PyObject *names, PlShapeCache *shape);
+
+/* `names` is null where other instances are in use by the same table, which must then stay as it is. */
+PL_FAST int pl_has_shape(PyObject *type, PyObject *names, PlShapeCache *shape) {
+    return pl_likely(pl_shape_key(type) == shape->version) || (names != NULL && pl_bind_shape(type, names, shape));
+}
+
+/* The guard on an instance. It gives what the table's indices count from. */
+PL_FAST int pl_fields(PyObject *object, PyObject *names, PlShapeCache *shape, void **fields) {
+    if (!pl_has_shape((PyObject *)Py_TYPE(object), names, shape)) return 0;
+    *fields = shape->has_slots ? (PyObject **)object : pl_inline_values(object);
+    return *fields != NULL;
+}
+
+PL_FAST int pl_is_plain_class(PyObject *type, PyObject *names, PlShapeCache *shape) {
+    return Py_IS_TYPE(type, &PyType_Type) && pl_has_shape(type, names, shape) && shape->plain_version != 0;
+}
+
+/* The place of an attribute that is about to be set. */
+PL_FAST PyObject **pl_field_to_set(PyObject **fields, int field, PlShapeCache *shape) {
+    size_t index = shape->index[field];
+    if (fields[index] == NULL && !shape->has_slots) pl_note_first_store(fields, (Py_ssize_t)index);
+    return &fields[index];
+}
+
+/* Makes an instance with attributes, and takes their values. `order` has the
+   number in the table of each. The class may have changed since it was checked. */
+PyObject *pl_new_shaped(PyObject *type, PyObject *names, PyObject *order, PyObject **values, PlShapeCache *shape);
+/* Sets an attribute of a new instance without running anything, and takes the value. */
+int pl_init_attribute(PyObject *object, PyObject *name, PyObject *value);
+
+/* What a class has under a name, borrowed, or null. */
+typedef struct {
+    uint64_t version;
+    PyObject *value;
+} PlMemberCache;
+
+PL_RARE PyObject *pl_find_member(PyObject *type, PyObject *name, PlMemberCache *cache);
+
+PL_FAST PyObject *pl_class_member(PyObject *type, PyObject *name, PlMemberCache *cache) {
+    return pl_likely(pl_shape_key(type) == cache->version) ? cache->value : pl_find_member(type, name, cache);
+}
+
+/* Whether a binary operator tries the left operand's method first. */
+PL_FAST int pl_left_goes_first(PyObject *left_type, PyObject *right_type) {
+    return left_type == right_type || !PyType_IsSubtype((PyTypeObject *)right_type, (PyTypeObject *)left_type);
+}
+
+/* The getter of a plain property, or null. */
+PL_FAST PyObject *pl_getter(PyObject *member) {
+    return Py_IS_TYPE(member, &PyProperty_Type) ? ((PlPropertyLayout *)member)->getter : NULL;
+}

@@ -1,0 +1,94 @@
+/* Hot symbol tables, and instances that typed code makes. */
+#include "pleach.h"
+
+#include "objects_private.h"
+
+static int is_plain(PyTypeObject *type) {
+    PlClass *known = pl_class(type);
+    return known->plain && known->direct && known->new_ == NULL && !(type->tp_flags & Py_TPFLAGS_IS_ABSTRACT);
+}
+
+/* Gives a name a place among a class's shared keys, as the first instance to set it would. */
+static void add_shared_key(PyTypeObject *type, PyObject *name) {
+    int collecting = PyGC_Disable();
+    PyObject *instance = pl_new_instance(type);
+    if (instance == NULL || PyObject_GenericSetAttr(instance, name, Py_None) < 0) PyErr_Clear();
+    Py_XDECREF(instance);
+    if (collecting) PyGC_Enable();
+}
+
+static int is_data_descriptor(PyObject *member) { return member != NULL && Py_TYPE(member)->tp_descr_set != NULL; }
+
+/* A class that keeps changing, or a site that sees many, is bound ever more rarely. */
+static int may_bind(PlShapeCache *shape) {
+    uint32_t misses = ++shape->misses;
+    return misses < 32 || (misses & (misses - 1)) == 0 || misses % 4096 == 0;
+}
+
+int pl_bind_shape(PyObject *class_, PyObject *names, PlShapeCache *shape) {
+    PyTypeObject *type = (PyTypeObject *)class_;
+    if (!may_bind(shape) || !(type->tp_flags & Py_TPFLAGS_HEAPTYPE) || pl_type_version(type) == 0) return 0;
+    PlShapeCache bound = {.misses = shape->misses, .has_slots = !pl_type_has_values(type)};
+    int plain = is_plain(type), storable = type->tp_setattro == PyObject_GenericSetAttr;
+    for (Py_ssize_t i = 1; i < PyTuple_GET_SIZE(names); i++) {
+        PyObject *name = PyTuple_GET_ITEM(names, i);
+        PlLookup *lookup = pl_current_lookup(type, name);
+        if (!bound.has_slots && lookup->index < 0 && plain && !is_data_descriptor(lookup->value)) {
+            add_shared_key(type, name);
+            lookup = pl_current_lookup(type, name);
+        }
+        PlRoute route = bound.has_slots ? PL_IN_SLOT : PL_IN_VALUES;
+        size_t index = bound.has_slots ? (size_t)lookup->index / sizeof(PyObject *) : (size_t)lookup->index;
+        if (lookup->load != route || index > UINT8_MAX) return 0;
+        storable &= lookup->store == route;
+        bound.index[i - 1] = (uint8_t)index;
+    }
+    bound.version = pl_shape_key(class_);
+    bound.store_version = storable ? bound.version : 0;
+    bound.plain_version = storable && plain && type->tp_getattro == PyObject_GenericGetAttr ? bound.version : 0;
+    *shape = bound;
+    return 1;
+}
+
+int pl_init_attribute(PyObject *object, PyObject *name, PyObject *value) {
+    PyObject *member = _PyType_Lookup(Py_TYPE(object), name);
+    int status;
+    if (is_data_descriptor(member) && !Py_IS_TYPE(member, &PyMemberDescr_Type)) {
+        PyObject *dict = PyObject_GenericGetDict(object, NULL);
+        status = dict == NULL ? -1 : PyDict_SetItem(dict, name, value);
+        Py_XDECREF(dict);
+    } else {
+        status = PyObject_GenericSetAttr(object, name, value);
+    }
+    pl_drop(value);
+    return status;
+}
+
+PL_RARE static PyObject *fill_by_name(PyObject *object, PyObject *names, PyObject *order, PyObject **values) {
+    for (Py_ssize_t i = 0; i < PL_SIZE(order); i++) {
+        if (object == NULL) {
+            pl_drop(values[i]);
+        } else if (pl_init_attribute(object, PyTuple_GET_ITEM(names, PL_BYTES(order)[i] + 1), values[i]) < 0) {
+            Py_CLEAR(object);
+        }
+    }
+    return object;
+}
+
+PyObject *pl_new_shaped(PyObject *type, PyObject *names, PyObject *order, PyObject **values, PlShapeCache *shape) {
+    PyObject *object = pl_new_instance((PyTypeObject *)type);
+    void *fields;
+    if (pl_unlikely(object == NULL || !pl_fields(object, NULL, shape, &fields))) {
+        return fill_by_name(object, names, order, values);
+    }
+    for (Py_ssize_t i = 0, count = PL_SIZE(order); i < count; i++) {
+        *pl_field_to_set(fields, PL_BYTES(order)[i], shape) = values[i];
+    }
+    return object;
+}
+
+PyObject *pl_find_member(PyObject *type, PyObject *name, PlMemberCache *cache) {
+    PyObject *value = _PyType_Lookup((PyTypeObject *)type, name);
+    if (pl_type_version((PyTypeObject *)type) != 0) *cache = (PlMemberCache){pl_shape_key(type), value};
+    return value;
+}

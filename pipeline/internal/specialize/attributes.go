@@ -1,0 +1,251 @@
+package specialize
+
+import (
+	"slices"
+
+	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/pipeline/internal/ir"
+	"github.com/pleach/pleach/transforms/facts"
+	"github.com/pleach/pleach/transforms/scope"
+)
+
+// mostFields is PL_SHAPE_FIELDS. CPython shares only so many keys among instances.
+const mostFields = 28
+
+func definesAny(class *facts.Class, names ...string) bool {
+	return slices.ContainsFunc(names, func(name string) bool { return class.Member(name) != nil })
+}
+
+func isCode(member *python.Node) bool {
+	return member.Is(python.FunctionDef, python.AsyncFunctionDef, python.ClassDef)
+}
+
+// fieldsOf lists the attributes in a class's shape, which is its hot symbol table.
+func fieldsOf(class *facts.Class) []string {
+	fields := class.Hot
+	if class.Dataclass {
+		fields = class.Fields
+	}
+	if class.Foreign || len(fields) > mostFields || definesAny(class, "__getattribute__") {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(fields), func(name string) bool {
+		// A member that is computed may be a descriptor.
+		member := class.Member(name)
+		return isCode(member) || member.Is(python.Assign) && member.Get(python.FValue).Is(python.Call)
+	})
+}
+
+func (b *builder) shapeNames(class *facts.Class) ir.Value {
+	return b.f.Const(b.f.Module.Constants.Names(append([]string{class.Scope.QualName}, fieldsOf(class)...)))
+}
+
+// fieldOrder gives the number in the shape of each attribute of a virtual instance.
+func (b *builder) fieldOrder(v *value) ir.Value {
+	fields := fieldsOf(v.class)
+	order := make([]byte, len(v.names))
+	for i, name := range v.names {
+		order[i] = byte(slices.Index(fields, name))
+	}
+	return b.f.Const(b.f.Module.Constants.Bytes(string(order)))
+}
+
+// shapeArgs are the arguments of a guard that may bind a shape to another class,
+// which it must not do while this path relies on the present binding.
+func (b *builder) shapeArgs(subject ir.Value, class *facts.Class) []ir.Value {
+	args := []ir.Value{subject, b.shapeNames(class), b.shapeNames(class)}
+	check := func(v *value) {
+		if v.class != nil && (v.fields != ir.NoValue || v.checked) && b.shapeNames(v.class) == args[1] {
+			args[2] = b.f.Null()
+		}
+	}
+	b.eachValue(check)
+	for _, v := range b.read {
+		check(v)
+	}
+	return args
+}
+
+func (b *builder) checkClass(v *value) {
+	if !v.checked {
+		b.emit(requirePlainClass, b.shapeArgs(b.object(v.parts[0]), v.class)...)
+		v.checked = true
+	}
+}
+
+// classesOfValue returns the classes that a value is likely to be an instance of.
+func classesOfValue(v *value) []*facts.Class {
+	switch {
+	case v.kind == virtualInstance, v.fields != ir.NoValue:
+		return []*facts.Class{v.class}
+	case v.kind != unknown:
+		return nil
+	}
+	return classesOf(v.hint)
+}
+
+// fieldNumber returns an attribute's number in the shape of an instance's one likely class, or -1.
+func fieldNumber(owner *value, name string) (class *facts.Class, number int) {
+	if classes := classesOfValue(owner); len(classes) == 1 {
+		return classes[0], slices.Index(fieldsOf(classes[0]), name)
+	}
+	return nil, -1
+}
+
+func (b *builder) findFields(owner *value, class *facts.Class) ir.Value {
+	if owner.fields == ir.NoValue {
+		owner.fields, owner.class = b.emit(findFields, b.shapeArgs(b.object(owner), class)...), class
+	}
+	return owner.fields
+}
+
+// holdsData reports whether a value is likely to have plain data under a name.
+func holdsData(owner *value, name string) bool {
+	if hint := sole(owner.hint); hint.Kind == facts.Module {
+		return hint.Name == "math"
+	} else if hint.Kind == facts.ClassType {
+		return !hint.Class.Foreign && isPlainMember(hint.Class.Member(name))
+	}
+	classes := classesOfValue(owner)
+	return len(classes) > 0 && !slices.ContainsFunc(classes, func(class *facts.Class) bool {
+		member := class.Member(name)
+		if definesAny(class, "__getattribute__") || member != nil && !isPlainMember(member) {
+			return true
+		}
+		return member == nil && !slices.Contains(class.Hot, name) && (class.Foreign || class.Attribute(name) == noHint)
+	})
+}
+
+// isPlainMember reports whether a statement of a class's body binds a number or a container.
+func isPlainMember(member *python.Node) bool {
+	return member.Is(python.Assign, python.AnnAssign) && operandKind(facts.TypeOf(member.Get(python.FValue))) != unknown
+}
+
+func (b *builder) getAttr(op *ir.Op) bool {
+	owner, name := b.operand(op.Args[0]), b.nameArg(op, 1)
+	if i := slices.Index(owner.names, name); owner.kind == virtualInstance && i >= 0 {
+		b.checkClass(owner)
+		return b.answer(op, owner.parts[i+1])
+	}
+	if b.inlineProperty(op, owner, name) {
+		return true
+	}
+	if owner.kind.isVirtual() {
+		b.materialise(owner)
+	}
+	var read func() ir.Value
+	if class, number := fieldNumber(owner, name); number >= 0 {
+		read = func() ir.Value {
+			return b.emit(field, b.findFields(owner, class), b.shapeNames(class), b.f.Int(number), b.object(owner))
+		}
+	} else if holdsData(owner, name) {
+		read = func() ir.Value { return b.emit(peekAttr, b.object(owner), b.f.Str(name)) }
+	} else {
+		return false
+	}
+	return b.answer(op, b.readOnce(reading{owner.id, name}, read))
+}
+
+func (b *builder) setAttr(op *ir.Op) bool {
+	owner, name, v := b.operand(op.Args[0]), b.nameArg(op, 1), b.operand(op.Args[2])
+	class, number := fieldNumber(owner, name)
+	if owner.kind == virtualInstance && number >= 0 && b.mayBePart(v, owner) {
+		b.checkClass(owner)
+		if i := slices.Index(owner.names, name); i >= 0 {
+			owner.parts[i+1] = v
+		} else {
+			owner.names, owner.parts = append(slices.Clip(owner.names), name), append(owner.parts, v)
+		}
+		return b.saved()
+	}
+	// The general form has no guard, and is as good for an object.
+	if !b.isUnboxed(v) && !b.isInlining() && owner.fields == ir.NoValue {
+		return false
+	}
+	classes := classesOfValue(owner)
+	intercepts := func(class *facts.Class) bool { return definesAny(class, "__setattr__") }
+	// Only __init__ can be expected to set an attribute for the first time.
+	overwrites := len(classes) > 0 && holdsData(owner, name) && b.frame().source.Name != "__init__" &&
+		!slices.ContainsFunc(classes, func(class *facts.Class) bool { return class.Foreign || !slices.Contains(class.Hot, name) })
+	if number < 0 && !overwrites || slices.ContainsFunc(classes, intercepts) {
+		return false
+	}
+	if owner.kind.isVirtual() {
+		b.materialise(owner)
+	}
+	store := b.prepareStore(v)
+	if number < 0 {
+		store(b.emit(attrPlace, b.object(owner), b.f.Str(name)), owner)
+		return b.saved()
+	}
+	fields := b.findFields(owner, class)
+	b.emit(requireStorable, b.shapeNames(class))
+	store(b.emit(fieldToSet, fields, b.shapeNames(class), b.f.Int(number)), owner)
+	return b.saved()
+}
+
+// mayBePart reports whether an instance stays virtual when it gains a value. One
+// that a local holds may live long, and must then keep nothing alive.
+func (b *builder) mayBePart(v, owner *value) bool {
+	inLocal := slices.ContainsFunc(b.frames[0].locals, func(local binding) bool { return local.value == owner })
+	return !v.holds(owner) && (!inLocal || !b.hasLifetime(v))
+}
+
+func (b *builder) loadMethod(op *ir.Op) bool {
+	owner, name := b.operand(op.Args[0]), b.nameArg(op, 1)
+	var callee *value
+	var hint *facts.Type
+	switch k, module := owner.likely(), sole(owner.hint); {
+	case hasNativeForm(k, name):
+		b.expect(owner, k)
+		callee = b.newVirtual(nativeMethod, owner)
+		callee.names = []string{name}
+	case module.Kind == facts.Module && builtinCalls[module.Name+"."+name] != nil:
+		callee = b.readOnce(reading{owner.id, name}, func() ir.Value { return b.emit(peekAttr, b.object(owner), b.f.Str(name)) })
+		owner, hint = b.newNull(), &facts.Type{Kind: facts.Builtin, Name: module.Name + "." + name}
+	default:
+		if hint = b.methodsOf(owner, name); hint == nil {
+			return false
+		}
+		if owner.kind == virtualInstance {
+			b.checkClass(owner)
+			callee = b.borrowed(b.emit(classMember, b.typeOf(owner), b.f.Str(name)))
+			b.emit(requireFunction, callee.object)
+		} else {
+			callee = b.borrowed(b.emit(peekMethod, b.object(owner), b.f.Str(name)))
+		}
+	}
+	callee.hint = hint
+	b.frame().temps[op.Out[0]], b.frame().temps[op.Out[1]] = callee, owner
+	return true
+}
+
+// methodsOf returns the hint of the defs that a method is likely to be, or nil
+// unless they are few and each is known.
+func (b *builder) methodsOf(owner *value, name string) *facts.Type {
+	var defs []*scope.Scope
+	union := &facts.Type{Kind: facts.Union}
+	for _, class := range classesOfValue(owner) {
+		def := class.Method(name)
+		if b.sourceOf(def) == nil || slices.Contains(class.Hot, name) || definesAny(class, "__getattribute__") {
+			return nil
+		}
+		if !slices.Contains(defs, def) {
+			defs, union.Members = append(defs, def), append(union.Members, &facts.Type{Kind: facts.Function, Func: def})
+		}
+	}
+	switch {
+	case len(defs) == 0 || len(defs) > mostTargets:
+		return nil
+	case len(defs) == 1:
+		return union.Members[0]
+	}
+	return union
+}
+
+func (b *builder) typeOf(v *value) ir.Value {
+	if v.kind == virtualInstance {
+		return b.object(v.parts[0])
+	}
+	return b.inert(b.emit(typeOf, b.object(v)))
+}

@@ -1,0 +1,363 @@
+package specialize
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/pleach/pleach/pipeline/internal/ir"
+)
+
+// loopWeight is how much more a saving counts inside a loop.
+const loopWeight = 8
+
+// builder makes one pass at the typed version of a function.
+type builder struct {
+	*plan
+	*path // the one being extended
+	top   *source
+	f     *ir.Func
+
+	// here is the operation of the function itself that is being worked on,
+	// also while a call that it makes is inlined.
+	here    place
+	pos     int32
+	handler *ir.Block
+	// spent has the objects that this operation has given away, or kept to its end.
+	spent []ir.Value
+	// arrivals has the paths that lead to each block of the function being walked.
+	arrivals map[*ir.Block][]*path
+	// failures has those that lead to each handler.
+	failures map[*ir.Block][]*path
+
+	heads     map[*ir.Block]*assumptions // kept from pass to pass
+	loopHeads map[*ir.Block]*loopHead
+	unsettled bool
+
+	// inlining is the state of an attempt to inline.
+	mayInline, gaveUp bool
+	inlineBudget      int
+
+	handovers            map[*ir.Block]*checkpoint
+	optional             map[*ir.Handover][]int
+	reentries            []*ir.Block // headers of the general version
+	unwinding, abandoned *ir.Block
+
+	lastID    int
+	gain      int
+	called    []*source
+	makesCall bool
+}
+
+func newBuilder(p *plan, s *source, heads map[*ir.Block]*assumptions) *builder {
+	first := int32(s.FirstLine)
+	start := s.At(ir.Position{Line: first, EndLine: first})
+	b := &builder{
+		plan: p, top: s, f: s.NewVersion(), heads: heads, pos: start,
+		failures: map[*ir.Block][]*path{}, loopHeads: map[*ir.Block]*loopHead{},
+		handovers: map[*ir.Block]*checkpoint{}, optional: map[*ir.Handover][]int{},
+	}
+	frame := activation{source: s, locals: make([]binding, len(s.Locals)), temps: map[ir.Value]*value{}}
+	named := s.NamedSlots()
+	for slot, local := range s.Locals {
+		switch {
+		case slot < len(s.params) && s.params[slot] != ir.Object:
+			k := kindOf(s.hintOf(local))
+			frame.locals[slot] = binding{value: b.newScalar(k, b.f.Literal(k.rawType(), ir.UnboxedName(slot))), slot: maybe}
+		case slot < len(s.params) || s.IsFree(local, named):
+			frame.locals[slot] = binding{value: b.newValue(value{hint: s.hintOf(local)}), slot: full}
+		}
+	}
+	b.path = &path{block: b.newBlock(), frames: []activation{frame}, read: map[reading]*value{}}
+	return b
+}
+
+func (b *builder) function() {
+	entry, start := b.block, b.pos
+	b.jumpToNew()
+	b.walk(b.top)
+	// Recursion is the other way to run for ever.
+	if b.makesCall && !b.top.Suspends() {
+		entry.Ops = append(entry.Ops, ir.Op{Prim: ir.Poll, OnFail: b.unwinder(), Pos: start})
+	}
+	b.addReentries()
+}
+
+func (b *builder) newBlock() *ir.Block {
+	block := b.f.NewBlock()
+	block.Hot = true
+	return block
+}
+
+func (b *builder) jumpToNew() {
+	next := b.newBlock()
+	b.block.JumpTo(next)
+	b.block = next
+}
+
+// walk follows the present path through a function, and returns the paths on
+// which an inlined one returns.
+func (b *builder) walk(s *source) (returned []*path) {
+	outer := b.arrivals
+	defer func() { b.arrivals = outer }()
+	b.arrivals = map[*ir.Block][]*path{s.Blocks[0]: {b.path}}
+	inlined := b.isInlining()
+	for _, block := range s.order {
+		paths := b.arrivals[block]
+		if !inlined {
+			paths = append(paths, b.failures[block]...)
+			b.here, b.handler = place{block, 0}, nil
+		}
+		if len(paths) == 0 {
+			continue
+		}
+		b.meetAt(block, paths)
+		switch {
+		case !block.Hot:
+			b.leaveToGeneral(block)
+			continue
+		case s.isHeader(block):
+			b.enterLoop(block)
+		}
+		deaths := s.deaths[block.Index]
+		for i := 0; i < len(block.Ops) && !b.gaveUp; i++ {
+			if inlined {
+				b.inlinedOperation(&block.Ops[i])
+			} else {
+				b.ownOperation(place{block, i})
+			}
+			for ; len(deaths) > 0 && deaths[0].Op == i; deaths = deaths[1:] {
+				delete(b.frame().temps, deaths[0].Value)
+			}
+			b.releaseDead()
+		}
+		if b.gaveUp {
+			return nil
+		}
+		if inlined && block.Exit == ir.Return {
+			b.frame().result = b.operand(block.Arg)
+			returned = append(returned, b.path)
+		} else {
+			b.exit(block)
+		}
+	}
+	return returned
+}
+
+// ownOperation works on an operation of the function itself. If that involves
+// inlining which cannot be finished, it starts again without.
+func (b *builder) ownOperation(at place) {
+	op := &at.block.Ops[at.op]
+	b.here, b.pos, b.handler, b.spent = at, op.Pos, op.OnFail, b.spent[:0]
+	b.markCheckpoint(at)
+	if b.mayInline = b.mayRunUserCode(op); b.mayInline {
+		saved, block, gain := b.clone(), *b.block, b.gain
+		b.inlineBudget = mostInlinedOps
+		b.operation(op)
+		if !b.gaveUp {
+			return
+		}
+		b.path, b.gain, b.gaveUp, b.mayInline, b.spent = saved, gain, false, false, b.spent[:0]
+		*b.block = block
+	}
+	b.operation(op)
+}
+
+func (b *builder) operation(op *ir.Op) {
+	handle := handlers[op.Prim]
+	if op.Prim.Operator != 0 {
+		handle = (*builder).operator
+	}
+	if handle == nil || !handle(b, op) {
+		b.generic(op)
+	}
+}
+
+// handlers write a better form of an operation, or return false to have it
+// written as it is. They must check all that they assume before any effect.
+var handlers map[*ir.Prim]func(*builder, *ir.Op) bool
+
+func init() {
+	handlers = map[*ir.Prim]func(*builder, *ir.Op) bool{
+		ir.Move: (*builder).alias, ir.BoxBool: (*builder).alias, ir.Keep: func(*builder, *ir.Op) bool { return true },
+		ir.Load: (*builder).load, ir.LoadBound: (*builder).load, ir.Peek: (*builder).peek,
+		ir.Store: (*builder).store, ir.Init: (*builder).store,
+		ir.EnterScope: (*builder).enterScope, ir.LeaveScope: (*builder).leaveScope,
+		ir.LoadGlobal: (*builder).loadGlobal, ir.LoadCell: (*builder).loadCell, ir.StoreCell: (*builder).storeCell,
+		ir.Is: (*builder).is, ir.Not: (*builder).not, ir.Truth: (*builder).truth, ir.IsBuiltin: (*builder).isBuiltin,
+		ir.Contains: (*builder).contains, ir.GetItem: (*builder).getItem, ir.SetItem: (*builder).setItem,
+		ir.BuildTuple: (*builder).buildTuple, ir.Unpack: (*builder).unpack,
+		ir.GetIter: (*builder).getIter, ir.Next: (*builder).next,
+		ir.GetAttr: (*builder).getAttr, ir.SetAttr: (*builder).setAttr, ir.LoadMethod: (*builder).loadMethod,
+		ir.Call: (*builder).call, ir.CallMethod: (*builder).call,
+	}
+}
+
+// saved counts one dispatch that the typed version does without, and gives true.
+func (b *builder) saved() bool {
+	if b.gain++; b.inLoop() {
+		b.gain += loopWeight - 1
+	}
+	return true
+}
+
+func (b *builder) inLoop() bool { return b.top.loops[b.here.block.Index] != nil }
+
+// operand returns the value of an argument of the function being walked.
+func (b *builder) operand(v ir.Value) *value {
+	frame := b.frame()
+	switch info := &frame.source.Values[v]; {
+	case info.Class == ir.Temp:
+		return frame.temps[v]
+	case info.Class == ir.Const:
+		return b.constant(info.Constant)
+	case info.Type == ir.Bool:
+		return b.knownBool(info.Text == "1")
+	case info.Type != ir.Object:
+		return b.newValue(value{kind: word, raw: b.f.Literal(info.Type, info.Text)})
+	case info.Nullable:
+		return b.newNull()
+	default:
+		return b.newValue(value{object: b.f.Literal(ir.Object, info.Text)})
+	}
+}
+
+func (b *builder) newNull() *value {
+	return b.newValue(value{kind: null, object: b.f.Null(), mayLack: true})
+}
+
+func (b *builder) operands(args []ir.Value) []*value {
+	values := make([]*value, len(args))
+	for i, v := range args {
+		values[i] = b.operand(v)
+	}
+	return values
+}
+
+// nameArg returns an argument that is a constant str.
+func (b *builder) nameArg(op *ir.Op, i int) string {
+	return b.frame().source.Values[op.Args[i]].Constant.Text
+}
+
+// define gives an operation's result its value, and gives true.
+func (b *builder) define(temp ir.Value, v *value) bool {
+	frame := b.frame()
+	// An inlined function's hints cover all its callers, so what the caller knows is better.
+	hint := frame.source.hintOf(temp)
+	if v.hint == nil || hint != noHint && (sole(v.hint) == noHint || !b.isInlining()) {
+		v.hint = hint
+	}
+	frame.temps[temp] = v
+	return true
+}
+
+// answer defines the one result of an operation that needs no dispatch.
+func (b *builder) answer(op *ir.Op, v *value) bool { return b.define(op.Out[0], v) && b.saved() }
+
+func (b *builder) alias(op *ir.Op) bool { return b.define(op.Out[0], b.operand(op.Args[0])) }
+
+func (b *builder) enterScope(op *ir.Op) bool {
+	b.generic(op)
+	b.scopes = append(b.scopes, op)
+	return true
+}
+
+func (b *builder) leaveScope(op *ir.Op) bool {
+	b.scopes = slices.Clip(b.scopes[:len(b.scopes)-1])
+	return false
+}
+
+func (b *builder) exit(block *ir.Block) {
+	if !b.isInlining() {
+		b.here, b.handler, b.spent = place{block, len(block.Ops)}, nil, b.spent[:0]
+	}
+	switch block.Exit {
+	case ir.Jump:
+		b.goTo(block.Next[0])
+	case ir.Branch, ir.IfPresent:
+		b.branch(block)
+	case ir.Return:
+		b.leaveWith(b.operand(block.Arg))
+	default:
+		b.block.Exit = block.Exit
+	}
+}
+
+func (b *builder) branch(block *ir.Block) {
+	v := b.operand(block.Arg)
+	test, decided, taken := v.raw, v.bounds.isExact(), v.bounds.low == 1
+	if block.Exit == ir.IfPresent {
+		test, decided, taken = v.object, v.kind != unknown || !v.mayLack, v.kind != null
+	}
+	switch {
+	case decided && taken:
+		b.goTo(block.Next[0])
+	case decided:
+		b.goTo(block.Next[1])
+	default:
+		other := b.fork(block.Exit, test)
+		if block.Exit == ir.IfPresent {
+			v.mayLack = false
+		}
+		b.goTo(block.Next[0])
+		b.path = other
+		if block.Exit == ir.IfPresent {
+			absent := b.operand(block.Arg)
+			*absent = value{id: absent.id, kind: null, object: b.f.Null(), mayLack: true}
+		}
+		b.goTo(block.Next[1])
+	}
+}
+
+// fork goes on where a test holds, and returns the path on which it does not.
+func (b *builder) fork(exit ir.Exit, test ir.Value) (other *path) {
+	from := b.block
+	other = b.clone()
+	b.block, other.block = b.newBlock(), b.newBlock()
+	from.BranchOn(exit, test, b.block, other.block)
+	return other
+}
+
+// goTo ends the present path at a block of the function being walked.
+func (b *builder) goTo(target *ir.Block) {
+	frame := b.frame()
+	b.dropDeadTemps(target)
+	if !target.Hot && b.checkpoint != nil {
+		b.leaveToGeneral(target)
+		return
+	}
+	b.releaseDead()
+	if head := b.loopHeads[target]; head != nil && frame.source == b.top && !b.isInlining() {
+		b.closeLoop(head)
+	} else {
+		b.arrivals[target] = append(b.arrivals[target], b.path)
+	}
+}
+
+func (p *path) dropDeadTemps(target *ir.Block) {
+	frame := p.frame()
+	maps.DeleteFunc(frame.temps, func(temp ir.Value, _ *value) bool { return !frame.source.liveTemps.Has(target, temp) })
+}
+
+func (b *builder) leaveToGeneral(target *ir.Block) {
+	if !b.isInlining() {
+		b.markCheckpoint(place{target, 0})
+	}
+	b.block.JumpTo(b.handoverBlock())
+}
+
+// leaveWith returns from the function, with a number unboxed if it has no box.
+func (b *builder) leaveWith(v *value) {
+	if v.kind.isIntOrFloat() && v.kind.rawType() == b.top.result && b.boxOf(v) != full {
+		if b.boxOf(v) == maybe {
+			box := b.boxIfAny(v)
+			boxed, unboxed := b.newBlock(), b.newBlock()
+			b.block.BranchOn(ir.IfPresent, box, boxed, unboxed)
+			boxed.Exit, boxed.Arg = ir.Return, box
+			b.block = unboxed
+		}
+		b.block.Exit, b.block.Arg = ir.Return, v.raw
+		return
+	}
+	result := b.object(v)
+	b.block.Exit, b.block.Arg = ir.Return, result
+}

@@ -1,0 +1,161 @@
+package specialize
+
+import (
+	"github.com/pleach/pleach/pipeline/internal/ir"
+)
+
+func (b *builder) getIter(op *ir.Op) bool {
+	iterator := b.virtualIterator(b.operand(op.Args[0]))
+	return iterator != nil && b.answer(op, iterator)
+}
+
+// virtualIterator returns iter() of a value if that needs no object, or else nil.
+func (b *builder) virtualIterator(v *value) *value {
+	if v.kind == virtualTuple {
+		b.materialise(v)
+	}
+	switch k := v.likely(); {
+	case k == virtualRange:
+		return b.newVirtual(rangeIterator, b.bare(v.parts[0]), b.bare(v.parts[1]), b.bare(v.parts[2]))
+	case k.isIterator():
+		return v
+	case k.isSequence():
+		b.expect(v, k)
+		return b.newVirtual(sequenceIterator, v, b.knownInt(0))
+	}
+	return nil
+}
+
+// bare returns an int without its box, to be part of an iterator.
+func (b *builder) bare(v *value) *value { return b.newInt(v.raw, v.bounds) }
+
+// iterators returns iter() of each value, in order. Those that may run code
+// come after all the guards.
+func (b *builder) iterators(values []*value) []*value {
+	iterators := make([]*value, len(values))
+	for i, v := range values {
+		iterators[i] = b.virtualIterator(v)
+	}
+	for i, v := range values {
+		if iterators[i] == nil {
+			object := b.object(v)
+			if !b.runsCode() {
+				return values
+			}
+			iterators[i] = b.owned(unknown, b.emit(ir.GetIter, object))
+		}
+	}
+	return iterators
+}
+
+// next also takes the exit of its block on each path where the iterator is exhausted.
+func (b *builder) next(op *ir.Op) bool {
+	iterator := b.operand(op.Args[0])
+	if !iterator.kind.isIterator() {
+		return false
+	}
+	item := b.advance(iterator, b.here.block.Next[1])
+	b.answer(op, item)
+	if b.checkpoint == nil {
+		b.forgetHeap()
+	}
+	return true
+}
+
+// goOnIf leaves a loop, by its exit, where a test fails.
+func (b *builder) goOnIf(exit ir.Exit, test ir.Value, done *ir.Block) {
+	exhausted := b.fork(exit, test)
+	goingOn, handler := b.path, b.handler
+	b.path, b.handler = exhausted, nil
+	b.goTo(done)
+	b.path, b.handler = goingOn, handler
+}
+
+func (b *builder) advance(iterator *value, done *ir.Block) *value {
+	parts := iterator.parts
+	switch iterator.kind {
+	case rangeIterator:
+		next, stop, step := parts[0], parts[1], parts[2]
+		b.goOnIf(ir.Branch, b.emit(rangeGoesOn, next.raw, stop.raw, step.raw), done)
+		bounds := next.bounds
+		if step.bounds.low > 0 {
+			bounds = bounds.clip(interval{anyInt.low, max(stop.bounds.high, rangeInts.low) - 1})
+		} else if step.bounds.high < 0 {
+			bounds = bounds.clip(interval{min(stop.bounds.low, rangeInts.high) + 1, anyInt.high})
+		}
+		item := b.newInt(next.raw, bounds.clip(interval{rangeInts.low - 1, rangeInts.high + 1}))
+		parts[0] = b.stepped(item, step)
+		return item
+	case sequenceIterator, reversedIterator:
+		sequence, index := parts[0], parts[1]
+		b.goOnIf(ir.Branch, b.emit(isInside, index.raw, b.size(sequence, sequence.kind).raw), done)
+		step := int64(1)
+		if iterator.kind == reversedIterator {
+			step = -1
+		}
+		parts[1] = b.stepped(b.newInt(index.raw, index.bounds.clip(interval{0, sizes.high - 1})), b.knownInt(step))
+		return b.itemOf(sequence, index.raw)
+	case enumerator:
+		item := b.advance(parts[0], done)
+		count := b.newInt(parts[1].raw, parts[1].bounds.clip(rangeInts))
+		parts[1] = b.stepped(count, b.knownInt(1))
+		return b.newVirtual(virtualTuple, count, item)
+	case zipper:
+		items := make([]*value, len(parts))
+		for i, part := range parts {
+			items[i] = b.advance(part, done)
+		}
+		return b.newVirtual(virtualTuple, items...)
+	}
+	object := b.object(iterator)
+	b.runsCode()
+	item := b.owned(unknown, b.emit(ir.Next, object))
+	b.goOnIf(ir.IfPresent, item.object, done)
+	item.mayLack = false
+	return item
+}
+
+// stepped adds what is known not to overflow.
+func (b *builder) stepped(v, step *value) *value {
+	bounds, _ := resultBounds(ir.Add, v.bounds, step.bounds)
+	return b.newInt(b.emit(safeInt[ir.Add], v.raw, step.raw), bounds)
+}
+
+func (b *builder) makeRange(args []*value) *value {
+	parts := []*value{b.knownInt(0), nil, b.knownInt(1)}
+	if len(args) == 1 {
+		parts[1] = args[0]
+	} else {
+		copy(parts, args)
+	}
+	for i, part := range parts {
+		b.within(b.number(part), rangeInts)
+		parts[i] = b.bare(part)
+	}
+	if parts[2].bounds.has(0) {
+		b.emit(require, b.emit(isNonZero, parts[2].raw))
+	}
+	return b.newVirtual(virtualRange, parts...)
+}
+
+func (b *builder) makeEnumerate(args []*value) *value {
+	// A count that starts here cannot reach the end of a word in any lifetime.
+	start := b.knownInt(0)
+	if len(args) == 2 {
+		b.within(b.number(args[1]), exactInts)
+		start = b.bare(args[1])
+	}
+	return b.newVirtual(enumerator, b.iterators(args[:1])[0], start)
+}
+
+func canReverse(v *value) bool {
+	return v.likely().isSequence() || v.kind == virtualRange && v.parts[2].bounds == interval{1, 1}
+}
+
+func (b *builder) makeReversed(args []*value) *value {
+	v, back := args[0], b.knownInt(-1)
+	if v.kind == virtualRange {
+		return b.newVirtual(rangeIterator, b.stepped(v.parts[1], back), b.stepped(v.parts[0], back), back)
+	}
+	return b.newVirtual(reversedIterator, v, b.stepped(b.size(v, v.likely()), back))
+}

@@ -1,0 +1,183 @@
+package specialize
+
+import (
+	"slices"
+
+	"github.com/pleach/pleach/pipeline/internal/ir"
+)
+
+func (b *builder) bindingOf(local ir.Value) (*binding, int) {
+	frame := b.frame()
+	slot := int(frame.source.slotOf(local))
+	return &frame.locals[slot], slot
+}
+
+func (b *builder) load(op *ir.Op) bool {
+	local, slot := b.bindingOf(op.Args[0])
+	b.requireBound(local, slot)
+	return b.define(op.Out[0], local.value)
+}
+
+// requireBound leaves it to the general version to raise for an unbound local.
+func (b *builder) requireBound(local *binding, slot int) {
+	switch {
+	case local.bound != ir.NoValue:
+		b.emit(require, local.bound)
+		local.bound = ir.NoValue
+	case local.value != nil:
+	case b.isInlining():
+		local.value, b.gaveUp = b.newNone(), true
+	default:
+		b.emit(requirePresent, b.emit(ir.Peek, b.f.Locals[slot]))
+		*local = binding{value: b.newValue(value{}), slot: full}
+	}
+}
+
+func (b *builder) peek(op *ir.Op) bool {
+	local, slot := b.bindingOf(op.Args[0])
+	switch {
+	case local.value != nil:
+		return b.load(op)
+	case local.slot == empty:
+		return b.define(op.Out[0], b.newNull())
+	}
+	return b.define(op.Out[0], b.owned(unknown, b.emit(ir.Peek, b.f.Locals[slot])))
+}
+
+func (b *builder) store(op *ir.Op) bool {
+	from := b.frame().source
+	local, slot := b.bindingOf(op.Args[0])
+	v := b.operand(op.Args[1])
+	if b.isInlining() {
+		if *local = (binding{value: v}); v.kind == null {
+			local.value = nil
+		}
+		return true
+	}
+	// A number that is unboxed now needs no counting, in or out of the slot.
+	if k := kindOf(from.hintOf(op.Args[1])); k.isIntOrFloat() && from.computed[slot] && v.likely() == k {
+		b.expect(v, k)
+	}
+	switch {
+	case v.kind == null:
+		b.rebind(slot, binding{}, b.f.Null())
+	case v.kind == unknown && v.mayLack:
+		b.rebind(slot, binding{slot: maybe}, v.object)
+	case b.staysOutOfSlots(v):
+		b.keepIdentity(v)
+		b.rebind(slot, binding{value: v}, b.f.Null())
+	default:
+		b.moveHome(slot, v)
+	}
+	return true
+}
+
+// staysOutOfSlots reports whether a local can have a value while its slot is
+// empty. That takes a value whose lifetime cannot be seen.
+func (b *builder) staysOutOfSlots(v *value) bool {
+	switch v.kind {
+	case char:
+		return b.boxOf(v) != full
+	case virtualTuple:
+		return !slices.ContainsFunc(v.parts, b.hasLifetime)
+	case virtualInstance:
+		return !slices.ContainsFunc(v.parts[1:], b.hasLifetime)
+	}
+	return v.isSureScalar()
+}
+
+func (b *builder) hasLifetime(v *value) bool { return !v.isSureScalar() && b.constantOf(v) == nil }
+
+// keepIdentity guards the copy of a float that has no box. The two locals may
+// get a box each, and for NaN that shows in comparisons of containers.
+func (b *builder) keepIdentity(v *value) {
+	isCopy := slices.ContainsFunc(b.frames[0].locals, func(local binding) bool { return local.value == v })
+	if isCopy && v.kind.rawType() == ir.Float && b.boxOf(v) != full {
+		b.emit(requireNotNaN, v.raw)
+	}
+}
+
+// moveHome stores a value's object in a slot, which is where it is read from afterwards.
+func (b *builder) moveHome(slot int, v *value) {
+	if v.unsure && b.boxOf(v) != full {
+		b.rebind(slot, binding{value: v, slot: maybe}, b.boxIfAny(v))
+	} else if object := b.object(v); b.frames[0].locals[slot].value != v || b.frames[0].locals[slot].slot != full {
+		b.rebind(slot, binding{value: v, slot: full}, object)
+	}
+	if v.held {
+		b.checkpoint = nil
+	}
+	if b.isTemp(v.object) {
+		v.object, v.mayLack, v.held = ir.NoValue, false, false
+	}
+}
+
+// rebind gives a local a new state, and its slot a new content.
+func (b *builder) rebind(slot int, next binding, content ir.Value) {
+	local := b.f.Locals[slot]
+	old := b.frames[0].locals[slot]
+	b.frames[0].locals[slot] = next
+	if old.slot == empty {
+		if content != b.f.Null() {
+			b.emit(ir.Init, local, content)
+		}
+		return
+	}
+	inert := old.inert
+	if v := old.value; v != nil {
+		inert = v.isInert() || b.constantOf(v) != nil
+		if _, home := b.homeOf(v); home == empty && v.object == ir.NoValue && (inert || b.reaches(v)) {
+			b.evict(v, slot, old.slot)
+		}
+	}
+	if b.checkpoint = nil; inert {
+		b.emit(replaceInert, local, content)
+	} else {
+		b.emit(ir.Store, local, content)
+		b.effect()
+	}
+}
+
+// evict gives a value a temporary in place of the slot that has been its home.
+func (b *builder) evict(v *value, slot int, how presence) {
+	v.object, v.mayLack = b.readSlot(slot, how), how == maybe
+	b.f.Values[v.object].Inert = v.isInert()
+}
+
+func (b *builder) readSlot(slot int, how presence) ir.Value {
+	if how == full {
+		return b.emit(ir.LoadBound, b.f.Locals[slot])
+	}
+	return b.emit(ir.Peek, b.f.Locals[slot])
+}
+
+// showLocals boxes every local before a call of unknown code, which may look at
+// its caller's frame. In a loop that would cost too much.
+func (b *builder) showLocals() {
+	if b.inLoop() {
+		return
+	}
+	for slot := range b.top.NamedSlots() {
+		if local := b.frames[0].locals[slot]; local.value != nil && local.slot == empty && local.bound == ir.NoValue {
+			b.moveHome(slot, local.value)
+		}
+	}
+}
+
+// forgetDeadLocals drops the values, other than plain objects, that are never
+// read from a block on. Only those for which keep holds are spared.
+func (b *builder) forgetDeadLocals(at *ir.Block, keep func(slot int) bool) {
+	frame := b.frame()
+	for slot, local := range frame.locals {
+		v := local.value
+		if v == nil || frame.source.liveLocals.Has(at, frame.source.Locals[slot]) || keep != nil && keep(slot) {
+			continue
+		}
+		if local.slot == empty || v.kind.isScalar() {
+			frame.locals[slot] = binding{slot: local.slot, inert: v.isInert()}
+			if _, home := b.homeOf(v); local.slot != empty && home == empty && v.object == ir.NoValue {
+				b.evict(v, slot, local.slot)
+			}
+		}
+	}
+}

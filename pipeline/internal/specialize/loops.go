@@ -1,0 +1,232 @@
+package specialize
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/pleach/pleach/pipeline/internal/ir"
+	"github.com/pleach/pleach/transforms/facts"
+)
+
+// assumptions are what earlier passes learnt of a loop.
+type assumptions struct {
+	// returning has the states in which holders came round to the head again.
+	returning map[holder]state
+	// hoisted has the kinds that every turn checks of locals that it does not assign.
+	hoisted map[int]kind
+}
+
+// loopHead is the start of a loop's typed version.
+type loopHead struct {
+	header, block *ir.Block
+	groups        []*group
+	leaves        []ir.Value
+	model         *path
+}
+
+func (b *builder) isInvariant(header *ir.Block, h holder) bool {
+	v := h.temp
+	if h.slot >= 0 {
+		v = b.top.Locals[h.slot]
+	}
+	return !b.top.assigned[b.top.loops[header.Index]][v]
+}
+
+func (b *builder) enterLoop(header *ir.Block) {
+	if b.heads[header] == nil {
+		b.heads[header] = &assumptions{map[holder]state{}, map[int]kind{}}
+	}
+	learnt := b.heads[header]
+	b.forgetDeadLocals(header, nil)
+	b.markCheckpoint(place{header, 0})
+	for slot, local := range b.frames[0].locals {
+		if k := learnt.hoisted[slot]; k != unknown && local.value != nil && local.bound == ir.NoValue {
+			b.expect(local.value, k)
+		}
+	}
+	head := &loopHead{header: header, block: b.newBlock()}
+	head.groups = groupHolders(b.holders(), func(h holder) string {
+		isLive := h.slot < 0 || b.top.liveLocals.Has(header, b.top.Locals[h.slot])
+		if local := b.at(h); isLive && local.value != nil && local.bound == ir.NoValue && b.isInvariant(header, h) {
+			return strconv.Itoa(local.value.id)
+		}
+		return ""
+	})
+	b.separateVirtuals(head.groups)
+	hints := make([]*facts.Type, len(head.groups))
+	for i, g := range head.groups {
+		g.state = b.groupState(g)
+		for _, h := range g.holders {
+			if returning, known := learnt.returning[h]; known {
+				g.state = g.state.join(returning)
+			}
+		}
+		if v := b.at(g.holders[0]).value; v != nil && b.isInvariant(header, g.holders[0]) {
+			hints[i] = v.hint
+		}
+	}
+	incoming := b.conform(head.groups)
+	for _, leaf := range incoming {
+		head.leaves = append(head.leaves, b.f.NewTemp(b.f.Values[leaf].Type, nil))
+	}
+	b.moveAll(head.leaves, incoming)
+	b.block.JumpTo(head.block)
+	head.model = b.path
+	b.resume(head.block, head.model, head.groups, head.leaves)
+	for i, g := range head.groups {
+		if v := b.at(g.holders[0]).value; v != nil {
+			v.hint = hints[i]
+		}
+	}
+	b.forgetHeap()
+	b.loopHeads[header] = head
+}
+
+// closeLoop ends a path at the head of its loop, or learns why it cannot.
+func (b *builder) closeLoop(head *loopHead) {
+	learnt := b.heads[head.header]
+	b.forgetDeadLocals(head.header, nil)
+	b.separateVirtuals(head.groups)
+	fits := true
+	for _, g := range head.groups {
+		first := g.holders[0]
+		if v := b.at(first).value; v != nil && first.hasSlot() && b.isInvariant(head.header, first) {
+			wasOpen := g.state.form.kind == unknown || g.state.form.unsure
+			if wasOpen && v.kind != unknown && !v.unsure && learnt.hoisted[first.slot] == unknown {
+				learnt.hoisted[first.slot], b.unsettled = v.kind, true
+			}
+		}
+		now := b.groupState(g)
+		if g.state.join(now).equal(g.state) {
+			continue
+		}
+		fits, b.unsettled = false, true
+		now.form = now.form.widenBeyond(g.state.form)
+		if earlier, known := learnt.returning[first]; known {
+			now = earlier.join(now)
+		}
+		learnt.returning[first] = now
+	}
+	if fits {
+		b.moveAll(head.leaves, b.conform(head.groups))
+		b.block.JumpTo(head.block)
+	}
+}
+
+// addReentries lets the general version hand the call back at each outermost loop.
+func (b *builder) addReentries() {
+	for _, header := range b.top.order {
+		head := b.loopHeads[header]
+		if b.unsettled || head == nil || b.top.loops[header.Index].Parent != nil || len(head.model.scopes) > 0 {
+			continue
+		}
+		if !slices.ContainsFunc(head.groups, func(g *group) bool { return !canOpen(g.state.form) }) {
+			b.reenter(head)
+		}
+	}
+}
+
+// canOpen reports whether an object can be taken apart into a form.
+func canOpen(f form) bool {
+	if f.kind.isVirtual() {
+		return f.kind.isIterator() && !slices.ContainsFunc(f.parts, func(part form) bool { return !canOpen(part) })
+	}
+	return f.kind != null && f.kind != word
+}
+
+// reenter writes the way from the general version's state to that of a loop's head.
+func (b *builder) reenter(head *loopHead) {
+	b.reentries = append(b.reentries, head.header)
+	entry := b.f.NewBlock()
+	entry.Point = len(b.reentries)
+	frame := activation{source: b.top, locals: make([]binding, len(b.top.Locals)), temps: map[ir.Value]*value{}}
+	b.path = &path{block: entry, frames: []activation{frame}, read: map[reading]*value{}}
+	b.here, b.handler = place{head.header, 0}, nil
+	for slot := range frame.locals {
+		frame.locals[slot].slot = maybe
+	}
+	b.top.liveTemps.Each(head.header, func(temp ir.Value) {
+		info := b.top.Values[temp]
+		received := b.f.NewTemp(info.Type, nil)
+		b.f.Values[received].Nullable = info.Nullable
+		b.emitInto([]ir.Value{received}, ir.Receive, []ir.Value{b.f.Int(len(frame.temps))})
+		if info.Type == ir.Object {
+			frame.temps[temp] = b.newValue(value{object: received, mayLack: info.Nullable})
+		} else {
+			frame.temps[temp] = b.newScalar(boolean, received)
+		}
+	})
+	b.markCheckpoint(b.here)
+	for _, g := range head.groups {
+		b.openGroup(g)
+	}
+	// Every guard has passed, so the frame may now change.
+	for _, g := range head.groups {
+		if slot := g.holders[0].slot; !g.state.isSet && g.state.slot == empty {
+			b.emit(replaceInert, b.f.Locals[slot], b.f.Null())
+		}
+	}
+	b.moveAll(head.leaves, b.conform(head.groups))
+	b.block.JumpTo(head.block)
+}
+
+func (b *builder) openGroup(g *group) {
+	if g.state.isOpaque() {
+		if g.state.slot == empty || g.state.inert {
+			b.emit(requireForgettable, b.emit(ir.Peek, b.f.Locals[g.holders[0].slot]))
+		}
+		return
+	}
+	var shared *value
+	for _, h := range g.holders {
+		if h.hasSlot() {
+			b.requireBound(&b.frames[0].locals[h.slot], h.slot)
+		}
+		local := b.at(h)
+		if shared == nil {
+			shared = local.value
+			continue
+		}
+		b.emit(require, b.emit(ir.Is, b.object(shared), b.object(local.value)))
+		local.value = shared
+		b.put(h, local)
+	}
+	b.open(shared, g.state.form)
+}
+
+// open guards that an object fits a form, and takes it apart if that is virtual.
+func (b *builder) open(v *value, f form) {
+	switch {
+	case f.constant != nil && !f.kind.isNumber():
+		b.emit(require, b.emit(ir.Is, b.object(v), b.f.Const(f.constant)))
+	case f.kind.isIterator():
+		b.openIterator(v, f)
+	case f.unsure:
+	case f.kind != unknown:
+		b.expect(v, f.kind)
+		if f.kind.rawType() != ir.Float && f.kind.isScalar() {
+			b.within(v, f.bounds)
+		} else if f.constant != nil {
+			b.emit(require, b.emit(ir.Is, b.object(v), b.f.Const(f.constant)))
+		}
+	case f.box == full && v.mayLack:
+		b.emit(requirePresent, v.object)
+	}
+}
+
+func (b *builder) openIterator(v *value, f form) {
+	iterator, which := b.object(v), b.f.Literal(ir.Int, iteratorKinds[f.kind])
+	b.emit(requireOwnIterator, iterator, which, b.f.Int(len(f.parts)))
+	var parts []*value
+	for i, partForm := range f.parts {
+		var part *value
+		if f.kind == rangeIterator || f.kind != zipper && i == 1 {
+			part = b.newScalar(integer, b.emit(iteratorNumber, iterator, which, b.f.Int(i)))
+		} else {
+			part = b.borrowed(b.emit(iteratorObject, iterator, which, b.f.Int(i)))
+		}
+		b.open(part, partForm)
+		parts = append(parts, part)
+	}
+	*v = value{id: v.id, kind: f.kind, parts: parts}
+}

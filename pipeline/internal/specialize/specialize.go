@@ -1,0 +1,120 @@
+// Package specialize gives functions a typed version.
+//
+// It interprets a function's general IR over abstract values, and writes what
+// is left to do at run time. Likely types say what to expect, and a guard checks
+// it. Numbers then live in C variables, and tuples, iterators and instances are
+// not made until something needs the object. Small functions are inlined for as
+// long as they have no effect, and other calls within the module are direct.
+//
+// A guard that fails hands the call to the general version at a checkpoint: the
+// place just after the last effect. What was done since then could not be seen,
+// so it is simply done again. Paths that raise or handle an exception are left
+// to the general version in the same way. That version hands the call back at
+// the head of an outermost loop.
+package specialize
+
+import (
+	"slices"
+
+	"github.com/pleach/pleach/dom"
+	"github.com/pleach/pleach/pipeline/internal/flow"
+	"github.com/pleach/pleach/pipeline/internal/ir"
+)
+
+const (
+	// largestTyped bounds the operations of a function that gets a typed version.
+	largestTyped = 3000
+	// mostPasses bounds the search for what holds at the head of each loop.
+	mostPasses = 40
+	// leastGain is the number of dispatches that a typed version must save.
+	leastGain = 1
+)
+
+// plan is what the builders of one module share.
+type plan struct {
+	byNode map[dom.Node]*source
+}
+
+// Module gives a typed version to each function that gains from one. The
+// general versions must be tidy, with their hot blocks marked.
+func Module(module *ir.Module) {
+	p := &plan{byNode: map[dom.Node]*source{}}
+	var planned []*source
+	framesAreRead := readsFrames(module)
+	for _, f := range module.Funcs {
+		if f.Untyped = obstacle(f, framesAreRead); f.Untyped == "" {
+			s := newSource(f)
+			p.byNode[f.Node], planned = s, append(planned, s)
+		}
+	}
+	builders := make([]*builder, len(planned))
+	for i, s := range planned {
+		builders[i] = p.build(s)
+	}
+	for i, s := range planned {
+		if builders[i].gain < leastGain {
+			s.hasVersion, s.Untyped = false, "too little is known of the types in this function"
+		}
+	}
+	for i, s := range planned {
+		if s.hasVersion && slices.ContainsFunc(builders[i].called, func(callee *source) bool { return !callee.hasVersion }) {
+			builders[i] = p.build(s)
+		}
+	}
+	// Inlining reads the general versions, so none changes until all are built.
+	for i, s := range planned {
+		if s.hasVersion {
+			builders[i].finish()
+		}
+	}
+}
+
+func obstacle(f *ir.Func, framesAreRead bool) string {
+	switch {
+	case f.Kind != ir.Function:
+		return "only functions get a typed version"
+	case f.Reflective:
+		return "this function may look at its own locals"
+	case framesAreRead:
+		return "this module reads the locals of frames"
+	case f.Size() > largestTyped:
+		return "this function is too long for a typed version"
+	case !f.Blocks[0].Hot:
+		return "this function always raises"
+	}
+	return ""
+}
+
+// readsFrames reports whether a module names a way to read another frame's
+// locals, from which those that are unboxed would be missing.
+func readsFrames(module *ir.Module) bool {
+	readers := []string{"f_locals", "getargvalues", "getgeneratorlocals", "getcoroutinelocals", "getasyncgenlocals", "capture_locals"}
+	return slices.ContainsFunc(module.Constants.All, func(c *ir.Constant) bool {
+		return c.Kind == ir.StrConstant && slices.Contains(readers, c.Text)
+	})
+}
+
+// build writes a function until its loops agree with what their heads assume.
+func (p *plan) build(s *source) *builder {
+	heads := map[*ir.Block]*assumptions{}
+	for pass := 1; ; pass++ {
+		b := newBuilder(p, s, heads)
+		if pass > mostPasses {
+			b.markCheckpoint(place{s.Blocks[0], 0})
+			b.block.JumpTo(b.handoverBlock())
+			return b
+		}
+		b.function()
+		if !b.unsettled {
+			return b
+		}
+	}
+}
+
+func (b *builder) finish() {
+	flow.Tidy(b.f)
+	b.sweep()
+	flow.Tidy(b.f)
+	b.openGeneral()
+	b.top.Typed = &ir.Version{Body: b.f, Params: b.top.params, Result: b.top.result}
+}

@@ -1,0 +1,213 @@
+package specialize
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/pleach/pleach/pipeline/internal/ir"
+	"github.com/pleach/pleach/transforms/facts"
+)
+
+// kind is what is certain of a value's type, and says how it is held.
+type kind uint8
+
+const (
+	unknown kind = iota
+	null         // the absence of an object
+	word         // a C value that stands for no object
+	none
+
+	// Scalars are held in C variables, and may have a box as well.
+	boolean
+	integer
+	float
+	mixed // an int or a float, as a double and a flag
+	char  // a str of one character, as its code point
+
+	// These are objects of exactly that type.
+	str
+	bytes
+	bytearray
+	list
+	tuple
+	dict
+	set
+
+	// Virtual objects have not been made. Each is held as its parts.
+	virtualTuple     // the items
+	virtualInstance  // the class, then the attributes in the order of names
+	virtualRange     // start, stop, step
+	rangeIterator    // next, stop, step
+	sequenceIterator // sequence, next index
+	reversedIterator // sequence, next index
+	enumerator       // iterator, next count
+	zipper           // the iterators
+	nativeMethod     // the owner; its name is the first of names
+)
+
+func (k kind) isScalar() bool     { return k >= boolean && k <= char }
+func (k kind) isNumber() bool     { return k >= boolean && k <= mixed }
+func (k kind) isIntOrFloat() bool { return k == integer || k == float }
+func (k kind) isSequence() bool   { return k >= str && k <= tuple }
+func (k kind) isVirtual() bool    { return k >= virtualTuple }
+func (k kind) isIterator() bool   { return k >= rangeIterator && k <= zipper }
+
+// isInert reports whether releasing such an object can run nothing and free no other.
+func (k kind) isInert() bool { return k >= null && k <= bytearray }
+
+func (k kind) rawType() ir.Type {
+	switch k {
+	case boolean:
+		return ir.Bool
+	case float, mixed:
+		return ir.Float
+	}
+	return ir.Int
+}
+
+// boxed returns the kind that a value has as a plain object.
+func (k kind) boxed() kind {
+	switch {
+	case k == virtualTuple:
+		return tuple
+	case k.isScalar() || k.isVirtual():
+		return unknown
+	}
+	return k
+}
+
+// value is what one path knows of one value of the program. All that refer to
+// the same one share a pointer, so what a guard learns holds for each.
+type value struct {
+	// id is kept when a path forks, and tells which values two paths share.
+	id   int
+	kind kind
+	// object is the temporary or constant that has it as an object. It is
+	// NoValue if it has none, or if a local's slot has it instead.
+	object ir.Value
+	// mayLack says that object may be null.
+	mayLack bool
+	// held says that object may be the last reference, so its release is an effect.
+	held bool
+
+	raw, whole ir.Value // of a scalar; whole is a mixed number's flag
+	bounds     interval // of an integer, a boolean or a char
+	// unsure marks an int or float that is in raw only if it has no object.
+	// If it has one, that may be of any type.
+	unsure bool
+	// large marks an object that came of arithmetic on ints too big to unbox.
+	large bool
+
+	parts []*value
+	names []string
+	class *facts.Class // of an instance that is virtual, or whose fields are known
+
+	// fields is where a real instance keeps its attributes, and checked says
+	// that a virtual one's class is unchanged. Both hold until the next effect.
+	fields  ir.Value
+	checked bool
+
+	hint *facts.Type
+}
+
+func (v *value) isSureScalar() bool { return v.kind.isScalar() && !v.unsure }
+
+func (v *value) isInert() bool { return v.kind.isInert() && !v.unsure }
+
+// likely returns the kind that a value has, or is expected to have as an operand.
+func (v *value) likely() kind {
+	if v.kind != unknown && !v.unsure || v.large {
+		return v.kind
+	}
+	if k := operandKind(v.hint); k != unknown || !v.unsure {
+		return k
+	}
+	return unknown
+}
+
+func (b *builder) newValue(v value) *value {
+	b.lastID++
+	v.id = b.lastID
+	return &v
+}
+
+func (b *builder) newScalar(k kind, raw ir.Value) *value {
+	return b.newValue(value{kind: k, raw: raw, bounds: boundsOfKind(k)})
+}
+
+// newInt makes an int, which is a literal if its bounds leave no choice.
+func (b *builder) newInt(raw ir.Value, bounds interval) *value {
+	if bounds.low == bounds.high && bounds.low != math.MinInt64 {
+		raw = b.intLiteral(bounds.low)
+	}
+	return b.newValue(value{kind: integer, raw: raw, bounds: bounds})
+}
+
+func (b *builder) knownInt(n int64) *value { return b.newInt(b.intLiteral(n), interval{n, n}) }
+
+func (b *builder) knownBool(truth bool) *value {
+	v := b.newScalar(boolean, b.f.Bool(truth))
+	if v.bounds = (interval{0, 0}); truth {
+		v.bounds = interval{1, 1}
+	}
+	return v
+}
+
+func (b *builder) newVirtual(k kind, parts ...*value) *value {
+	return b.newValue(value{kind: k, parts: parts})
+}
+
+func (b *builder) newNone() *value { return b.constant(b.f.Module.Constants.None()) }
+
+func (b *builder) intLiteral(n int64) ir.Value {
+	switch {
+	case n == math.MinInt64:
+		return b.f.Literal(ir.Int, "INT64_MIN")
+	case n < 0:
+		return b.f.Literal(ir.Int, "("+strconv.FormatInt(n, 10)+"L)")
+	}
+	return b.f.Literal(ir.Int, strconv.FormatInt(n, 10)+"L")
+}
+
+func (b *builder) floatLiteral(x float64) ir.Value {
+	if math.IsInf(x, 0) {
+		return b.f.Literal(ir.Float, fmt.Sprintf("(%.0f * HUGE_VAL)", math.Copysign(1, x)))
+	}
+	return b.f.Literal(ir.Float, fmt.Sprintf("(%x)", x))
+}
+
+var kindsOfConstants = map[ir.ConstantKind]kind{
+	ir.NoneConstant: none, ir.StrConstant: str, ir.BytesConstant: bytes, ir.TupleConstant: tuple,
+}
+
+func (b *builder) constant(c *ir.Constant) *value {
+	code, isChar := soleCharacter(c)
+	var v *value
+	switch {
+	case c.Kind == ir.TrueConstant, c.Kind == ir.FalseConstant:
+		v = b.knownBool(c.Kind == ir.TrueConstant)
+	case c.Kind == ir.IntConstant && c.Int.IsInt64():
+		v = b.knownInt(c.Int.Int64())
+	case c.Kind == ir.FloatConstant && !math.IsNaN(c.Real):
+		v = b.newScalar(float, b.floatLiteral(c.Real))
+	case isChar:
+		v = b.knownInt(code)
+		v.kind = char
+	default:
+		v = b.newValue(value{kind: kindsOfConstants[c.Kind], large: c.Kind == ir.IntConstant})
+	}
+	v.object = b.f.Const(c)
+	return v
+}
+
+func soleCharacter(c *ir.Constant) (code int64, ok bool) {
+	r, size := utf8.DecodeRuneInString(c.Text)
+	return int64(r), c.Kind == ir.StrConstant && size == len(c.Text) && r != utf8.RuneError
+}
+
+// constantOf returns the constant that a value is, or nil.
+func (b *builder) constantOf(v *value) *ir.Constant { return b.f.Values[v.object].Constant }
+
+func (b *builder) isTemp(v ir.Value) bool { return b.f.Values[v].Class == ir.Temp }
