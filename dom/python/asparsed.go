@@ -133,7 +133,7 @@ func misprinted(want, got *Node) *Node {
 // markChanges notes each parsed node whose subtree is not as the source has it, and
 // reports whether n's is not.
 func markChanges(n *Node, changed map[*Node]bool) bool {
-	differs := n.Made
+	differs := n.Made || n.remarks() != nil
 	old := n.original()
 	for _, at := range layouts[n.Kind].slots {
 		if at.field == FCtx {

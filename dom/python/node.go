@@ -31,6 +31,7 @@ type overflow struct {
 	// original is the node as it was parsed, saved by the first write to it.
 	original *Node
 	spelling *literalSpelling
+	remarks  []remark
 }
 
 // literalSpelling is how a fragment wrote a literal, and the value that it had then.

@@ -22,8 +22,8 @@ const (
 // fault in the file is a *dom.Error. It accepts what ast.parse does, so faults
 // that Python finds later, such as a return outside a function, pass.
 //
-// It refuses a file over 256 MiB, constructs nested over 10,000 deep, and a
-// chain of over 100,000 operators, calls or attributes.
+// It refuses a file over 256 MiB, constructs nested over 10,000 deep, a chain of
+// over 100,000 operators, calls or attributes, and an integer of over a million digits.
 func Parse(name string, data []byte) (*dom.Tree, error) {
 	source, format, err := decodeSource(name, data)
 	if err != nil {
@@ -36,7 +36,8 @@ func Parse(name string, data []byte) (*dom.Tree, error) {
 // nodes are all made. An expression is the value of a lone Expr. $X and $$$XS
 // are identifiers, dollars included, wherever one may stand. $$$XS may also
 // follow keyword arguments (it joins args) or parameters with defaults, and
-// stand for entries of a dict (as a value whose key is an Item).
+// stand for entries of a dict (as a value whose key is an Item). [Print] keeps the
+// fragment's comments and the spelling of its literals.
 func ParseFragment(name, code string) (*dom.Tree, error) {
 	if err := checkText(name, code); err != nil {
 		return nil, err
@@ -64,6 +65,9 @@ func parseTree(tree *dom.Tree, fragment bool) (*dom.Tree, error) {
 			}
 			return true
 		})
+		if strings.Contains(tree.Source, "#") {
+			attachRemarks(tree, root)
+		}
 	}
 	tree.Root = root
 	return tree, nil
@@ -130,7 +134,7 @@ func (p *parser) closeBracket(kind tokenKind) {
 // unexpected fails at the current token, unless a fault that the scanner found
 // is the likelier cause.
 func (p *parser) unexpected(message string) {
-	if p.fault != nil && (p.tok.kind == tError || p.unclosed && p.fault.offset < int(p.tok.start)) {
+	if p.tok.kind == tError || p.unclosed && endOfLine(p.source, p.fault.offset) < int(p.tok.start) {
 		panic(p.fault)
 	}
 	if p.tok.kind == tIndent {

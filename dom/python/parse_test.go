@@ -12,6 +12,7 @@ import (
 func TestErrorsGiveThePlaceAndTheCause(t *testing.T) {
 	for source, want := range map[string]string{
 		"a\ndef (:":                  "2:5: invalid syntax: expected a name",
+		"def f(:\n":                  "1:7: invalid syntax",
 		"f(a,\n  b\nc = 1":           "1:2: '(' was never closed",
 		"é = 'x":                     "1:5: unterminated string literal",
 		"a\r\nb = “x”":               "2:5: invalid character '“' (U+201C)",

@@ -8,8 +8,12 @@ import (
 	"github.com/pleach/pleach/dom"
 )
 
-// maxDigits is CPython's limit on a decimal integer.
-const maxDigits = 4300
+const (
+	// maxDigits is CPython's limit on a decimal integer.
+	maxDigits = 4300
+	// maxPrefixedDigits bounds one in another base, which takes more than linear time to convert.
+	maxPrefixedDigits = 1_000_000
+)
 
 func (n *Node) withValue(literal literalType, text string) *Node {
 	n.literal = literal
@@ -36,6 +40,8 @@ func (p *parser) number() *Node {
 		} else {
 			text = complexRepr(complex(0, value))
 		}
+	case len(text) > len("0x")+maxPrefixedDigits:
+		fail(p.tok.start, "an integer exceeds the limit of %d digits", maxPrefixedDigits)
 	case text[0] == '0' && len(text) > 1:
 		if small, err := strconv.ParseUint(text, 0, 64); err == nil {
 			text = strconv.FormatUint(small, 10)

@@ -73,16 +73,21 @@ func (a *assembler) line(i int) {
 	if takesTail && a.shift == (shift{}) {
 		indent = a.source.slice(span{a.source.lines[line.origin].margin, a.source.lines[line.origin].start})
 	}
+	a.remarksAbove(line)
 	line.offset = len(a.out)
 	a.out = append(append(a.out, indent...), code...)
+	var tail string
 	if takesTail {
 		old := a.source.lines[line.origin]
-		tail := span{old.end, old.next}
 		if semicolon := a.source.tokens[a.source.tokenAt(old.end)]; semicolon.kind == tSemicolon && a.out[len(a.out)-1] == ':' {
-			tail.start = semicolon.end
+			old.end = semicolon.end
 		}
-		a.out = append(a.out, a.source.slice(tail)...)
+		tail = a.source.slice(span{old.end, old.next})
 	}
+	comment := strings.TrimRight(tail, "\r\n")
+	a.out = append(a.out, comment...)
+	a.remarksAfter(line, comment)
+	a.out = append(a.out, tail[len(comment):]...)
 	a.endLine()
 }
 

@@ -12,6 +12,7 @@ type outputLine struct {
 	origin, above int
 	kept          bool  // whether it has code of its origin's own
 	end           int32 // where the code that it ends with ended in the source
+	remarks       []remark
 }
 
 // margin is the indentation of a block, and how much a block in it adds.
@@ -55,6 +56,7 @@ func (p *printer) statements(block []*Node, m margin, inline bool) {
 			p.beginLine(n, m.indent, spanOf(n), p.parsed(n))
 			p.takeDecoratorsLead(len(p.lines)-1, spanOf(n))
 		}
+		p.noteRemarks(n)
 		if p.parsed(n) && !p.changed[n] {
 			p.copy(spanOf(n))
 			continue
@@ -136,6 +138,7 @@ func (p *printer) header(n, oldFirst *Node, indent string, variant bool) {
 		from.end = p.source.tokens[p.source.colonBefore(oldFirst)].end
 	}
 	p.beginLine(n, indent, from, oldFirst != nil)
+	p.noteRemarks(n)
 	if oldFirst != nil && !p.changed[n] && !n.Is(ExceptHandler, TryStar) && variant == p.wasElif(n) {
 		p.copy(from)
 		return

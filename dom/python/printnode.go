@@ -123,6 +123,7 @@ func (p *printer) parsed(n *Node) bool { return p.source != nil && !n.Made }
 // child writes the node of a piece, in parentheses if it needs or had them.
 func (p *printer) child(c *piece, parent *Node) {
 	n, outerShift, outerFlat := asParsed(c.child), p.shift, p.field.flat
+	p.noteRemarks(c.child)
 	moved := !inPlace(n, c.was)
 	if moved {
 		p.field.flat = len(p.field.quotes) > 0

@@ -38,7 +38,7 @@ type logicalLine struct {
 }
 
 func newSourceMap(tree *dom.Tree) *sourceMap {
-	s := scanner{source: tree.Source, tokens: make([]token, 0, len(tree.Source)/6)}
+	s := scanner{source: tree.Source, tokens: make([]token, 0, len(tree.Source)/6), dollars: true}
 	s.scan()
 	m := &sourceMap{tree: tree, text: tree.Source}
 	m.tokens = slices.DeleteFunc(s.tokens, func(t token) bool { return t.kind == tIndent || t.kind == tDedent })

@@ -145,3 +145,17 @@ rules:
       - {in: "#!/bin/python\n# coding: utf-8\n\nold()", out: "#!/bin/python\n# coding: utf-8\n\nimport m\nm.new()"}
       - {in: "import a  # a\n\n# above\nold()", out: "import a  # a\nimport m\n\n# above\nm.new()"}
       - {in: "import a; old()", out: "import a\nimport m\nm.new()"}
+
+  - id: template-comments
+    pattern: old($A)
+    replace: "# above\nnew($A)  # noqa"
+    tests:
+      - {in: "if k:\n  x = [old(1), old(2)]  # tail", out: "if k:\n  # above\n  x = [new(1), new(2)]  # tail  # noqa"}
+      - {in: "# above\nold(1)  # noqa", out: "# above\nnew(1)  # noqa"}
+
+  - id: comment-on-a-capture
+    match: p:Import
+    let: {S: .}
+    replace: "try:  # optional\n    $S  # noqa\nexcept ImportError:\n    # fine\n    pass"
+    tests:
+      - {in: "import a", out: "try:  # optional\n    import a  # noqa\nexcept ImportError:\n    # fine\n    pass"}
