@@ -4,7 +4,7 @@ package ir
 // them where it knows types, so their operands keep this order.
 var (
 	// LoadGlobal(name) and StoreGlobal(name, value).
-	LoadGlobal  = &Prim{Name: "load_global", C: "pl_load_global(fr, $0, $@Global0)", Result: Object, Fails: IfNull}
+	LoadGlobal  = &Prim{Name: "load_global", C: "pl_load_global(fr, $0, $@Global0)", Quick: "pl_quick_global(fr, $@Global0, &$r)", Result: Object, Fails: IfNull}
 	StoreGlobal = &Prim{Name: "store_global", C: "pl_store_global(fr, $0, $1, $@Global0)", Fails: IfNegative, Steals: 2}
 	// IsBuiltin(value, Builtin(name)) tests for the original builtin.
 	IsBuiltin = &Prim{Name: "is_builtin", C: "($0 == $1)", Result: Bool, Effect: Pure}
@@ -14,11 +14,11 @@ var (
 	StoreCell = &Prim{Name: "store_cell", C: "pl_store_cell($0, $1)", Steals: 2}
 
 	// Truth(value) and Contains(container, item).
-	Truth    = &Prim{Name: "truth", C: "pl_truth($0)", Hot: "pl_truth_hot($0)", Result: Bool, Fails: IfNegative}
+	Truth    = &Prim{Name: "truth", C: "pl_truth($0)", Quick: "(($r = $0 == Py_True) || $0 == Py_False)", Result: Bool, Fails: IfNegative}
 	Contains = &Prim{Name: "contains", C: "pl_contains($0, $1)", Result: Bool, Fails: IfNegative}
 
 	// GetAttr(owner, name) and SetAttr(owner, name, value).
-	GetAttr = &Prim{Name: "get_attr", C: "pl_get_attr($0, $1, $@Attr1)", Hot: "pl_get_attr_hot($0, $1, $@Attr1)", Result: Object, Fails: IfNull}
+	GetAttr = &Prim{Name: "get_attr", C: "pl_get_attr($0, $1, $@Attr1)", Quick: "pl_quick_value($0, $@Attr1, &$r)", Result: Object, Fails: IfNull}
 	SetAttr = &Prim{Name: "set_attr", C: "pl_set_attr($0, $1, $2, $@Store1)", Fails: IfNegative, Steals: 4}
 
 	// GetItem(container, key) and SetItem(container, key, value).

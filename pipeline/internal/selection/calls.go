@@ -1,6 +1,7 @@
 package selection
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/pleach/pleach/pipeline/internal/ir"
@@ -14,7 +15,7 @@ func withoutKeywords(call *ir.Op) []ir.Value { return slices.Concat(call.Args[:1
 
 // signatureOf gives the name of the global that a Call without keywords calls.
 func (s *selector) signatureOf(call *ir.Op) signature {
-	load := s.madeBy(call.Args[0], ir.LoadGlobal)
+	load := cmp.Or(s.madeBy(call.Args[0], ir.LoadGlobal), s.madeBy(call.Args[0], loadBuiltin))
 	if load == nil || s.hasKeywords(call) {
 		return signature{}
 	}
@@ -85,7 +86,7 @@ func (s *selector) passInRegisters(call *ir.Op, byCount []*ir.Prim) bool {
 func (s *selector) builtinMethod(b *ir.Block, i int) bool {
 	call := &b.Ops[i]
 	load := s.madeBy(call.Args[0], ir.LoadMethod)
-	if load == nil || !b.Hot || s.hasKeywords(call) || !s.private(call.Args[0]) || call.Args[2] != load.Out[1] {
+	if load == nil || s.hasKeywords(call) || !s.private(call.Args[0]) || call.Args[2] != load.Out[1] {
 		return false
 	}
 	method, known := builtinMethods[signature{s.f.Values[load.Args[1]].Constant.Text, len(call.Args) - 3}]

@@ -26,7 +26,8 @@ func (s *selector) withValue(op *ir.Op, prim *ir.Prim) bool {
 }
 
 func (s *selector) constantIndex(b *ir.Block, i int) bool {
-	return b.Hot && s.withValue(&b.Ops[i], getItemAt)
+	index, _ := s.short(b.Ops[i].Args[1])
+	return b.Hot && index >= 0 && s.withValue(&b.Ops[i], getItemAt)
 }
 
 func (s *selector) constantStep(b *ir.Block, i int) bool {

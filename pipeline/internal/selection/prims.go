@@ -58,16 +58,12 @@ var builtinMethods = map[signature]builtinMethod{
 }
 
 func loadUnless(cType string) *ir.Prim {
-	prim := *ir.LoadMethod
-	prim.Name = "load_method_unless_" + strings.ToLower(cType)
-	prim.C = "pl_load_method_unless(&Py" + cType + "_Type, $0, $1, $@Method1, $out)"
-	prim.Hot = prim.C
-	return &prim
+	return quick(ir.LoadMethod, "unless_"+strings.ToLower(cType), "($R0 = NULL, $R1 = $0, Py"+cType+"_CheckExact($0))")
 }
 
 // These take a constant as their second operand, and a short one's value as their third.
 var (
-	getItemAt = variant(ir.GetItem, "at", "pl_get_item_at($0, $1, $2)")
+	getItemAt = quick(ir.GetItem, "at", "pl_quick_item($0, $2, &$r)")
 
 	steps = map[*ir.Prim]*ir.Prim{
 		ir.Binary[ir.Add]:  variant(ir.Binary[ir.Add], "short", "pl_step($0, $1, $2, pl_add)"),
@@ -76,8 +72,29 @@ var (
 		ir.InPlace[ir.Sub]: variant(ir.InPlace[ir.Sub], "short", "pl_step($0, $1, -($2), pl_inplace_sub)"),
 	}
 
-	shortTests = variants(ir.Test[ir.Lt:ir.Ge+1], "short", "($0, $1, $2)")
-	textTests  = variants(ir.Test[ir.Eq:ir.Ne+1], "ascii", "($0, $1)")
+	shortTests = map[*ir.Prim]*ir.Prim{
+		ir.Test[ir.Lt]: shortTest(ir.Lt, "<"),
+		ir.Test[ir.Le]: shortTest(ir.Le, "<="),
+		ir.Test[ir.Eq]: shortTest(ir.Eq, "=="),
+		ir.Test[ir.Ne]: shortTest(ir.Ne, "!="),
+		ir.Test[ir.Gt]: shortTest(ir.Gt, ">"),
+		ir.Test[ir.Ge]: shortTest(ir.Ge, ">="),
+	}
+	textTests = map[*ir.Prim]*ir.Prim{
+		ir.Test[ir.Eq]: quick(ir.Test[ir.Eq], "ascii", "($r = 0, pl_differs_at_start($0, $1))"),
+		ir.Test[ir.Ne]: quick(ir.Test[ir.Ne], "ascii", "($r = 1, pl_differs_at_start($0, $1))"),
+	}
+)
+
+func shortTest(operator ir.Operator, symbol string) *ir.Prim {
+	return quick(ir.Test[operator], "short", "(pl_likely(pl_is_short($0)) && ($r = pl_short_value($0) "+symbol+" $2, 1))")
+}
+
+// These differ from the originals in where they look first.
+var (
+	loadBuiltin  = quick(ir.LoadGlobal, "builtin", "pl_quick_builtin(fr, $@Global0, &$r)")
+	getSlot      = quick(ir.GetAttr, "slot", "pl_quick_slot($0, $@Attr1, &$r)")
+	getOtherAttr = quick(ir.GetAttr, "other", "")
 )
 
 // addToLocal(a, b, local, general addition) is for a result that the local is about to get.
@@ -93,10 +110,8 @@ func variant(of *ir.Prim, suffix, c string) *ir.Prim {
 	return &prim
 }
 
-func variants(of []*ir.Prim, suffix, operands string) map[*ir.Prim]*ir.Prim {
-	byOriginal := map[*ir.Prim]*ir.Prim{}
-	for _, prim := range of {
-		byOriginal[prim] = variant(prim, suffix, "pl_"+prim.Name+"_"+suffix+operands)
-	}
-	return byOriginal
+func quick(of *ir.Prim, suffix, attempt string) *ir.Prim {
+	prim := variant(of, suffix, of.C)
+	prim.Quick = attempt
+	return prim
 }

@@ -17,6 +17,8 @@ type choice func(s *selector, b *ir.Block, i int) bool
 var choices = map[*ir.Prim][]choice{
 	ir.Call:            {(*selector).explicitSuper, (*selector).instanceTest, (*selector).builtinCall, (*selector).shortCall},
 	ir.CallMethod:      {(*selector).builtinMethod, (*selector).shortMethodCall},
+	ir.LoadGlobal:      {(*selector).builtinName},
+	ir.GetAttr:         {(*selector).attributePlace},
 	ir.GetItem:         {(*selector).constantIndex},
 	ir.Binary[ir.Add]:  {(*selector).growingText, (*selector).constantStep},
 	ir.InPlace[ir.Add]: {(*selector).growingText, (*selector).constantStep},
@@ -32,6 +34,7 @@ var choices = map[*ir.Prim][]choice{
 
 type selector struct {
 	f     *ir.Func
+	names names
 	temps []temp // by value
 }
 
@@ -41,9 +44,16 @@ type temp struct {
 	sources, uses int
 }
 
-// Run rewrites a function in place, before its references are counted.
-func Run(f *ir.Func) {
-	s := &selector{f: f, temps: make([]temp, len(f.Values))}
+// For returns the pass for a module's functions. It rewrites each in place, before its references are counted.
+func For(module *ir.Module) func(*ir.Func) {
+	names := surveyNames(module)
+	return func(f *ir.Func) {
+		(&selector{f: f, names: names, temps: make([]temp, len(f.Values))}).run()
+	}
+}
+
+func (s *selector) run() {
+	f := s.f
 	for _, b := range f.Blocks {
 		s.note(b)
 	}

@@ -351,21 +351,20 @@ int pl_load_super_method(PyObject *super, PyObject *start, PyObject *self, PyObj
     return 0;
 }
 
+/* The place that a route leads to, or null. A store there must follow. */
+PL_FAST PyObject **place_to_store(PyObject *owner, uint64_t route, size_t index) {
+    if (route == PL_IN_SLOT) return (PyObject **)((char *)owner + index);
+    PyObject **values = pl_likely(route == PL_IN_VALUES) ? pl_inline_values(owner) : NULL;
+    if (pl_unlikely(values == NULL)) return NULL;
+    if (values[index] == NULL) pl_note_first_store(values, index);
+    return &values[index];
+}
+
 /* Stores by the routes that need no descriptor, and then has taken the value, or returns 0. */
 PL_FAST int store_directly(PyObject *owner, uint64_t route, size_t index, PyObject *value) {
-    PyObject **place;
-    if (pl_likely(route == PL_IN_VALUES)) {
-        PyObject **values = pl_inline_values(owner);
-        if (pl_unlikely(values == NULL)) return 0;
-        place = &values[index];
-        if (*place == NULL) pl_note_first_store(values, index);
-    } else if (route == PL_IN_SLOT) {
-        place = (PyObject **)((char *)owner + index);
-    } else {
-        return 0;
-    }
-    pl_overwrite(place, value);
-    return 1;
+    PyObject **place = place_to_store(owner, route, index);
+    if (place != NULL) pl_overwrite(place, value);
+    return place != NULL;
 }
 
 /* The dict that a store to an instance goes to, if it has one yet. */
@@ -406,10 +405,8 @@ PL_APART static int set_attr_uncached(PyObject *owner, PyObject *name, PyObject 
     return status;
 }
 
-int pl_set_attr(PyObject *owner, PyObject *name, PyObject *value, PlStoreCache *cache) {
-    uint64_t route = cache->key - pl_route_key(Py_TYPE(owner), 0);
-    if (pl_likely(store_directly(owner, route, cache->index, value))) return 0;
-    if (route == PL_IN_DICT && pl_inline_values(owner) == NULL) {
+PL_APART static int set_attr_elsewhere(PyObject *owner, PyObject *name, PyObject *value, PlStoreCache *cache) {
+    if (cache->key == pl_route_key(Py_TYPE(owner), PL_IN_DICT) && pl_inline_values(owner) == NULL) {
         PyObject *dict = pl_managed_dict(owner);
         PyObject **place = dict == NULL ? NULL : hinted_place(dict, name, cache->index);
         if (place != NULL && *place != NULL && pl_dict_may_overwrite(dict, value)) {
@@ -418,6 +415,19 @@ int pl_set_attr(PyObject *owner, PyObject *name, PyObject *value, PlStoreCache *
         }
     }
     return set_attr_uncached(owner, name, value, cache);
+}
+
+PL_APART static int succeed_after_release(PyObject *object) {
+    pl_release(object);
+    return 0;
+}
+
+int pl_set_attr(PyObject *owner, PyObject *name, PyObject *value, PlStoreCache *cache) {
+    PyObject **place = place_to_store(owner, cache->key - pl_route_key(Py_TYPE(owner), 0), cache->index);
+    if (pl_unlikely(place == NULL)) return set_attr_elsewhere(owner, name, value, cache);
+    PyObject *old = *place;
+    *place = value;
+    return old == NULL ? 0 : succeed_after_release(old);
 }
 
 PyObject **pl_find_attr_slot(PyObject *owner, PyObject *name, PlStoreCache *cache) {

@@ -131,9 +131,20 @@ PL_FAST void pl_init_value(PyObject *owner, Py_ssize_t index, PyObject *value) {
     pl_note_first_store(values, index);
 }
 
-PL_FAST PyObject *pl_get_attr_hot(PyObject *owner, PyObject *name, PlAttrCache *cache) {
-    PyObject *value = pl_cached_attr(owner, cache);
-    return pl_likely(value != NULL) ? pl_retained(value) : pl_get_attr(owner, name, cache);
+/* The quick forms of pl_get_attr, for an attribute that is expected among the inline values and in a slot. */
+PL_FAST int pl_quick_value(PyObject *owner, PlAttrCache *cache, PyObject **value) {
+    if (pl_unlikely(cache->key != pl_route_key(Py_TYPE(owner), PL_IN_VALUES))) return 0;
+    PyObject **values = pl_readable_values(owner);
+    if (pl_unlikely(values == NULL || (*value = values[cache->index]) == NULL)) return 0;
+    pl_retain(*value);
+    return 1;
+}
+
+PL_FAST int pl_quick_slot(PyObject *owner, PlAttrCache *cache, PyObject **value) {
+    if (pl_unlikely(cache->key != pl_route_key(Py_TYPE(owner), PL_IN_SLOT))) return 0;
+    if (pl_unlikely((*value = *(PyObject **)((char *)owner + cache->index)) == NULL)) return 0;
+    pl_retain(*value);
+    return 1;
 }
 
 /* The names of special methods. Those of operators are in the order of PL_ARITHMETIC and of Py_LT to Py_GE. */

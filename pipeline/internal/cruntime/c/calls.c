@@ -11,9 +11,14 @@ PL_FAST void release_all(PyObject **args, Py_ssize_t count) {
 
 PL_FAST Py_ssize_t keyword_count(PyObject *keywords) { return keywords == NULL ? 0 : Py_SIZE(keywords); }
 
-PyObject *pl_interrupted(PyThreadState *ts) {
+PyObject *pl_body_is_entry(PyThreadState *Py_UNUSED(ts), PlFrame *Py_UNUSED(fr), PyObject *Py_UNUSED(sent)) {
+    Py_FatalError("a function was run without its entry");
+}
+
+int pl_poll_on_entry(PyThreadState *ts) {
+    if (pl_poll(ts) == 0) return 0;
     pl_traceback(ts);
-    return NULL;
+    return -1;
 }
 
 PyObject *pl_call_compiled1(PyObject *function, PyObject *first) {
@@ -97,37 +102,43 @@ PL_APART static PyObject *call_with_keywords(PyThreadState *ts, PlFunction *fn, 
     return fn->entry(ts, fn, bound);
 }
 
-/* For a function with *args or **kwargs, but no parameter that is left to its default. */
-PL_APART static PyObject *call_variadic(PyThreadState *ts, PlFunction *fn, PyObject **args, Py_ssize_t count) {
+/* For positional arguments to a function that has *args, **kwargs or keyword-only parameters. */
+PL_APART static PyObject *call_elaborate(PyThreadState *ts, PlFunction *fn, PyObject **args, Py_ssize_t count) {
     PlCode *code = fn->code;
-    Py_ssize_t named = code->argcount;
-    int fits = code->flags & CO_VARARGS ? count >= named : count == named;
-    if (!fits || code != fn->own_code || code->kwonly_count != 0 || code->param_count > MAX_QUICK_ARGS) {
+    Py_ssize_t given = Py_MIN(count, code->argcount), named = code->argcount + code->kwonly_count, filled;
+    if ((given < count && !(code->flags & CO_VARARGS)) || code != fn->own_code || code->param_count > MAX_QUICK_ARGS) {
         return pl_function_call(ts, fn, NULL, args, count);
     }
     PyObject *bound[MAX_QUICK_ARGS];
-    pl_copy_references(bound, args, named);
+    for (filled = given; filled < named; filled++) {
+        PyObject *value = default_of(fn, code, filled);
+        if (pl_unlikely(value == NULL)) {
+            release_all(bound + given, filled - given);
+            return pl_function_call(ts, fn, NULL, args, count);
+        }
+        bound[filled] = pl_retained(value);
+    }
+    pl_copy_references(bound, args, given);
     int failed = 0;
-    if (code->flags & CO_VARARGS) failed = (bound[named++] = pl_build_tuple(args + code->argcount, count - code->argcount)) == NULL;
-    if (code->flags & CO_VARKEYWORDS && !failed) failed = (bound[named++] = pl_new_dict()) == NULL;
+    if (code->flags & CO_VARARGS) {
+        bound[filled] = given == count ? pl_retained(pl_empty_tuple) : pl_build_tuple(args + given, count - given);
+        failed = bound[filled++] == NULL;
+    }
+    if (code->flags & CO_VARKEYWORDS && !failed) failed = (bound[filled++] = pl_new_dict()) == NULL;
     if (!failed) return fn->entry(ts, fn, bound);
-    release_all(bound, named - 1);
+    release_all(bound, filled - 1);
     return NULL;
 }
 
 PL_APART static PyObject *call_with_defaults(PyThreadState *ts, PlFunction *fn, PyObject **args, Py_ssize_t count) {
-    PlCode *code = fn->code;
-    if (!binds_quickly(code, count) || count > code->argcount) return call_variadic(ts, fn, args, count);
-    PyObject *bound[MAX_QUICK_ARGS];
-    for (Py_ssize_t i = count; i < code->param_count; i++) {
-        PyObject *value = default_of(fn, code, i);
-        if (pl_unlikely(value == NULL)) {
-            release_all(bound + count, i - count);
-            return pl_function_call(ts, fn, NULL, args, count);
-        }
-        bound[i] = pl_retained(value);
+    Py_ssize_t missing = fn->arity - count;
+    PyTupleObject *defaults = (PyTupleObject *)fn->defaults;
+    if (missing < 0 || fn->arity > MAX_QUICK_ARGS || defaults == NULL || missing > defaults->ob_base.ob_size) {
+        return call_elaborate(ts, fn, args, count);
     }
+    PyObject *bound[MAX_QUICK_ARGS];
     pl_copy_references(bound, args, count);
+    pl_copy_retained(bound + count, defaults->ob_item + defaults->ob_base.ob_size - missing, missing);
     return fn->entry(ts, fn, bound);
 }
 
@@ -329,17 +340,23 @@ PyObject *pl_call_method(PyThreadState *ts, PyObject *callee, PyObject *keywords
     return call_other(ts, callee, keywords, args, count, PY_VECTORCALL_ARGUMENTS_OFFSET);
 }
 
-/* A call whose count is a constant, so that its loops unroll. It takes the callee too. */
+/* The calls below have counts that are constants, so that their loops unroll. They take the callee too. */
+PL_FAST PyObject *enter_short(PyThreadState *ts, PyObject *callee, PyObject **args) {
+    PyObject *result = ((PlFunction *)callee)->entry(ts, (PlFunction *)callee, args);
+    pl_release(callee);
+    return result;
+}
+
 PL_FAST PyObject *call_short(PyThreadState *ts, PyObject *callee, PyObject **args, Py_ssize_t count) {
     PyTypeObject *kind = Py_TYPE(callee);
     PyObject *result;
-    if (kind == pl_function_type) {
-        result = call_compiled(ts, (PlFunction *)callee, NULL, args, count);
-    } else if (kind == &PyMethod_Type) {
+    if (kind == &PyMethod_Type) {
         PyObject *function = PyMethod_GET_FUNCTION(callee);
         args[-1] = pl_retained(PyMethod_GET_SELF(callee));
         result = pl_is_function(function) ? call_compiled(ts, (PlFunction *)function, NULL, args - 1, count + 1)
                                           : call_other(ts, function, NULL, args - 1, count + 1, 0);
+    } else if (kind == pl_function_type) {
+        result = call_with_defaults(ts, (PlFunction *)callee, args, count);
     } else {
         result = call_native(callee, args, count);
         if (result == PL_DECLINED) result = call_borrowing(ts, callee, NULL, args, count, PY_VECTORCALL_ARGUMENTS_OFFSET);
@@ -350,21 +367,23 @@ PL_FAST PyObject *call_short(PyThreadState *ts, PyObject *callee, PyObject **arg
     return result;
 }
 
-PyObject *pl_call0(PyThreadState *ts, PyObject *callee) { return call_short(ts, callee, (PyObject *[]){NULL} + 1, 0); }
+#define LIST(...) __VA_ARGS__
 
-PyObject *pl_call1(PyThreadState *ts, PyObject *callee, PyObject *a) { return call_short(ts, callee, (PyObject *[]){NULL, a} + 1, 1); }
+/* A function that needs no binding is entered apart from the rest, and so with few registers to save. */
+#define DEFINE_SHORT_CALL(count, parameters, arguments)                                               \
+    PL_APART static PyObject *call_other##count(PyThreadState *ts, PyObject *callee LIST parameters) { \
+        return call_short(ts, callee, (PyObject *[]){NULL LIST arguments} + 1, count);                \
+    }                                                                                                 \
+    PyObject *pl_call##count(PyThreadState *ts, PyObject *callee LIST parameters) {                    \
+        if (!pl_takes_exactly(callee, count)) return call_other##count(ts, callee LIST arguments);    \
+        return enter_short(ts, callee, (PyObject *[]){NULL LIST arguments} + 1);                      \
+    }
 
-PyObject *pl_call2(PyThreadState *ts, PyObject *callee, PyObject *a, PyObject *b) {
-    return call_short(ts, callee, (PyObject *[]){NULL, a, b} + 1, 2);
-}
-
-PyObject *pl_call3(PyThreadState *ts, PyObject *callee, PyObject *a, PyObject *b, PyObject *c) {
-    return call_short(ts, callee, (PyObject *[]){NULL, a, b, c} + 1, 3);
-}
-
-PyObject *pl_call4(PyThreadState *ts, PyObject *callee, PyObject *a, PyObject *b, PyObject *c, PyObject *d) {
-    return call_short(ts, callee, (PyObject *[]){NULL, a, b, c, d} + 1, 4);
-}
+DEFINE_SHORT_CALL(0, (), ())
+DEFINE_SHORT_CALL(1, (, PyObject *a), (, a))
+DEFINE_SHORT_CALL(2, (, PyObject *a, PyObject *b), (, a, b))
+DEFINE_SHORT_CALL(3, (, PyObject *a, PyObject *b, PyObject *c), (, a, b, c))
+DEFINE_SHORT_CALL(4, (, PyObject *a, PyObject *b, PyObject *c, PyObject *d), (, a, b, c, d))
 
 PyObject *pl_call_method0(PyThreadState *ts, PyObject *callee, PyObject *self) {
     return self != NULL ? pl_call1(ts, callee, self) : pl_call0(ts, callee);

@@ -17,32 +17,25 @@ PL_FAST PyObject *pl_call_hot(PyThreadState *ts, PyObject *callee, PyObject *key
     return pl_call(ts, callee, keywords, args, count);
 }
 
-/* What is done when a poll on entering a frame has failed. Returns null. */
-PL_RARE PyObject *pl_interrupted(PyThreadState *ts);
+/* For a general function that makes its own frame. Its code has this in place of a body, and it is never run. */
+PyObject *pl_body_is_entry(PyThreadState *ts, PlFrame *fr, PyObject *sent);
+/* Recursion needs no loop to run for ever. */
+PL_RARE int pl_poll_on_entry(PyThreadState *ts);
 
 /* Frames with more slots than this are left out of line. */
-#define PL_INLINE_SLOTS 10
+#define PL_INLINE_SLOTS 8
 
 PL_FAST void pl_release_slots(PlFrame *fr, int first, int end) {
-#pragma GCC unroll 10
+#pragma GCC unroll 8
     for (int i = first; i < end; i++) pl_xrelease(PL_SLOT(fr, PL_RELEASES_BACKWARDS ? first + end - 1 - i : i));
 }
 
-/* Defines an entry that does what pl_run does, with counts that are constants. */
-#define PL_ENTRY(name, body, params, named, frees, slots, words)                                                 \
-    static PyObject *name(PyThreadState *ts, PlFunction *fn, PyObject **args) {                                  \
-        PL_FRAME(fr, slots, words);                                                                              \
-        if (pl_unlikely(pl_frame_enter(ts, fr, fn, args, params, named, frees, slots) < 0)) return NULL;         \
-        fr->point = 0;                                                                                           \
-        PyObject *result = pl_likely(pl_poll(ts) == 0) ? body(ts, fr, NULL) : pl_interrupted(ts);                \
-        if (slots > PL_INLINE_SLOTS || !pl_frame_unlink(ts, fr)) {                                               \
-            pl_frame_leave(ts, fr);                                                                              \
-        } else {                                                                                                 \
-            pl_release_slots(fr, named, slots);                                                                  \
-            pl_release_slots(fr, 0, named - frees);                                                              \
-        }                                                                                                        \
-        return result;                                                                                           \
-    }
+/* pl_frame_leave for counts that are constants. */
+PL_FAST void pl_frame_exit(PyThreadState *ts, PlFrame *fr, int named_count, int free_count, int slot_count) {
+    if (slot_count > PL_INLINE_SLOTS || !pl_frame_unlink(ts, fr)) return pl_frame_leave(ts, fr);
+    pl_release_slots(fr, named_count, slot_count);
+    pl_release_slots(fr, 0, named_count - free_count);
+}
 
 /* The compiled function that a class has under a special name, borrowed, or null. */
 PL_FAST PyObject *pl_compiled_special(PyTypeObject *type, PyObject *name) {
@@ -70,8 +63,10 @@ typedef struct {
     PlPool pool;       /* of its dead instances, which are empty and hold no reference to it */
     uint8_t plain;     /* its instances are made and freed by `object` and class statements alone */
     uint8_t direct;    /* calling it comes down to `new_` and `init` */
-    uint8_t has_values, has_slots, has_preheader;
-} PlClass;
+    uint8_t has_values, has_preheader;
+    uint8_t slot_owners; /* how many classes in its line of descent add slots */
+    uint32_t first_slot, end_slot; /* if that is one, they are these words of an instance */
+} __attribute__((aligned(64))) PlClass;
 
 #define PL_CLASSES 128
 extern PlClass pl_classes[PL_CLASSES];

@@ -84,7 +84,7 @@ static void remember(PlGlobalCache *cache, PyObject *globals, int where, PyObjec
     uint64_t stamp = where == PL_IN_BUILTINS ? pl_stamp_builtins(dict) : 1;
     if (keys->dk_version == 0 && *next_keys_version > LOWEST_KEYS_VERSION) keys->dk_version = (*next_keys_version)--;
     if (keys->dk_version == 0 || stamp == 0) return;
-    *cache = (PlGlobalCache){pl_global_key(globals, where), stamp, offset};
+    *cache = (PlGlobalCache){.key = pl_global_key(globals, where), .builtins_stamp = stamp, .offset = offset};
 }
 
 PL_APART static PyObject *search_globals(PyObject *globals, PyObject *builtins, PyObject *name, PlGlobalCache *cache) {
@@ -137,8 +137,17 @@ PL_APART PyObject *pl_load_global_from(PyObject *globals, PyObject *builtins, Py
 PyObject *pl_load_global(PlFrame *fr, PyObject *name, PlGlobalCache *cache) {
     PyObject *globals = pl_frame_globals(fr), *builtins = pl_frame_builtins(fr);
     PyObject *value = cached_global(globals, builtins, cache);
-    if (pl_likely(value != NULL && !pl_is_lazy_import(value))) return pl_retained(value);
-    return pl_load_global_from(globals, builtins, name, cache);
+    if (pl_unlikely(value == NULL || pl_is_lazy_import(value))) return pl_load_global_from(globals, builtins, name, cache);
+#if PL_DICTS_HAVE_TAGS
+    if (cache->key & PL_IN_GLOBALS) {
+        cache->tag_if_global = pl_dict_tag(globals);
+    } else {
+        cache->tag_if_builtin = pl_dict_tag(globals);
+        cache->builtins_tag = pl_dict_tag(builtins);
+    }
+    cache->value = value;
+#endif
+    return pl_retained(value);
 }
 
 int pl_store_global(PlFrame *fr, PyObject *name, PyObject *value, PlGlobalCache *cache) {

@@ -21,6 +21,11 @@ typedef struct {
     uint64_t key;
     uint64_t builtins_stamp;
     size_t offset;
+#if PL_DICTS_HAVE_TAGS
+    /* The value, for as long as the globals have one of these tags, which any change replaces. */
+    uint64_t tag_if_global, tag_if_builtin, builtins_tag;
+    PyObject *value;
+#endif
 } PlGlobalCache;
 
 enum { PL_IN_GLOBALS = 1, PL_IN_BUILTINS };
@@ -63,14 +68,31 @@ PL_FAST PyObject *pl_peek_builtin(PyObject *globals, PyObject *builtins, PyObjec
     return pl_find_global(globals, builtins, name, cache);
 }
 
-PL_FAST PyObject *pl_load_global_hot(PlFrame *fr, PyObject *name, PlGlobalCache *cache) {
-    PyObject *globals = pl_frame_globals(fr);
-    if (pl_likely(cache->key == pl_global_key(globals, PL_IN_GLOBALS))) {
-        PyObject *value = *pl_cached_place(globals, cache);
-        if (!pl_is_lazy_import(value)) return pl_retained(value);
-    }
-    return pl_load_global(fr, name, cache);
+/* The quick forms of pl_load_global, for a name that is expected in the globals and in the builtins. */
+#if PL_DICTS_HAVE_TAGS
+PL_FAST int pl_quick_global(PlFrame *fr, PlGlobalCache *cache, PyObject **value) {
+    if (pl_unlikely(pl_dict_tag(pl_frame_globals(fr)) != cache->tag_if_global)) return 0;
+    *value = pl_retained(cache->value);
+    return 1;
 }
+
+PL_FAST int pl_quick_builtin(PlFrame *fr, PlGlobalCache *cache, PyObject **value) {
+    if (pl_unlikely(pl_dict_tag(pl_frame_globals(fr)) != cache->tag_if_builtin)) return 0;
+    if (pl_unlikely(pl_dict_tag(pl_frame_builtins(fr)) != cache->builtins_tag)) return 0;
+    *value = pl_retained(cache->value);
+    return 1;
+}
+#else
+PL_FAST int pl_quick_global(PlFrame *fr, PlGlobalCache *cache, PyObject **value) {
+    PyObject *globals = pl_frame_globals(fr);
+    if (pl_unlikely(cache->key != pl_global_key(globals, PL_IN_GLOBALS))) return 0;
+    if (pl_is_lazy_import(*pl_cached_place(globals, cache))) return 0;
+    *value = pl_retained(*pl_cached_place(globals, cache));
+    return 1;
+}
+
+#define pl_quick_builtin(fr, cache, value) 0
+#endif
 
 /* Raises NameError. The format has one %s, for the name. Returns null. */
 PL_RARE PyObject *pl_raise_name_error(const char *format, PyObject *name);

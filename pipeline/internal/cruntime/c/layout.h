@@ -83,6 +83,8 @@ extern struct _gc_runtime_state *pl_collector;
 #include "layout_314.h"
 #else
 #define PL_DICTS_START_TRACKED 0
+#define PL_DICTS_HAVE_TAGS 1
+#define pl_dict_tag(dict) (((PyDictObject *)(dict))->ma_version_tag)
 #define pl_count_tracked(change) ((void)0)
 #define pl_forget_tuple_hash(tuple) ((void)0)
 #define pl_dict_can_hold(dict, value) (!PyType_IS_GC(Py_TYPE(value)) || pl_gc_is_tracked(dict))

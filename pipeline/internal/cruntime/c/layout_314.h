@@ -2,6 +2,7 @@
    their hash, and dicts are always tracked and have no version. */
 
 #define PL_DICTS_START_TRACKED 1
+#define PL_DICTS_HAVE_TAGS 0
 #define pl_count_tracked(change) (pl_collector->heap_size += (change))
 #define pl_forget_tuple_hash(tuple) (((PyTupleObject *)(tuple))->ob_hash = -1)
 #define pl_dict_can_hold(dict, value) ((void)(value), 1)

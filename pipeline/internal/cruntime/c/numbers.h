@@ -46,13 +46,9 @@ PL_FAST int pl_truth_hot(PyObject *object) {
     PyObject *pl_inplace_##name(PyObject *a, PyObject *b);
 PL_ARITHMETIC(PL_DECLARE_ARITHMETIC)
 
-#define PL_DECLARE_COMPARISON(name, NAME, operator)                                                         \
-    PyObject *pl_##name(PyObject *a, PyObject *b);                                                        \
-    int pl_test_##name(PyObject *a, PyObject *b);                                                           \
-    /* For a constant `b` that is a short int, and whose value is given too. */                             \
-    PL_FAST int pl_test_##name##_short(PyObject *a, PyObject *b, int64_t value) {                           \
-        return pl_likely(pl_is_short(a)) ? pl_short_value(a) operator value : pl_test_##name(a, b);        \
-    }
+#define PL_DECLARE_COMPARISON(name, NAME, operator) \
+    PyObject *pl_##name(PyObject *a, PyObject *b);  \
+    int pl_test_##name(PyObject *a, PyObject *b);
 PL_COMPARISONS(PL_DECLARE_COMPARISON)
 
 PyObject *pl_neg(PyObject *operand);

@@ -247,6 +247,10 @@ DEFINE_ARITHMETIC(and, AND, PyNumber_And, PyNumber_InPlaceAnd)
 DEFINE_ARITHMETIC(or, OR, PyNumber_Or, PyNumber_InPlaceOr)
 DEFINE_ARITHMETIC(xor, XOR, PyNumber_Xor, PyNumber_InPlaceXor)
 
+PyObject *pl_step(PyObject *a, PyObject *b, int64_t change, binaryfunc general) {
+    return pl_likely(pl_is_short(a)) ? pl_box_int(pl_short_value(a) + change) : general(a, b);
+}
+
 PyObject *pl_neg(PyObject *operand) {
     if (pl_is_short(operand)) return pl_box_int(-pl_short_value(operand));
     if (PyFloat_CheckExact(operand)) return pl_box_float(-PyFloat_AS_DOUBLE(operand));

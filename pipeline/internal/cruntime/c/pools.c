@@ -221,7 +221,12 @@ PL_RARE PlClass *pl_class_miss(PyTypeObject *type) {
         known->pool.room = instance_room;
         known->has_values = pl_type_has_values(type);
         known->has_preheader = (type->tp_flags & PL_PREHEADER_FLAGS) != 0;
-        for (; type != &PyBaseObject_Type; type = type->tp_base) known->has_slots |= Py_SIZE(type) != 0;
+        for (; type != &PyBaseObject_Type; type = type->tp_base) {
+            if (Py_SIZE(type) == 0) continue;
+            known->slot_owners = (uint8_t)Py_MIN(known->slot_owners + 1, 2);
+            known->first_slot = (uint32_t)(type->tp_base->tp_basicsize / sizeof(PyObject *));
+            known->end_slot = known->first_slot + (uint32_t)Py_SIZE(type);
+        }
     }
     return known;
 }
@@ -236,7 +241,7 @@ PyObject *pl_new_instance(PyTypeObject *type) {
 }
 
 /* A subclass's slots go first. A class's own follow the fields of its base. */
-static void clear_slots(PyObject *object, PyTypeObject *type) {
+PL_APART static void clear_slots(PyObject *object, PyTypeObject *type) {
     for (; type != &PyBaseObject_Type; type = type->tp_base) {
         PyObject **slots = (PyObject **)((char *)object + type->tp_base->tp_basicsize);
         for (Py_ssize_t i = 0; i < Py_SIZE(type); i++) pl_overwrite(&slots[i], NULL);
@@ -251,23 +256,25 @@ PL_APART static void free_instance(PyObject *object) {
     if (type->tp_weaklistoffset != 0 && *(PyObject **)((char *)object + type->tp_weaklistoffset) != NULL) {
         return _Py_Dealloc(object);
     }
-    PyObject **values = NULL;
-    if (known->has_values && (values = pl_inline_values(object)) == NULL) return _Py_Dealloc(object);
+    PyObject **next = (PyObject **)object + known->first_slot, **end = (PyObject **)object + known->end_slot;
+    if (known->has_values) {
+        if ((next = pl_inline_values(object)) == NULL) return _Py_Dealloc(object);
+        end = next + pl_shared_keys(type)->dk_nentries;
+        pl_note_no_values(next);
+    } else if (known->slot_owners > 1) {
+        end = next;
+    }
 
     pl_gc_untrack(object);
     nesting++;
-    if (known->has_slots) clear_slots(object, type);
-    if (values != NULL) {
-        Py_ssize_t count = pl_shared_keys(type)->dk_nentries;
-        for (Py_ssize_t i = 0; i < count; i++) pl_overwrite(&values[i], NULL);
-        pl_note_no_values(values);
-    }
+    if (pl_unlikely(known->slot_owners + known->has_values > 1)) clear_slots(object, type);
+    for (; next < end; next++) pl_overwrite(next, NULL);
     nesting--;
-    if (known->key == key && known->pool.room > 0) {
+    if (pl_likely(known->key == key && known->pool.room > 0)) {
         pl_gc_head(object)->_gc_prev = 0;
         pl_pool_put(&known->pool, object);
     } else {
-        if (values != NULL) pl_free_values(values);
+        if (pl_type_has_values(Py_TYPE(object))) pl_free_values(pl_inline_values(object));
         PyObject_GC_Del(object);
     }
     pl_release((PyObject *)type);

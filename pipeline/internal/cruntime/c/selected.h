@@ -27,19 +27,7 @@ PyObject *pl_call_divmod(PyThreadState *ts, PyObject *callee, PyObject *a, PyObj
 int pl_test_instance(PyThreadState *ts, PyObject *callee, PyObject *object, PyObject *classes);
 int pl_test_instance_of_any(PyThreadState *ts, PyObject *callee, PyObject *object, PyObject **classes, Py_ssize_t count);
 
-/* pl_load_method, but the callee is null if the owner has just this builtin type. */
-PL_FAST int pl_load_method_unless(PyTypeObject *type, PyObject *owner, PyObject *name, PlMethodCache *cache, PyObject **out) {
-    PyObject *found[2]; /* so that the caller's array can stay in registers */
-    out[0] = NULL;
-    out[1] = owner;
-    if (pl_likely(Py_IS_TYPE(owner, type))) return 0;
-    if (pl_load_method(owner, name, cache, found) < 0) return -1;
-    out[0] = found[0];
-    out[1] = found[1];
-    return 0;
-}
-
-/* The method calls that go with it. */
+/* Method calls whose callee is null if `self` is exactly the list, dict or str that the name suggests. */
 PyObject *pl_call_append(PyThreadState *ts, PyObject *callee, PyObject *self, PyObject *item);
 PyObject *pl_call_pop(PyThreadState *ts, PyObject *callee, PyObject *self);
 PyObject *pl_call_get1(PyThreadState *ts, PyObject *callee, PyObject *self, PyObject *key);
@@ -47,18 +35,15 @@ PyObject *pl_call_get2(PyThreadState *ts, PyObject *callee, PyObject *self, PyOb
 PyObject *pl_call_startswith1(PyThreadState *ts, PyObject *callee, PyObject *self, PyObject *prefix);
 PyObject *pl_call_startswith2(PyThreadState *ts, PyObject *callee, PyObject *self, PyObject *prefix, PyObject *start);
 
-/* container[key] for a constant key whose value is `index`. */
-PL_FAST PyObject *pl_get_item_at(PyObject *container, PyObject *key, Py_ssize_t index) {
-    if (index >= 0 && PyTuple_CheckExact(container) && pl_likely(index < Py_SIZE(container))) {
-        return pl_retained(((PyTupleObject *)container)->ob_item[index]);
-    }
-    return pl_get_item(container, key);
+/* The quick form of container[index] for a constant that is not negative. */
+PL_FAST int pl_quick_item(PyObject *container, Py_ssize_t index, PyObject **item) {
+    if (!PyTuple_CheckExact(container) || pl_unlikely(index >= Py_SIZE(container))) return 0;
+    *item = pl_retained(((PyTupleObject *)container)->ob_item[index]);
+    return 1;
 }
 
 /* An addition or subtraction of a constant `b`, which changes an int by `change`. */
-PL_FAST PyObject *pl_step(PyObject *a, PyObject *b, int64_t change, binaryfunc general) {
-    return pl_likely(pl_is_short(a)) ? pl_new_int(pl_short_value(a) + change) : general(a, b);
-}
+PyObject *pl_step(PyObject *a, PyObject *b, int64_t change, binaryfunc general);
 
 /* pl_add or pl_inplace_add, when the result is about to replace the local that `a` was read from. Takes `a`. */
 PyObject *pl_add_to_local(PlFrame *fr, int slot, PyObject *a, PyObject *b, binaryfunc add);
@@ -69,7 +54,5 @@ PL_FAST PyObject *pl_add_to_copied_local(PlFrame *fr, int slot, PyObject **copy,
     return sum;
 }
 
-/* Comparisons with a constant ASCII str. Most unequal strs differ in their first character. */
+/* For comparisons with a constant ASCII str. Most unequal strs differ in their first character. */
 PL_FAST int pl_differs_at_start(PyObject *a, PyObject *ascii) { return pl_is_ascii(a) && pl_ascii(a)[0] != pl_ascii(ascii)[0]; }
-PL_FAST int pl_test_eq_ascii(PyObject *a, PyObject *b) { return pl_differs_at_start(a, b) ? 0 : pl_test_eq(a, b); }
-PL_FAST int pl_test_ne_ascii(PyObject *a, PyObject *b) { return pl_differs_at_start(a, b) ? 1 : pl_test_ne(a, b); }

@@ -83,14 +83,12 @@ int pl_text_contains(PyObject *text, PyObject *part) {
 
 /* Writes decimal digits backwards from `end`, at least `width` of them, and gives their start. */
 static Py_UCS1 *write_digits(Py_UCS1 *end, uint64_t number, int width) {
-    Py_UCS1 *start = end;
-    for (; number >= 100; number /= 100) {
-        unsigned pair = number % 100;
-        *--start = (Py_UCS1)('0' + pair % 10);
-        *--start = (Py_UCS1)('0' + pair / 10);
-    }
-    if (number >= 10) *--start = (Py_UCS1)('0' + (unsigned)number % 10);
-    *--start = (Py_UCS1)('0' + (number >= 10 ? (unsigned)number / 10 : number));
+#define TENS(first) first "0" first "1" first "2" first "3" first "4" first "5" first "6" first "7" first "8" first "9"
+    static const char pairs[] = TENS("0") TENS("1") TENS("2") TENS("3") TENS("4") TENS("5") TENS("6") TENS("7") TENS("8") TENS("9");
+    Py_UCS1 *start = end - 2;
+    for (; number >= 100; number /= 100, start -= 2) memcpy(start, pairs + number % 100 * 2, 2);
+    memcpy(start, pairs + number * 2, 2);
+    start += number < 10;
     while (end - start < width) *--start = '0';
     return start;
 }
