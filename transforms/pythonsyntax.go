@@ -58,6 +58,7 @@ func parseStatements(code string) ([]*python.Node, error) {
 var clauseGap = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\bfor\s+\$\$\$\w*)(\s*[])}])`) })
 
 func (pythonSyntax) fragment(code string) ([]dom.Node, error) {
+	code = dedent(code)
 	statements, err := parseStatements(code)
 	if err != nil && strings.Contains(code, "$$$") {
 		statements, _ = parseStatements(clauseGap().ReplaceAllString(code, "$1 in $$_$2"))
@@ -75,8 +76,27 @@ func (pythonSyntax) fragment(code string) ([]dom.Node, error) {
 	return asNodes(statements), nil
 }
 
-// parseClause parses what is not code by itself: an except or case clause, an
-// operator, or keyword arguments.
+// dedent takes the first line's indentation from every line.
+func dedent(code string) string {
+	lines := strings.TrimLeft(code, "\n")
+	if margin := lines[:len(lines)-len(strings.TrimLeft(lines, " \t"))]; margin != "" {
+		return strings.ReplaceAll("\n"+code, "\n"+margin, "\n")[1:]
+	}
+	return code
+}
+
+// decoratorNote marks the expression of a fragment that was written after an @.
+const decoratorNote = "transforms.decorator"
+
+func (pythonSyntax) holder(n dom.Node) string {
+	if n.Head().Note(decoratorNote) != nil {
+		return python.FDecoratorList.String()
+	}
+	return ""
+}
+
+// parseClause parses what is not code by itself: an except or case clause, decorators,
+// keyword arguments, `a as b`, or an operator.
 func parseClause(code string) []*python.Node {
 	within := func(before, code, after string) *python.Node {
 		if statements, _ := parseStatements(before + code + after); len(statements) == 1 {
@@ -86,7 +106,19 @@ func parseClause(code string) []*python.Node {
 	}
 	switch {
 	case strings.HasPrefix(code, "except"):
-		return within("try: pass\n", code, "").List(python.FHandlers)
+		// Whether it is except* is a matter of the whole statement.
+		if statement := within("try: pass\n", code, ""); statement.Is(python.Try) && len(statement.List(python.FOrelse))+len(statement.List(python.FFinalbody)) == 0 {
+			return statement.List(python.FHandlers)
+		}
+		return nil
+	case strings.HasPrefix(code, "@") && code != "@":
+		decorators := within("", code, "\ndef _(): pass").List(python.FDecoratorList)
+		for _, decorator := range decorators {
+			decorator.SetNote(decoratorNote, true)
+		}
+		return decorators
+	case strings.Contains(code, " as "):
+		return within("with ", code, ": pass").List(python.FItems)
 	case strings.HasPrefix(code, "case "):
 		return within("match _:\n ", strings.ReplaceAll(code, "\n", "\n "), "").List(python.FCases)
 	case strings.HasPrefix(code, "**") && code != "**":
@@ -178,12 +210,17 @@ func (s pythonSyntax) convert(node dom.Node, kind string) dom.Node {
 	return converted
 }
 
-// convertClause reads `name=value` and `name: type`, which parse as statements.
+// convertClause reads `name=value` and `name: type`, which parse as statements, and
+// `module as name`, which parses as an item of a with.
 func convertClause(n *python.Node, kind string) *python.Node {
 	targets := n.List(python.FTargets)
 	switch {
 	case kind == "keyword" && n.Kind == python.Assign && len(targets) == 1 && targets[0].Kind == python.Name:
 		return python.New(python.Keyword).SetStr(python.FArg, targets[0].Str(python.FID)).Set(python.FValue, n.Get(python.FValue))
+	case kind == "alias" && n.Kind == python.WithItem && n.Get(python.FOptionalVars).Is(python.Name):
+		if name, dotted := dottedName(n.Get(python.FContextExpr)); dotted {
+			return python.New(python.Alias).SetStr(python.FName, name).SetStr(python.FAsname, n.Get(python.FOptionalVars).Str(python.FID))
+		}
 	case kind == "arg" && n.Kind == python.AnnAssign && n.Get(python.FTarget).Kind == python.Name && n.Get(python.FValue) == nil:
 		return python.New(python.Arg).SetStr(python.FArg, n.Get(python.FTarget).Str(python.FID)).Set(python.FAnnotation, n.Get(python.FAnnotation))
 	}
@@ -251,6 +288,7 @@ func (pythonSyntax) standIn(node, model dom.Node) error {
 	if context == python.Item {
 		context = python.Load
 	}
+	n.AdoptComments(model.(*python.Node))
 	if !n.IsExpr() {
 		return nil
 	}
@@ -296,6 +334,7 @@ func (pythonSyntax) inherits(template, old dom.Node) bool {
 
 func (pythonSyntax) finish(node, template dom.Node) dom.Node {
 	n := node.(*python.Node)
+	n.AdoptComments(template.(*python.Node))
 	if n.Has(python.FCtx) {
 		// The context is still the template's own node, or that of the code replaced.
 		n.Set(python.FCtx, python.New(template.(*python.Node).Ctx()).At(n))
