@@ -93,7 +93,7 @@ func (c *compiledRule) parseCode() (err error) {
 			return c.codeError("pattern", err)
 		}
 		c.xpaths.Match = c.pattern.xpath()
-		if c.Replace != nil && len(pattern) == 1 {
+		if c.Replace != nil && len(pattern) == 1 && l.syntax.holder(pattern[0]) == "" {
 			c.liftToStatement(pattern[0], template)
 		}
 	}

@@ -133,14 +133,10 @@ func (e *expander) appendFitted(nodes []dom.Node, n dom.Node, kind, what string)
 func (e *expander) fillScalars(n dom.Node, s *shape) error {
 	for _, scalar := range s.scalars {
 		text := scalar.text
-		if scalar.hole.exists() {
-			bound := e.captures.find(scalar.hole.name)
-			if bound == nil {
-				return fmt.Errorf("%s is not bound", scalar.hole)
-			}
-			var isName bool
-			if text, isName = e.language.identifierOf(*bound); !isName {
-				return fmt.Errorf("%s must be one name to stand where it does", scalar.hole)
+		if scalar.hole.exists() || scalar.parts != nil {
+			var err error
+			if text, err = e.dottedName(text); err != nil {
+				return err
 			}
 		} else if scalar.slot == e.language.syntax.literalSlot(n) {
 			if text = e.spellNames(text); text != scalar.text {
@@ -154,6 +150,23 @@ func (e *expander) fillScalars(n dom.Node, s *shape) error {
 		}
 	}
 	return nil
+}
+
+// dottedName fills in the captures among the parts of a name.
+func (e *expander) dottedName(name string) (string, error) {
+	parts := strings.Split(name, ".")
+	for i, part := range parts {
+		if captured, isCapture := strings.CutPrefix(part, "$"); isCapture {
+			bound, isName := e.captures.find(captured), false
+			if bound == nil {
+				return "", fmt.Errorf("%s is not bound", part)
+			}
+			if parts[i], isName = e.language.identifierOf(*bound); !isName {
+				return "", fmt.Errorf("%s must be one name to stand where it does", part)
+			}
+		}
+	}
+	return strings.Join(parts, "."), nil
 }
 
 // spellNames puts captured names, but never captured code, into a string literal.

@@ -220,6 +220,7 @@ func (goSyntax) jointPath(_, entry dom.Node, position string) string {
 	return "args/*[" + position + "]"
 }
 
+func (goSyntax) holder(dom.Node) string        { return "" }
 func (goSyntax) positional(dom.Node) bool      { return true }
 func (goSyntax) plain(entry dom.Node) bool     { return !goNode{entry}.is("Ellipsis") }
 func (goSyntax) ignores(dom.Kind, string) bool { return false }

@@ -61,6 +61,9 @@ type syntax interface {
 	// statementKind and expressionKind name those two abstract kinds.
 	statementKind() string
 	expressionKind() string
+	// holder names the one field in which a fragment's node can stand, if its
+	// spelling says so, as that of a decorator does.
+	holder(n dom.Node) string
 	// identifier returns the name of a node that is only a name, however wrapped.
 	identifier(n dom.Node) (string, bool)
 	// named returns the expression for an identifier, dotted name or number.

@@ -41,16 +41,22 @@ func (l *Language) newPattern(nodes []dom.Node) (*pattern, error) {
 		}
 		seen[h.name] = h
 	})
-	return p, errors.Join(err, checkGaps(shapes))
+	return p, errors.Join(err, checkDecidable(shapes))
 }
 
-func checkGaps(shapes []*shape) error {
+// checkDecidable refuses captures that could be divided in more than one way.
+func checkDecidable(shapes []*shape) error {
 	for i, s := range shapes {
 		if i > 0 && s.hole.many && shapes[i-1].hole.many {
 			return fmt.Errorf("nothing says where %s ends and %s begins", shapes[i-1].hole, s.hole)
 		}
+		for _, scalar := range s.scalars {
+			if scalar.parts != nil {
+				return fmt.Errorf("%s cannot be matched in parts; capture the whole name, and test it in `where`", scalar.text)
+			}
+		}
 		for _, list := range s.lists {
-			if err := checkGaps(list.items); err != nil {
+			if err := checkDecidable(list.items); err != nil {
 				return err
 			}
 		}

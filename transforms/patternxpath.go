@@ -19,7 +19,7 @@ const maxPatternTests = 6
 func (p *pattern) xpath() string {
 	l := p.language
 	if !p.isRun() {
-		return l.step(p.shapes[0])
+		return strings.TrimPrefix(l.syntax.holder(p.shapes[0].node)+"/", "/") + l.step(p.shapes[0])
 	}
 	var tests string
 	for _, s := range p.shapes {

@@ -93,9 +93,29 @@ func (s pythonSyntax) setArguments(n *python.Node, entries []*python.Node) error
 			return fmt.Errorf("a node of kind %s cannot be an argument", entry.KindName())
 		}
 	}
+	if name := repeatedName(keywords); name != "" {
+		return fmt.Errorf("the result is not Python: the keyword %s is given twice", name)
+	}
 	setList(n, argumentsField(n), arguments)
 	setList(n, python.FKeywords, keywords)
 	return nil
+}
+
+// repeatedName finds a keyword or parameter that is there twice, which parses but
+// does not compile.
+func repeatedName(nodes []*python.Node) string {
+	if len(nodes) < 2 {
+		return ""
+	}
+	seen := map[string]bool{}
+	for _, n := range nodes {
+		name := n.Str(python.FArg)
+		if seen[name] {
+			return name
+		}
+		seen[name] = name != ""
+	}
+	return ""
 }
 
 // setList leaves an unchanged list unwritten, so that the printer can copy its text.
@@ -217,6 +237,10 @@ func (s pythonSyntax) setParameters(n *python.Node, entries []*python.Node) erro
 				return fmt.Errorf("the parameter %s cannot follow those before it", soleParameter(part).Str(python.FArg))
 			}
 		}
+	}
+	all := slices.Concat(list.positionalOnly, list.positional, list.keywordOnly, []*python.Node{list.vararg, list.kwarg})
+	if name := repeatedName(all); name != "" {
+		return fmt.Errorf("the result is not Python: the parameter %s is there twice", name)
 	}
 	setList(n, python.FPosonlyargs, list.positionalOnly)
 	setList(n, python.FArgs, list.positional)

@@ -26,6 +26,8 @@ type scalarShape struct {
 	text    string
 	present bool
 	hole    hole
+	// parts are the captures among the parts of a dotted name, such as a module's.
+	parts []hole
 }
 
 // listShape is the content of one field, or of a node's joint list.
@@ -59,7 +61,7 @@ func parseHole(identifier string) (hole, error) {
 	} else if name == "" {
 		name = "_"
 	}
-	if name == "" || strings.ContainsAny(name, "$.") {
+	if name == "" || strings.Contains(name, "$") {
 		return hole{}, fmt.Errorf("%s is not a capture: write $NAME or $$$NAME, as a whole name", identifier)
 	}
 	return hole{name, many}, nil
@@ -79,7 +81,7 @@ func (l *Language) shapes(nodes []dom.Node) ([]*shape, error) {
 func (l *Language) shape(n dom.Node) (*shape, error) {
 	s := &shape{node: n}
 	var err error
-	if name, ok := l.syntax.identifier(n); ok {
+	if name, ok := l.syntax.identifier(n); ok && !strings.Contains(name, ".") {
 		if s.hole, err = parseHole(name); err != nil || s.hole.exists() {
 			return s, err
 		}
@@ -104,16 +106,25 @@ func (l *Language) shape(n dom.Node) (*shape, error) {
 	return s, nil
 }
 
-func (l *Language) addScalar(s *shape, slot int) (err error) {
+func (l *Language) addScalar(s *shape, slot int) error {
 	scalar := scalarShape{slot: slot}
 	scalar.text, scalar.present = s.node.Scalar(slot)
-	if slot != l.syntax.literalSlot(s.node) {
-		if scalar.hole, err = parseHole(scalar.text); scalar.hole.many {
-			return fmt.Errorf("%s stands for a list, but only one name fits here", scalar.hole)
+	if slot != l.syntax.literalSlot(s.node) && strings.Contains(scalar.text, "$") {
+		for part := range strings.SplitSeq(scalar.text, ".") {
+			switch h, err := parseHole(part); {
+			case err != nil:
+				return err
+			case h.many:
+				return fmt.Errorf("%s stands for a list, but only one name fits here", h)
+			case part == scalar.text:
+				scalar.hole = h
+			case h.exists():
+				scalar.parts = append(scalar.parts, h)
+			}
 		}
 	}
 	s.scalars = append(s.scalars, scalar)
-	return err
+	return nil
 }
 
 func (l *Language) addList(s *shape, slot int) error {
@@ -143,6 +154,9 @@ func eachHole(shapes []*shape, visit func(hole)) {
 		for _, scalar := range s.scalars {
 			if scalar.hole.exists() {
 				visit(scalar.hole)
+			}
+			for _, part := range scalar.parts {
+				visit(part)
 			}
 		}
 		for _, list := range s.lists {

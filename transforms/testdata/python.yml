@@ -140,6 +140,16 @@ rules:
     tests:
       - {in: import numpy.linalg as la, out: import numpy.linalg}
       - in: import numpy.linalg
+  - id: dotted-module
+    pattern: from $M import $N
+    replace: import vendor.$M.$N as $N
+    tests:
+      - {in: from a.b import c, out: import vendor.a.b.c as c}
+  - id: alias
+    match: p:Import/names/p:alias[@name = 'numpy'][not(@asname)]
+    replace: numpy as np
+    tests:
+      - {in: "import os, numpy", out: "import os, numpy as np"}
   - id: fresh-name
     pattern: $A, $B = $B, $A
     fresh: [T]
@@ -160,6 +170,21 @@ rules:
     tests:
       - {in: "try:\n    a\nexcept:\n    b  # c", out: "try:\n    a\nexcept Exception:\n    b  # c"}
       - in: "try: a\nexcept E: b"
+  - id: decorator
+    pattern: "@retry($N)"
+    replace: "@logged\n@retry(times=$N)"
+    tests:
+      - {in: "@a\n@retry(3)\ndef f(): retry(2)", out: "@a\n@logged\n@retry(times=3)\ndef f(): retry(2)"}
+  - id: delete-decorator
+    pattern: "@flaky"
+    replace: ""
+    tests:
+      - {in: "@flaky\nclass A: flaky", out: "class A: flaky"}
+  - id: with-target
+    pattern: "  closing($X) as $N"
+    replace: "  $X as $N"
+    tests:
+      - {in: "with a, closing(b) as c: d", out: "with a, b as c: d"}
   - id: operator
     match: p:Compare[comparators/p:Constant/@type = 'NoneType']/ops/p:Eq
     replace: is
