@@ -67,7 +67,7 @@ func translate(tree *dom.Tree, options translateOptions) (*translation, error) {
 		}},
 		{"specialize", func() error {
 			// The general versions alone tell whether a fault is in typed code.
-			if os.Getenv("PLEACH_TYPED") == "" {
+			if os.Getenv("PLEACH_GENERAL") != "" {
 				return nil
 			}
 			specialize.Module(module)
