@@ -83,6 +83,9 @@ func (c *compiledRule) parseCode() (err error) {
 		if template, err = l.syntax.fragment(*c.Replace); err != nil {
 			return c.codeError("replace", err)
 		}
+		if len(template) == 0 && strings.TrimSpace(*c.Replace) != "" {
+			return c.errorAt("replace", 0, `a comment needs some code to go with; to delete the match, write ""`)
+		}
 	}
 	if c.Pattern != "" {
 		if pattern, err = l.syntax.fragment(c.Pattern); err != nil {

@@ -129,6 +129,7 @@ func TestMistakesInRuleFilesNameTheirLineAndRule(t *testing.T) {
 		"rules:\n- id:\u00A0r\n  match: p:Call":     "no-break space",
 		"rules:\n- id: r\n  pattern: import a.$B":   "a.$B cannot be matched in parts",
 		rule + "  replace: 'except* E: pass'":       "r.yml:4:12: rule r: replace: ",
+		rule + "  replace: '# gone'":                "a comment needs some code",
 		rule + "  fix: g()":                         `r.yml:4:3: rule r: unknown key "fix"`,
 		rule + "  pattern: g()":                     `r.yml:4:3: rule r: the key "pattern" is given twice`,
 		rule + "  match: p:Call":                    "rule r: pattern: give a match or a pattern, not both",

@@ -240,6 +240,11 @@ rules:
       - {in: self.assertTrue(a), out: assert a}
       - in: x = self.assertTrue(a)
       - in: self.assertTrue(1)
+  - id: template-comments
+    pattern: old($X)
+    replace: "new($X)  # migrated"
+    tests:
+      - {in: "x = old(1) + old(2)", out: "x = new(1) + new(2)  # migrated"}
   - id: statement-only
     pattern: f($X);
     replace: g($X)
