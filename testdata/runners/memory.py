@@ -93,7 +93,7 @@ def main() -> int:
     parser.add_argument("sources", nargs="*", type=lambda name: Path(name).resolve(), help="programs (default: those of the Go tests)")
     parser.add_argument("--pleach", required=True, type=os.path.abspath, metavar="BIN")
     parser.add_argument("--python", metavar="EXE", help="default: python3-dbg for references, else this interpreter")
-    args = parser.parse_args()
+    args = parser.parse_intermixed_args()
     check = check_references if args.check == "references" else check_sanitizers
     args.python = args.python or ("python3-dbg" if args.check == "references" else sys.executable)
 
