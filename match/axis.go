@@ -167,6 +167,8 @@ func (s *search) descendants(from item, yield func(item) bool) bool {
 		return s.subtree(item{at: p}, yield)
 	case from.what == fieldItem:
 		return s.nodesBeneath(p, int(from.slot), yield)
+	case s.test.kinds != nil && s.seen == nil && s.asker == nil && s.fused == nil:
+		return s.kindsBeneath(p, yield)
 	case p.kind == dom.Item:
 		text, exists := textOf(p)
 		return !exists || s.subtree(text, yield)
@@ -180,6 +182,36 @@ func (s *search) descendants(from item, yield func(item) bool) bool {
 				return false
 			}
 		}
+	}
+	return true
+}
+
+// kindsBeneath is descendants for the commonest search, //kind, with nothing to
+// remember or advance. Most nodes are leaves, and it makes no place for those.
+func (s *search) kindsBeneath(parent *place, yield func(item) bool) bool {
+	var p *place
+	for _, f := range s.fields[parent.kind] {
+		for i := range parent.node.Len(f.slot) {
+			child := parent.node.Child(f.slot, i)
+			kind := child.Head().Kind
+			wanted, before := s.test.kinds[kind], s.yielded
+			if !wanted && len(s.fields[kind]) == 0 {
+				continue
+			}
+			if p == nil {
+				p = s.pool.get()
+			}
+			p.moveTo(parent, f.slot, i, child, kind)
+			if p.checkDepth(); wanted && !s.pass(item{at: p}, yield) || !s.kindsBeneath(p, yield) {
+				return false
+			}
+			if s.yielded > before {
+				p = nil
+			}
+		}
+	}
+	if p != nil {
+		s.pool.put(p)
 	}
 	return true
 }

@@ -35,9 +35,7 @@ func (e *evaluation) count(p *place, slot int) int {
 func (e *evaluation) enter(p, parent *place, slot, index int, child dom.Node) *place {
 	head := child.Head()
 	p.moveTo(parent, slot, index, child, head.Kind)
-	if p.depth > maxDepth {
-		panic(tooDeep{p})
-	}
+	p.checkDepth()
 	if e.fused != nil {
 		e.fused.locate(p, head)
 	}

@@ -16,7 +16,7 @@ type place struct {
 	inside             bool
 	slot, index, depth int32
 
-	// The rest serves the fused walk.
+	// The rest serves the fused walk, which sets state and passed itself.
 	state *state
 	// passed is the first rule that some node of the subtree may have yet to face.
 	passed uint32
@@ -29,10 +29,8 @@ func rootPlace(root dom.Node) *place { return &place{node: root, kind: root.Head
 
 // moveTo makes p the place of a child of parent.
 func (p *place) moveTo(parent *place, slot, index int, child dom.Node, kind dom.Kind) {
-	*p = place{
-		node: child, parent: parent, kind: kind, inside: parent.inside,
-		slot: int32(slot), index: int32(index), depth: parent.depth + 1,
-	}
+	p.node, p.parent, p.kind, p.inside = child, parent, kind, parent.inside
+	p.slot, p.index, p.depth, p.settledTo = int32(slot), int32(index), parent.depth+1, 0
 }
 
 // span returns the node's offsets, or those of a near ancestor if it has none.

@@ -28,10 +28,15 @@ func (r *run) newWalker(outward bool) *walker {
 // tooDeep is the panic that ends a run.
 type tooDeep struct{ at *place }
 
-func (w *walker) visit(p *place) {
-	if w.run.Visits++; p.depth > maxDepth {
+func (p *place) checkDepth() {
+	if p.depth > maxDepth {
 		panic(tooDeep{p})
 	}
+}
+
+func (w *walker) visit(p *place) {
+	w.run.Visits++
+	p.checkDepth()
 }
 
 func (w *walker) evaluate(r *rule, p *place) *evaluation {

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-func main() { os.Exit(execute(newRootCommand())) }
+func main() { os.Exit(withHeapFloor(func() int { return execute(newRootCommand()) })) }
 
 // exitStatus is an error that ends the command with that status and no message.
 type exitStatus int

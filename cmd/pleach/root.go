@@ -56,6 +56,7 @@ func prepare(cmd *cobra.Command, args []string) error {
 	if workers(cmd) < 0 {
 		return usageError(cmd, errors.New("-j takes a number of workers, or 0 for one for each core"))
 	}
+	limitCores(workers(cmd))
 	return nil
 }
 
