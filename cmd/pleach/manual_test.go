@@ -26,7 +26,7 @@ func readManual(t *testing.T, page string) string {
 func TestManualExamples(t *testing.T) {
 	block := regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$")
 	fileName := regexp.MustCompile(`^(?:#|//) (\w+\.\w+)\n`)
-	for _, page := range []string{"tutorial", "rules", "dom", "commands", "modernize"} {
+	for _, page := range []string{"tutorial", "rules", "dom", "commands", "modernize", "xpath", "languages"} {
 		t.Run(page, func(t *testing.T) {
 			folder := t.TempDir()
 			for _, found := range block.FindAllStringSubmatch(readManual(t, page), -1) {
