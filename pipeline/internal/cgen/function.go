@@ -19,7 +19,10 @@ type bodyWriter struct {
 	// ownsFrame is set for the typed version of a function that does not
 	// suspend. It keeps a copy of each slot in a C variable.
 	ownsFrame bool
-	isEntry   bool // see isOwnEntry
+	// linkages is by block, and nil unless the frame is linked late.
+	linkages []linkage
+	linkage  linkage
+	isEntry  bool // see isOwnEntry
 
 	block    *ir.Block
 	traced   bool
@@ -123,14 +126,21 @@ func (w *bodyWriter) blocks() []byte {
 	slices.SortStableFunc(order, func(a, b *ir.Block) int {
 		return rank(b, expected) - rank(a, expected)
 	})
+	if w.ownsFrame {
+		w.linkages = planLinkage(w.f, index.Order)
+	}
 	starts := make([]int, len(order)+1)
 	for i, b := range order {
-		w.block, w.at = b, -1
+		w.block, w.at, w.linkage = b, -1, linked
+		if w.linkages != nil {
+			w.linkage = w.linkages[b.Index]
+		}
 		w.traced = w.Trace != nil && expected[b.Index] && w.f.Typed == nil
 		if b.Point != 0 {
 			w.resumptions = append(w.resumptions, resumption{b.Point, w.label(b)})
 		}
 		for j := range b.Ops {
+			w.linkIfNeeded(&b.Ops[j])
 			w.operation(&b.Ops[j])
 		}
 		var following *ir.Block
@@ -143,7 +153,11 @@ func (w *bodyWriter) blocks() []byte {
 	labelled := make([]byte, 0, w.text.Len()+len(order)*10)
 	for i, b := range order {
 		if w.targeted[b.Index] {
-			labelled = append(append(labelled, w.label(b)...), ":;\n"...)
+			colon := ":;\n"
+			if w.f.IsTyped && rank(b, expected) == 0 {
+				colon = ": PL_RARE_PATH;\n"
+			}
+			labelled = append(append(labelled, w.label(b)...), colon...)
 		}
 		labelled = append(labelled, w.text.Bytes()[starts[i]:starts[i+1]]...)
 	}
@@ -239,12 +253,19 @@ func (w *bodyWriter) resume(otherCases string) {
 // declare writes the variables that the blocks use.
 func (w *bodyWriter) declare() {
 	out := &w.code
-	out.WriteString("    PL_SPARE PlPosition at = pl_positions(fr);\n")
+	if w.ownsFrame {
+		out.WriteString("    PL_SPARE PlPosition at = pl_code_positions(fn->code_object);\n")
+		out.WriteString("    PL_SPARE PyObject *globals = fn->globals, *builtins = fn->builtins;\n")
+	} else {
+		out.WriteString("    PL_SPARE PlPosition at = pl_positions(fr);\n")
+	}
 	if w.frame.words > 0 {
 		fmt.Fprintf(out, "    PL_SPARE PlWord *words = PL_WORDS(fr, %d);\n", w.frame.slots)
 	}
 	if w.f.IsTyped {
 		out.WriteString("    PL_SPARE PlWord returned = {0};\n")
+	}
+	if w.f.IsTyped && !w.ownsFrame {
 		out.WriteString("    PL_SPARE PyObject *globals = pl_frame_globals(fr), *builtins = pl_frame_builtins(fr);\n")
 	}
 	if w.argCount > 0 {

@@ -87,13 +87,16 @@ func (w *bodyWriter) count(op *ir.Op) {
 func (w *bodyWriter) bind(op *ir.Op) {
 	slot, held, value := w.slot(op.Args[0]), w.value(op.Args[0]), w.value(op.Args[1])
 	set := "PL_SET_SLOT(fr, " + slot + ", " + value + ");"
+	if w.linkage == unlinked {
+		set = ""
+	}
 	if w.ownsFrame {
 		set += " " + held + " = " + value + ";"
 	}
 	switch {
 	case op.Prim == ir.Init:
 		w.line(set)
-	case w.block.Hot:
+	case w.block.Hot || w.linkage != linked:
 		w.line("{ PyObject *old = ", held, "; ", set, " pl_xrelease(old); }")
 	case w.ownsFrame:
 		w.line("pl_store(fr, ", slot, ", ", value, "); ", held, " = ", value, ";")

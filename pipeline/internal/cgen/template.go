@@ -2,6 +2,7 @@ package cgen
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,6 +15,9 @@ type expansion struct {
 	setup, after string // statements to put around it
 	assigns      bool   // the text sets the result itself
 }
+
+// moduleWideCaches do not depend on which function uses them.
+var moduleWideCaches = []string{"Global", "Shape", "Math", "Attrs", "Methods", "Stores"}
 
 type cacheKey struct {
 	kind     string
@@ -110,7 +114,7 @@ func (w *bodyWriter) cache(op *ir.Op, reference string) (name string, length int
 		length++
 	}
 	key := cacheKey{kind: reference[1:length], owner: w.f.Index}
-	if key.kind == "Global" || key.kind == "Shape" || key.kind == "Math" {
+	if slices.Contains(moduleWideCaches, key.kind) {
 		key.owner = -1
 	}
 	if length < len(reference) && reference[length] >= '0' && reference[length] <= '9' {

@@ -37,29 +37,38 @@ func (w *bodyWriter) typedFunction(f *ir.Func, blocks []byte) {
 
 	out := &w.code
 	fmt.Fprintf(out, "\n/* %s */\n%s {\n    PL_FRAME(fr, %d, %d);\n    PlResult result = {0};\n", bodyName(f), signature, w.frame.slots, w.frame.words)
-	fmt.Fprintf(out, "    if (pl_unlikely(pl_frame_enter(ts, fr, fn, (PyObject *[]){%s}, %d, %d, %d, %d) < 0)) return result;\n",
-		strings.Join(append(objects, "NULL"), ", "), len(objects), f.NamedSlots(), len(f.FreeVars), w.frame.slots)
+	out.WriteString("    if (pl_may_be_too_deep(ts) && pl_check_depth(ts) < 0) {")
+	for _, object := range objects {
+		out.WriteString(" pl_xdrop(" + object + ");")
+	}
+	out.WriteString(" return result; }\n    PL_SPARE int linked = 0;\n")
 	w.declare()
-	named := f.NamedSlots()
-	var reload, release strings.Builder
-	for slot, local := range f.Locals {
+	firstFree := f.NamedSlots() - len(f.FreeVars)
+	var reload strings.Builder
+	for slot := range f.Locals {
 		initial := "NULL"
 		if slot < len(objects) {
 			initial = objects[slot]
+		} else if free := slot - firstFree; free >= 0 && free < len(f.FreeVars) {
+			initial = fmt.Sprintf("fn->closure[%d]", free)
 		}
-		if f.IsFree(local, named) {
-			initial = fmt.Sprintf("PL_SLOT(fr, %d)", slot)
-		} else {
-			fmt.Fprintf(&reload, "    slot%d = PL_SLOT(fr, %[1]d);\n", slot)
-			fmt.Fprintf(&release, "    pl_xrelease(slot%d);\n", slot)
-		}
-		fmt.Fprintf(out, "    PL_SPARE PyObject *slot%d = %s;\n", slot, initial)
+		fmt.Fprintf(out, "    PyObject *slot%d = %s;\n", slot, initial)
+		fmt.Fprintf(&reload, "    slot%d = PL_SLOT(fr, %[1]d);\n", slot)
 	}
 	w.declareHandover()
-	w.startTyped()
+	out.WriteString("    PL_AT(fr, at, -1);\n")
+	if w.linkages == nil {
+		out.WriteString("    " + w.linkText(true) + "\n")
+	}
+	if len(w.resumptions) > 0 {
+		w.startTyped()
+	}
 	out.Write(blocks)
 	if w.handsOver {
-		out.WriteString("hand_over:\n")
+		out.WriteString("hand_over: PL_RARE_PATH;\n")
+		if w.linkages != nil {
+			out.WriteString("    if (!linked) { " + w.linkText(false) + " }\n")
+		}
 		fmt.Fprintf(out, "    result.object = pl_hand_over(ts, fr, &codes[%d], %s, recipe, %d);\n", f.Index, bodyName(f), min(len(w.resumptions), 1))
 		if len(w.resumptions) > 0 {
 			out.WriteString("    if (result.object != PL_HANDED_BACK) goto leave_slowly;\n" + reload.String())
@@ -67,10 +76,11 @@ func (w *bodyWriter) typedFunction(f *ir.Func, blocks []byte) {
 		}
 		out.WriteString("    goto leave_slowly;\n")
 	}
+	leave := w.leaveText()
 	if w.hasLeaves {
-		out.WriteString("leave:\n    if (pl_unlikely(!pl_frame_unlink(ts, fr))) goto leave_slowly;\n" + release.String() + "    return result;\n")
+		out.WriteString("leave:\n" + leave)
 	}
-	if w.hasLeaves || w.handsOver {
+	if w.hasLeaves && leave != "" || w.handsOver {
 		out.WriteString("leave_slowly:\n")
 	}
 	out.WriteString("    pl_frame_leave(ts, fr);\n    return result;\n}\n")

@@ -121,6 +121,14 @@ func isPlainMember(member *python.Node) bool {
 	return member.Is(python.Assign, python.AnnAssign) && operandKind(facts.TypeOf(member.Get(python.FValue))) != unknown
 }
 
+// probe looks a name up through a cache that suits the number of likely classes.
+func (b *builder) probe(prim *ir.Prim, owner *value, name string) ir.Value {
+	if len(classesOfValue(owner)) > 1 {
+		prim = ofSeveral[prim]
+	}
+	return b.emit(prim, b.object(owner), b.f.Str(name))
+}
+
 func (b *builder) getAttr(op *ir.Op) bool {
 	owner, name := b.operand(op.Args[0]), b.nameArg(op, 1)
 	if i := slices.Index(owner.names, name); owner.kind == virtualInstance && i >= 0 {
@@ -139,7 +147,7 @@ func (b *builder) getAttr(op *ir.Op) bool {
 			return b.emit(field, b.findFields(owner, class), b.shapeNames(class), b.f.Int(number), b.object(owner))
 		}
 	} else if holdsData(owner, name) {
-		read = func() ir.Value { return b.emit(peekAttr, b.object(owner), b.f.Str(name)) }
+		read = func() ir.Value { return b.probe(peekAttr, owner, name) }
 	} else {
 		return false
 	}
@@ -175,7 +183,7 @@ func (b *builder) setAttr(op *ir.Op) bool {
 	}
 	store := b.prepareStore(v)
 	if number < 0 {
-		store(b.emit(attrPlace, b.object(owner), b.f.Str(name)), owner)
+		store(b.probe(attrPlace, owner, name), owner)
 		return b.saved()
 	}
 	fields := b.findFields(owner, class)
@@ -212,7 +220,7 @@ func (b *builder) loadMethod(op *ir.Op) bool {
 			callee = b.borrowed(b.emit(classMember, b.typeOf(owner), b.f.Str(name)))
 			b.emit(requireFunction, callee.object)
 		} else {
-			callee = b.borrowed(b.emit(peekMethod, b.object(owner), b.f.Str(name)))
+			callee = b.borrowed(b.probe(peekMethod, owner, name))
 		}
 	}
 	callee.hint = hint
@@ -221,13 +229,13 @@ func (b *builder) loadMethod(op *ir.Op) bool {
 }
 
 // methodsOf returns the hint of the defs that a method is likely to be, or nil
-// unless they are few and each is known.
+// unless each is known.
 func (b *builder) methodsOf(owner *value, name string) *facts.Type {
 	var defs []*scope.Scope
 	union := &facts.Type{Kind: facts.Union}
 	for _, class := range classesOfValue(owner) {
 		def := class.Method(name)
-		if b.sourceOf(def) == nil || slices.Contains(class.Hot, name) || definesAny(class, "__getattribute__") {
+		if def == nil || slices.Contains(class.Hot, name) || definesAny(class, "__getattribute__") {
 			return nil
 		}
 		if !slices.Contains(defs, def) {
@@ -235,7 +243,7 @@ func (b *builder) methodsOf(owner *value, name string) *facts.Type {
 		}
 	}
 	switch {
-	case len(defs) == 0 || len(defs) > mostTargets:
+	case len(defs) == 0:
 		return nil
 	case len(defs) == 1:
 		return union.Members[0]

@@ -42,17 +42,14 @@ type builder struct {
 	reentries            []*ir.Block // headers of the general version
 	unwinding, abandoned *ir.Block
 
-	lastID    int
-	gain      int
-	called    []*source
-	makesCall bool
+	lastID int
+	gain   int
+	called []*source
 }
 
 func newBuilder(p *plan, s *source, heads map[*ir.Block]*assumptions) *builder {
-	first := int32(s.FirstLine)
-	start := s.At(ir.Position{Line: first, EndLine: first})
 	b := &builder{
-		plan: p, top: s, f: s.NewVersion(), heads: heads, pos: start,
+		plan: p, top: s, f: s.NewVersion(), heads: heads, pos: ir.NoPosition,
 		failures: map[*ir.Block][]*path{}, loopHeads: map[*ir.Block]*loopHead{},
 		handovers: map[*ir.Block]*checkpoint{}, optional: map[*ir.Handover][]int{},
 	}
@@ -72,13 +69,8 @@ func newBuilder(p *plan, s *source, heads map[*ir.Block]*assumptions) *builder {
 }
 
 func (b *builder) function() {
-	entry, start := b.block, b.pos
 	b.jumpToNew()
 	b.walk(b.top)
-	// Recursion is the other way to run for ever.
-	if b.makesCall && !b.top.Suspends() {
-		entry.Ops = append(entry.Ops, ir.Op{Prim: ir.Poll, OnFail: b.unwinder(), Pos: start})
-	}
 	b.addReentries()
 }
 

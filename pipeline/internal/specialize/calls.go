@@ -58,11 +58,11 @@ func (b *builder) call(op *ir.Op) bool {
 	case hint.Kind == facts.ClassType:
 		return b.construct(op, callee, hint.Class, args)
 	case hint.Kind == facts.Function:
-		return b.callKnown(op, callee, b.sourceOf(hint.Func), args)
+		return b.callKnown(op, callee, b.sourceOf(hint.Func), args) || b.callThroughEntry(op, callee, args)
 	case hint.Kind == facts.Instance && args.keywords == nil:
 		return b.inlineSpecial(op, "__call__", append([]*value{callee}, args.values...)...)
 	case !b.isInlining():
-		return b.callAnyOf(op, present(callee.hint))
+		return b.callAnyOf(op, present(callee.hint)) || b.callThroughEntry(op, callee, args)
 	}
 	return false
 }
@@ -112,6 +112,26 @@ func (b *builder) callKnown(op *ir.Op, callee *value, target *source, args argum
 	return false
 }
 
+// callThroughEntry calls what is likely to be some function of the module.
+func (b *builder) callThroughEntry(op *ir.Op, callee *value, args arguments) bool {
+	hints := present(callee.hint)
+	isOther := func(hint *facts.Type) bool { return hint.Kind != facts.Function }
+	if b.isInlining() || args.keywords != nil || len(hints) == 0 || slices.ContainsFunc(hints, isOther) {
+		return false
+	}
+	objects := b.objects(append([]*value{callee}, args.values...))
+	b.beforeCall()
+	return b.answer(op, b.owned(unknown, b.emit(callFunction, objects...)))
+}
+
+// beforeCall polls once on each path, since recursion is the other way to run for ever.
+func (b *builder) beforeCall() {
+	if b.runsCode(); !b.polled && !b.top.Suspends() {
+		b.emit(ir.Poll)
+		b.polled = true
+	}
+}
+
 // takesDirectly reports whether the typed version is likely to accept the arguments.
 func (s *source) takesDirectly(params []*value) bool {
 	for slot, v := range params {
@@ -150,8 +170,8 @@ func (b *builder) callDirectly(op *ir.Op, callee *value, target *source, params 
 		}
 	}
 	function := b.object(callee)
-	b.runsCode()
-	b.makesCall, b.called = true, append(b.called, target)
+	b.beforeCall()
+	b.called = append(b.called, target)
 	object := b.emit(target.directCall(), slices.Concat([]ir.Value{function}, numbers, objects)...)
 	result := b.owned(unknown, object)
 	if target.result != ir.Object {

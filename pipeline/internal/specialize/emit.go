@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/pleach/pleach/pipeline/internal/ir"
+	"github.com/pleach/pleach/transforms/facts"
 )
 
 // emit appends an operation, and returns its result if it has one. A guard
@@ -106,7 +107,6 @@ func (b *builder) generic(op *ir.Op) {
 	}
 	b.mayInline = b.isInlining()
 	if isCall(prim) {
-		b.makesCall = true
 		b.showLocals()
 	}
 	args, large := make([]ir.Value, len(op.Args)), false
@@ -118,10 +118,12 @@ func (b *builder) generic(op *ir.Op) {
 			args[i] = v.raw
 		}
 	}
-	switch prim.Effect {
-	case ir.RunsCode, ir.Writes:
+	switch b.polled = b.polled || prim == ir.Poll; {
+	case isCall(prim) && sole(b.operand(op.Args[0]).hint).Kind != facts.Builtin:
+		b.beforeCall()
+	case prim.Effect < ir.Allocates:
 		b.runsCode()
-	case ir.Allocates:
+	case prim.Effect == ir.Allocates:
 		b.forgetHeap()
 	}
 	out := make([]ir.Value, len(op.Out))

@@ -1,11 +1,19 @@
 package specialize
 
 import (
+	"slices"
+
 	"github.com/pleach/pleach/pipeline/internal/ir"
+	"github.com/pleach/pleach/transforms/facts"
 )
 
 func (b *builder) getIter(op *ir.Op) bool {
-	iterator := b.virtualIterator(b.operand(op.Args[0]))
+	v := b.operand(op.Args[0])
+	if isGenerator(v) && !b.isInlining() {
+		b.frame().temps[op.Out[0]] = b.iterators([]*value{v})[0]
+		return true
+	}
+	iterator := b.virtualIterator(v)
 	return iterator != nil && b.answer(op, iterator)
 }
 
@@ -43,6 +51,7 @@ func (b *builder) iterators(values []*value) []*value {
 				return values
 			}
 			iterators[i] = b.owned(unknown, b.emit(ir.GetIter, object))
+			iterators[i].hint = v.hint
 		}
 	}
 	return iterators
@@ -51,7 +60,7 @@ func (b *builder) iterators(values []*value) []*value {
 // next also takes the exit of its block on each path where the iterator is exhausted.
 func (b *builder) next(op *ir.Op) bool {
 	iterator := b.operand(op.Args[0])
-	if !iterator.kind.isIterator() {
+	if !iterator.kind.isIterator() && !isGenerator(iterator) {
 		return false
 	}
 	item := b.advance(iterator, b.here.block.Next[1])
@@ -60,6 +69,11 @@ func (b *builder) next(op *ir.Op) bool {
 		b.forgetHeap()
 	}
 	return true
+}
+
+func isGenerator(v *value) bool {
+	hints := present(v.hint)
+	return len(hints) > 0 && !slices.ContainsFunc(hints, func(hint *facts.Type) bool { return hint.Kind != facts.Generator })
 }
 
 // goOnIf leaves a loop, by its exit, where a test fails.
@@ -109,7 +123,11 @@ func (b *builder) advance(iterator *value, done *ir.Block) *value {
 	}
 	object := b.object(iterator)
 	b.runsCode()
-	item := b.owned(unknown, b.emit(ir.Next, object))
+	prim := ir.Next
+	if isGenerator(iterator) {
+		prim = nextOfGenerator
+	}
+	item := b.owned(unknown, b.emit(prim, object))
 	b.goOnIf(ir.IfPresent, item.object, done)
 	item.mayLack = false
 	return item

@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"github.com/pleach/pleach/pipeline/internal/ir"
-	"github.com/pleach/pleach/transforms/facts"
 )
 
 // assumptions are what earlier passes learnt of a loop.
@@ -53,16 +52,12 @@ func (b *builder) enterLoop(header *ir.Block) {
 		return ""
 	})
 	b.separateVirtuals(head.groups)
-	hints := make([]*facts.Type, len(head.groups))
-	for i, g := range head.groups {
+	for _, g := range head.groups {
 		g.state = b.groupState(g)
 		for _, h := range g.holders {
 			if returning, known := learnt.returning[h]; known {
 				g.state = g.state.join(returning)
 			}
-		}
-		if v := b.at(g.holders[0]).value; v != nil && b.isInvariant(header, g.holders[0]) {
-			hints[i] = v.hint
 		}
 	}
 	incoming := b.conform(head.groups)
@@ -73,13 +68,22 @@ func (b *builder) enterLoop(header *ir.Block) {
 	b.block.JumpTo(head.block)
 	head.model = b.path
 	b.resume(head.block, head.model, head.groups, head.leaves)
-	for i, g := range head.groups {
-		if v := b.at(g.holders[0]).value; v != nil {
-			v.hint = hints[i]
+	for _, g := range head.groups {
+		if first := g.holders[0]; b.isInvariant(header, first) {
+			copyHints(b.at(first).value, head.model.at(first).value)
 		}
 	}
 	b.forgetHeap()
 	b.loopHeads[header] = head
+}
+
+func copyHints(to, from *value) {
+	if to != nil && from != nil {
+		to.hint = from.hint
+		for i := range min(len(to.parts), len(from.parts)) {
+			copyHints(to.parts[i], from.parts[i])
+		}
+	}
 }
 
 // closeLoop ends a path at the head of its loop, or learns why it cannot.

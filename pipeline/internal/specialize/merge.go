@@ -190,6 +190,7 @@ func (b *builder) keepCommonKnowledge(paths []*path, groups []*group) {
 	if !slices.ContainsFunc(paths, func(p *path) bool { return p.checkpoint != paths[0].checkpoint }) {
 		b.checkpoint = paths[0].checkpoint
 	}
+	b.polled = !slices.ContainsFunc(paths, func(p *path) bool { return !p.polled })
 	var restore func(v *value, before []*value)
 	restore = func(v *value, before []*value) {
 		first := before[0]

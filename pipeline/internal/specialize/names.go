@@ -32,6 +32,9 @@ func (b *builder) loadGlobal(op *ir.Op) bool {
 	case facts.Function, facts.ClassType, facts.Instance:
 		worthwhile = true
 	}
+	if rest := b.here.block.Ops[b.here.op+1:]; !b.isInlining() && len(rest) > 0 && rest[0].Prim == ir.IsBuiltin {
+		worthwhile, prim = true, peekBuiltin
+	}
 	if !worthwhile && !b.isInlining() && b.checkpoint.block == nil {
 		return false
 	}

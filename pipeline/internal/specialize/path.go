@@ -55,6 +55,7 @@ type path struct {
 	// scopes are the operations that entered the open inline scopes.
 	scopes     []*ir.Op
 	checkpoint *checkpoint
+	polled     bool
 }
 
 // reading names a global, if its owner is 0, or else an attribute or a cell's content.
@@ -82,7 +83,7 @@ func (p *path) clone() *path {
 		}
 		return &made
 	}
-	other := &path{block: p.block, frames: slices.Clone(p.frames), read: maps.Clone(p.read), scopes: slices.Clip(p.scopes), checkpoint: p.checkpoint}
+	other := &path{block: p.block, frames: slices.Clone(p.frames), read: maps.Clone(p.read), scopes: slices.Clip(p.scopes), checkpoint: p.checkpoint, polled: p.polled}
 	for i := range other.frames {
 		frame := &other.frames[i]
 		frame.locals, frame.temps, frame.result = slices.Clone(frame.locals), maps.Clone(frame.temps), clone(frame.result)

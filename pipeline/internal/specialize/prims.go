@@ -206,6 +206,12 @@ var (
 	peekAttr    = fetch("peek_attr", "pl_peek_attr($0, $1, $@Attr1)")
 	peekMethod  = fetch("peek_method", "pl_peek_method($0, $1, $@Method1)")
 	attrPlace   = guard("attr_place", ir.Address, "($r = pl_peek_attr_slot($0, $1, $@Store1)) != NULL")
+	// ofSeveral has the forms of those three for an owner that may be of several classes.
+	ofSeveral = map[*ir.Prim]*ir.Prim{
+		peekAttr:   fetch("peek_any_attr", "pl_peek_attr($0, $1, pl_way($0, $@Attrs1))"),
+		peekMethod: fetch("peek_any_method", "pl_peek_method($0, $1, pl_way($0, $@Methods1))"),
+		attrPlace:  guard("any_attr_place", ir.Address, "($r = pl_peek_attr_slot($0, $1, pl_way($0, $@Stores1))) != NULL"),
+	}
 
 	// The third argument of these is the names again, or null to forbid binding the shape anew.
 	findFields        = guard("find_fields", ir.Address, "pl_fields($0, $2, $@Shape1, &$r)")
@@ -225,12 +231,14 @@ var (
 	getterOf           = fetch("getter", "pl_getter($0)")
 	requirePlainLookup = guard("require_plain_lookup", ir.Void, "((PyTypeObject *)$0)->tp_getattro == PyObject_GenericGetAttr")
 
-	runsCode       = pure("runs_code", ir.Bool, "pl_runs_code($0, $1)")
-	requireNames   = guard("require_names", ir.Void, "pl_shares_names($0, globals, builtins)")
-	requireMath    = guard("require_math", ir.Void, "pl_is_math($0, $1, $@Math1)")
-	defaultValue   = fetch("default", "pl_default($0, $1)")
-	closureCell    = pure("closure_cell", ir.Object, "((PlFunction *)$0)->closure[$1]")
-	returnedNumber = map[kind]*ir.Prim{
+	runsCode        = pure("runs_code", ir.Bool, "pl_runs_code($0, $1)")
+	requireNames    = guard("require_names", ir.Void, "pl_shares_names($0, globals, builtins)")
+	requireMath     = guard("require_math", ir.Void, "pl_is_math($0, $1, $@Math1)")
+	defaultValue    = fetch("default", "pl_default($0, $1)")
+	closureCell     = pure("closure_cell", ir.Object, "((PlFunction *)$0)->closure[$1]")
+	callFunction    = &ir.Prim{Name: "call_function", C: "pl_call_likely_function(ts, $0, $*1, $#1)", Result: ir.Object, Fails: ir.IfNull, Steals: ir.StealsFrom(1), Direct: true}
+	nextOfGenerator = &ir.Prim{Name: "next_of_generator", C: "pl_next_of_likely_generator(ts, $0)", Result: ir.Object, Nullable: true, Fails: ir.IfNullSet, Direct: true}
+	returnedNumber  = map[kind]*ir.Prim{
 		integer: pure("returned_int", ir.Int, "returned.i"),
 		float:   pure("returned_float", ir.Float, "returned.f"),
 	}

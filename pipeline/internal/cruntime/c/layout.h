@@ -19,8 +19,9 @@
 #pragma GCC visibility push(hidden)
 
 #ifndef pl_likely
-#define pl_likely(x) __builtin_expect(!!(x), 1)
-#define pl_unlikely(x) __builtin_expect(!!(x), 0)
+/* With the usual odds of nine to one, what follows a few dozen checks would count as cold. */
+#define pl_likely(x) __builtin_expect_with_probability(!!(x), 1, 0.99)
+#define pl_unlikely(x) __builtin_expect_with_probability(!!(x), 0, 0.99)
 #endif
 #define PL_FAST static inline __attribute__((always_inline))
 #define PL_APART __attribute__((noinline))

@@ -6,6 +6,21 @@
 
 #define PL_SPARE __attribute__((unused))
 #define PL_SELDOM __attribute__((cold))
+#ifdef __clang__
+#define PL_RARE_PATH
+#else
+#define PL_RARE_PATH __attribute__((cold))
+#endif
+
+/* The rest of pl_frame_enter, for a frame that has its slots and its position. */
+PL_FAST void pl_frame_link(PyThreadState *ts, PlFrame *fr, PlFunction *fn, int named_count) {
+    PlPosition position = PL_INSTRUCTION(&fr->base);
+    pl_frame_describe(fr, fn, fn->code_object, named_count);
+    PL_AT(fr, position, 0);
+    pl_frame_push(ts, fr);
+}
+
+PL_RARE void pl_frame_link_apart(PyThreadState *ts, PlFrame *fr, PlFunction *fn, int named_count);
 
 /* What a typed version returns: an object, null if it failed, or PL_UNBOXED and a number. */
 typedef struct {
@@ -24,7 +39,17 @@ PL_FAST int pl_take_result(PlResult result, PyObject **object, PlWord *number) {
 
 /* Whether an object is a function that runs some known code. */
 PL_FAST int pl_runs_code(PyObject *object, PlCode *code) {
-    return pl_is_function(object) && ((PlFunction *)object)->code == code;
+    return pl_likely(pl_is_function(object)) && ((PlFunction *)object)->code == code;
+}
+
+/* Calls what is likely to be a compiled function, with the arguments of pl_call. */
+PL_FAST PyObject *pl_call_likely_function(PyThreadState *ts, PyObject *callee, PyObject **args, Py_ssize_t count) {
+    if (pl_likely(pl_takes_exactly(callee, count))) return ((PlFunction *)callee)->entry(ts, (PlFunction *)callee, args);
+    return pl_call(ts, callee, NULL, args, count);
+}
+
+PL_FAST PyObject *pl_next_of_likely_generator(PyThreadState *ts, PyObject *iterator) {
+    return pl_likely(pl_is_generator(iterator)) ? pl_generator_next(ts, iterator) : pl_next(ts, iterator);
 }
 
 /* Whether a function of this module was made by the same run of it as the caller. */

@@ -124,6 +124,10 @@ static int prepare(PlFrame *fr, PlCode *code, const char *recipe, PlWord *carrie
     return status;
 }
 
+void pl_frame_link_apart(PyThreadState *ts, PlFrame *fr, PlFunction *fn, int named_count) {
+    pl_frame_link(ts, fr, fn, named_count);
+}
+
 /* A loop whose guards keep failing tries the typed version once in so many turns. */
 #define MOST_PATIENCE 32
 
@@ -139,8 +143,11 @@ PyObject *pl_hand_over(PyThreadState *ts, PlFrame *fr, PlCode *code, PlBody gene
         fr->point = PL_FINISHED;
         return NULL;
     }
-    words[PL_TURNS_LEFT].i = may_hand_back ? words[PL_PATIENCE].i : 0;
-    words[PL_PATIENCE].i = Py_MIN(words[PL_PATIENCE].i * 2, MOST_PATIENCE);
+    pl_stay_general(words);
+    if (may_hand_back) {
+        words[PL_TURNS_LEFT].i = words[PL_PATIENCE].i;
+        words[PL_PATIENCE].i = Py_MIN(words[PL_PATIENCE].i * 2, MOST_PATIENCE);
+    }
     return general(ts, fr, NULL);
 }
 

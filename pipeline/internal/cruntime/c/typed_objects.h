@@ -168,6 +168,15 @@ PyObject *pl_new_shaped(PyObject *type, PyObject *names, PyObject *order, PyObje
 /* Sets an attribute of a new instance without running anything, and takes the value. */
 int pl_init_attribute(PyObject *object, PyObject *name, PyObject *value);
 
+/* For a site that sees several classes: one of the usual caches for each. */
+typedef struct {
+    PlAttrCache ways[16];
+} PlAttrsCache, PlMethodsCache, PlStoresCache;
+
+PL_FAST PlAttrCache *pl_way(PyObject *owner, PlAttrsCache *cache) {
+    return &cache->ways[Py_TYPE(owner)->tp_version_tag % 16];
+}
+
 /* What a class has under a name, borrowed, or null. */
 typedef struct {
     uint64_t version;
