@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"bytes"
 	"cmp"
 	"go/ast"
 	"go/token"
@@ -134,24 +135,17 @@ func (p *printer) withLostComments() []byte {
 		case !holder.block:
 			insertions = append(insertions, insertion{holder.before, text + "\n"})
 		default:
-			insertions = append(insertions, insertion{holder.before, "\n" + blank + text + p.breakAt(holder.before)})
+			insertions = append(insertions, insertion{holder.before, "\n" + blank + text})
 		}
 	}
 	slices.SortStableFunc(insertions, func(a, b insertion) int { return a.at - b.at })
 	draft, from := []byte(nil), 0
-	for _, in := range insertions {
-		if text, continues := strings.CutPrefix(in.text, "\n"); continues && from == in.at && len(draft) > 0 && draft[len(draft)-1] == '\n' {
-			in.text = text
-		}
+	for i, in := range insertions {
 		draft, from = append(append(draft, p.out[from:in.at]...), in.text...), in.at
+		isLastHere := i+1 == len(insertions) || insertions[i+1].at > from
+		if isLastHere && !strings.HasSuffix(in.text, "\n") && !bytes.HasPrefix(p.out[from:], []byte("\n")) {
+			draft = append(draft, '\n')
+		}
 	}
 	return append(draft, p.out[from:]...)
-}
-
-// breakAt returns a line break, unless the draft has one at this offset.
-func (p *printer) breakAt(offset int) string {
-	if offset < len(p.out) && p.out[offset] == '\n' {
-		return ""
-	}
-	return "\n"
 }

@@ -95,7 +95,7 @@ func (p *printer) node(n *Node, at setting) {
 		p.generate(n, at)
 	case !p.changed[n] && !exposed:
 		p.copySource(n.Start, n.End)
-	case isReordered(n):
+	case p.movesComments(n):
 		p.generate(n, at)
 	default:
 		p.splice(n, at)
@@ -116,10 +116,21 @@ func (p *printer) opensRightly(n *Node, at setting) bool {
 	return true
 }
 
-// isReordered reports whether the lines of a block have changed places, and so must take their comments along.
-func isReordered(n *Node) bool {
-	return n.is("File", "BlockStmt", "CaseClause", "CommClause", "GenDecl", "FieldList") &&
-		!slices.IsSortedFunc(n.slots[len(n.slots)-1].nodes, func(a, b *Node) int { return int(a.Start - b.Start) })
+// movesComments reports whether a node's lists hold nodes from elsewhere, which
+// should bring their comments along.
+func (p *printer) movesComments(n *Node) bool {
+	holdsLines := n.is("File", "BlockStmt", "CaseClause", "CommClause", "GenDecl") || n.is("FieldList") && p.source[n.Start] == '{'
+	if !holdsLines && p.firstCommentFrom(n.Start) == p.firstCommentFrom(n.End) {
+		return false
+	}
+	for i, f := range n.info().Fields {
+		for j, child := range n.slots[i].nodes {
+			if old := n.parsed[i].nodes[j]; f.Shape == dom.List && !child.Made && (child.Start < old.Start || child.End > old.End) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // splice writes a node's own source around its present children.

@@ -8,6 +8,7 @@ import (
 	"go/scanner"
 	"go/token"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -94,9 +95,10 @@ func TestRewrites(t *testing.T) {
 			statement, ".", "",
 			"a() // a\n\n// setup\nold()\nb() // b\n\nold() // gone\n// end", "a() // a\n\n// setup\nb() // b\n// gone\n// end",
 		},
-		"an emptied block": {statement, ".", "", "if x {\n// one\n// two\nold()\n}", "if x {\n// one\n// two\n}"},
-		"one for two":      {statement, ".", "lock(); $A", "a()\n\n// above\nold() // beside\nb()", "a()\n\n// above\nlock()\nold() // beside\nb()"},
-		"wrapping":         {statement, ".", "if debug { $A }", "// above\nold(1 /* one */)\nb()", "// above\nif debug {\nold(1 /* one */)\n}\nb()"},
+		"comments in what is deleted": {statement, ".", "", "a()\nold(\n// inner\n)\n\n// next\nb()", "a()\n// inner\n\n// next\nb()"},
+		"an emptied block":            {statement, ".", "", "if x {\n// one\n// two\nold()\n}", "if x {\n// one\n// two\n}"},
+		"one for two":                 {statement, ".", "lock(); $A", "a()\n\n// above\nold() // beside\nb()", "a()\n\n// above\nlock()\nold() // beside\nb()"},
+		"wrapping":                    {statement, ".", "if debug { $A }", "// above\nold(1 /* one */)\nb()", "// above\nif debug {\nold(1 /* one */)\n}\nb()"},
 		"unwrapping": {
 			"go:IfStmt", "body/*/list/*", "$A;",
 			"// above\nif debug {\n// first\na() // a\n\nb()\n}\nc()", "// above\n// first\na() // a\n\nb()\nc()",
@@ -114,6 +116,63 @@ func TestRewrites(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestMovedNodesTakeTheirComments(t *testing.T) {
+	swap := func(m *match.Match) ([]dom.Node, error) {
+		owners, pair := m.Nodes("owners"), m.Nodes("pair")
+		if len(owners) == 1 {
+			owners[0].Splice(1, 0, 2, pair[1], pair[0])
+		} else {
+			owners[0].Splice(0, 0, 1, pair[1])
+			owners[1].Splice(0, 0, 1, pair[0])
+		}
+		return []dom.Node{m.Node}, nil
+	}
+	for _, c := range []struct{ pattern, owners, pair, in, out string }{
+		{"go:IfStmt", "*/go:BlockStmt", "*/*/list/*", "if x {\na() // a\n} else {\n// b\nb()\n}", "if x {\n// b\nb()\n} else {\na() // a\n}"},
+		{"go:CallExpr", ".", "args/*", "f(\na, // a\nb, // b\n)", "f(\nb, // b\na, // a\n)"},
+	} {
+		rule := match.Rule{Match: c.pattern, Let: map[string]string{"owners": c.owners, "pair": c.pair}, Apply: swap}
+		if got, err := rewrite(t, parse(t, inFunction(c.in)), rule); got != inFunction(c.out) || err != nil {
+			t.Errorf("got %v\n%s\nwant\n%s", err, got, inFunction(c.out))
+		}
+	}
+}
+
+// Deleting, repeating and moving the lines of real files must lose no comment, and put none where it harms.
+func TestRandomEdits(t *testing.T) {
+	random, count := rand.New(rand.NewPCG(1, 2)), 0
+	edit := func(m *match.Match) ([]dom.Node, error) {
+		switch inner := m.Nodes("inner"); random.IntN(16) {
+		case 0:
+			return nil, nil
+		case 1:
+			slices.Reverse(inner)
+			return append(inner, m.Node), nil
+		case 2:
+			if len(inner) > 0 {
+				return inner, nil
+			}
+		}
+		return nil, match.Skip
+	}
+	rule := match.Rule{
+		Match: "go:BlockStmt/list/*[not(self::go:LabeledStmt)] | go:CaseClause/body/*[not(self::go:LabeledStmt)] | fields/*/list/* | elts/* | go:FuncDecl",
+		Let:   map[string]string{"inner": "self::go:IfStmt/body/*/list/*[not(self::go:LabeledStmt)]"}, Apply: edit,
+	}
+	eachStandardFile(t, func(path, source string) {
+		if count++; count%4 != 1 && os.Getenv("PLEACH_ALL_GO") == "" || strings.Contains(path, "testdata") {
+			return
+		}
+		text, err := rewrite(t, parse(t, source), rule)
+		if err != nil || !slices.Equal(slices.Compact(commentWords(text)), slices.Compact(commentWords(source))) {
+			t.Errorf("%s: %v, or a comment is lost", path, err)
+		}
+		if again, _ := format.Source([]byte(text)); text != source && string(again) != text {
+			t.Errorf("%s: gofmt would change the result", path)
+		}
+	})
 }
 
 func TestDeclarationsKeepTheirComments(t *testing.T) {
