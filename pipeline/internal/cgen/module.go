@@ -91,11 +91,26 @@ func (w *moduleWriter) writeCodes() {
 		}
 		frame := &w.frames[f.Index]
 		fmt.Fprintf(&w.code, "    {.entry = %s, .body = %s, .description = %d, .param_count = %d, .named_count = %d, "+
-			".free_count = %d, .slot_count = %d, .word_count = %d, .position_count = %d},\n",
+			".free_count = %d, .slot_count = %d, .word_count = %d, .position_count = %d%s},\n",
 			entry, body, describe(f, frame.positions).Index, f.ParamCount(), f.NamedSlots(),
-			len(f.FreeVars), frame.slots, frame.words, len(frame.positions))
+			len(f.FreeVars), frame.slots, frame.words, len(frame.positions), handlerField(f))
 	}
 	w.code.WriteString("};\n")
+}
+
+// handlerField marks a generator that can be closed without being resumed.
+func handlerField(f *ir.Func) string {
+	if !f.Suspends() {
+		return ""
+	}
+	for _, block := range f.Blocks {
+		for i := range block.Ops {
+			if prim := block.Ops[i].Prim; prim == ir.Catch || prim == ir.EndsAsyncFor {
+				return ""
+			}
+		}
+	}
+	return ", .has_no_handlers = 1"
 }
 
 func (w *moduleWriter) writeModule() {

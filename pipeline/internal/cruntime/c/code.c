@@ -115,9 +115,6 @@ int pl_prepare_code(PlCode *code) {
     code->flags = described_number(code, PL_FLAGS);
     code->varnames = pl_described(code, PL_VARNAMES);
     code->arity = code->param_count == code->argcount ? code->argcount : -1;
-    /* Lambdas and generator expressions, whose names are in brackets, hold no statements. */
-    if (PyUnicode_READ_CHAR(pl_described(code, PL_NAME), 0) == '<' && !(code->flags & CO_ASYNC_GENERATOR))
-        code->has_no_handlers = 1;
     if (Py_TYPE(&code->handle) == NULL) PyObject_Init(&code->handle, pl_shared->handle_type);
 
     PyCodeObject *object = make_code_object(code);
