@@ -208,9 +208,7 @@ func (p *parser) tokenLeaf(kind dom.Kind) *Node {
 func (p *parser) node(kind dom.Kind, start int32, singles ...*Node) *Node {
 	n := p.leaf(kind, start)
 	n.kids = p.cut(len(singles))
-	for i, child := range singles {
-		n.kids[i] = child
-	}
+	copy(n.kids, singles)
 	return n
 }
 

@@ -49,6 +49,4 @@ def names() -> Iterator[str]:
 
 
 Path("unicode_names.txt.gz").write_bytes(gzip.compress("".join(names()).encode(), mtime=0))
-Path("unicode_identifiers.txt").write_text(
-    f"{bounds(str.isidentifier)}\n{bounds(lambda c: f'a{c}'.isidentifier())}\n"
-)
+Path("unicode_identifiers.txt").write_text(f"{bounds(str.isidentifier)}\n{bounds(lambda c: f'a{c}'.isidentifier())}\n")
