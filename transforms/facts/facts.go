@@ -34,11 +34,26 @@ var Python = dom.Facts{
 	Compute: compute,
 }
 
-// Prepared is the facts of a tree that [Prepare] has seen. It computes nothing:
-// the facts were found on the source and ride along on the nodes.
+// Prepared is the facts of a tree that [Prepare] has seen. They were found on
+// the source and ride along on the nodes, all but @aliases, which the compiler
+// has no use for.
 var Prepared = dom.Facts{
 	Defs:    Python.Defs,
-	Compute: func(*dom.Tree, []string) error { return nil },
+	Compute: spellPrepared,
+}
+
+func spellPrepared(tree *dom.Tree, names []string) error {
+	if slices.Contains(names, inferredFact) || slices.Contains(names, hotFact) {
+		tree.Root.(*python.Node).Walk(func(n *python.Node) bool {
+			if n.IsExpr() {
+				setFact(n, inferredFact, TypeOf(n).fact)
+			} else if class, ok := n.Note(classNote).(*Class); ok {
+				class.noteHot(n)
+			}
+			return true
+		})
+	}
+	return nil
 }
 
 // newestMinor is the Python whose scoping rules a query gets.
@@ -73,7 +88,7 @@ func compute(tree *dom.Tree, names []string) error {
 		classes := describeClasses(graph, resolved)
 		if wanted(hotFact) {
 			for _, class := range classes {
-				setFact(class.Scope.Node, hotFact, slices.Sorted(slices.Values(class.Hot)))
+				class.noteHot(class.Scope.Node)
 			}
 		}
 		if wanted(inferredFact) {

@@ -23,6 +23,8 @@ func hotSymbols(graph *reach.Graph, class *Class) []string {
 	return t.names
 }
 
+func (c *Class) noteHot(n *python.Node) { setFact(n, hotFact, slices.Sorted(slices.Values(c.Hot))) }
+
 func (t *hotTable) add(name string) {
 	if !t.listed[name] {
 		t.listed[name] = true

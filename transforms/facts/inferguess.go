@@ -3,6 +3,7 @@ package facts
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/pleach/pleach/dom/python"
 )
@@ -42,6 +43,7 @@ type guesser struct {
 	mixed []*cell
 	// owners lists, for each attribute name, the classes whose instances have it.
 	owners   map[string][]*Class
+	fitting  map[string][]*Class // the results of classesWith
 	isMember map[string]bool
 	byName   map[string]*Class
 
@@ -189,7 +191,7 @@ var sharedMethods = []string{"index", "count", "pop", "copy", "clear", "remove",
 
 func (in *inferrer) indexClasses(classes []*Class) {
 	in.owners, in.isMember, in.byName = map[string][]*Class{}, map[string]bool{}, map[string]*Class{}
-	in.declarations = map[declaration]*python.Node{}
+	in.declarations, in.fitting = map[declaration]*python.Node{}, map[string][]*Class{}
 	for _, class := range classes {
 		in.byName[class.Scope.Name] = class
 		has := func(name string) {
@@ -248,7 +250,14 @@ func (in *inferrer) voteByCompany() {
 
 // instancesWith returns the instances that have the most of some attributes.
 func (in *inferrer) instancesWith(names []string) set {
-	var best []*Class
+	key := strings.Join(names, " ")
+	if in.fitting[key] == nil {
+		in.fitting[key] = in.classesWith(names)
+	}
+	return in.instances(in.fitting[key])
+}
+
+func (in *inferrer) classesWith(names []string) (best []*Class) {
 	most := 0
 	for _, owner := range in.owners[names[0]] {
 		for _, class := range owner.family() {
@@ -266,7 +275,7 @@ func (in *inferrer) instancesWith(names []string) set {
 			}
 		}
 	}
-	return in.instances(best)
+	return best
 }
 
 func (in *inferrer) settle(v *value) {

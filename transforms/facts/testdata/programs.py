@@ -19,7 +19,7 @@ $v.pop(); $v.copy(); $v.get('k'); $v.get('k', $e); $v.setdefault('k', $e); dict.
 ($e + $e); ($v * 2); ($e == $e); ($e in $e); max($e, $e); min($e); len($e); getattr($v, 'none', $e); spy($e); spy.kept
 """
 COUNTING = """
-$k; $k; $k; $k; $v; $v; $v; ($n + $n); ($n - $n); ($n * $n); ($n // $n); ($n % $n); ($n / $n); ($n ** $k); ($n << $k)
+$k; $k; $k; $k; $v; $v; $v; ($n + $n); ($n - $n); ($n * $n); ($n // $n); ($n % $n); ($n / $n); ($n ** $i); ($n ** 64); ($n << $i); (1 << $n % 70)
 ($n >> $n); ($n & $n); ($n | $n); ($n ^ $n); (-$n); (~$n); (not $n); ($n < $n); ($n == $n); ($n <= $n < $n); ($n is None)
 ($n if $n else $n); ($n or $n); ($n and $n); ($n, $n); [$n, $n]; {$n: $n}; {$n}; ($n, $n, $n)[$n]; 'abc'[$n]; $n[$n]; $n[::$n]
 (1, 2, 3)[$n % 3]; (7 // ($n % 4 + $k)); ($n in $n); abs($n); len($n); min($n, $n); max($n); int($n); float($n); str($n); chr($n)

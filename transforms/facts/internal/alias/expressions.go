@@ -142,7 +142,7 @@ func (a *analysis) display(k kind, n *python.Node) values {
 		found := a.expression(element)
 		a.store(v.held, found)
 		if k == set {
-			a.hashed(found)
+			a.escape(found)
 		}
 	}
 	return v.alone

@@ -85,13 +85,15 @@ func (a *analysis) bind(n *python.Node, bound values) (named values) {
 	if d == nil || d.Symbol == nil {
 		return bound
 	}
+	// Only then is every object that the value makes sure to get this name.
+	targets := d.Source.List(python.FTargets)
+	isDirect := d.Value != nil && (len(targets) > 0 && targets[0] == n || d.Source.Is(python.AnnAssign))
 	for _, v := range bound {
 		switch {
 		case v.label != "" || v == a.lost[0]:
 		case v.kind == opaque:
 			v = a.named(d.Symbol.Name, v.qualified)
-		case v.kind == function && d.Value == v.node, v.isContainer() && d.Value != nil && a.made[site{node: d.Value, kind: v.kind}] == v:
-			// Only where it is made is every object of this origin sure to get the name.
+		case isDirect && a.made[site{node: d.Value, kind: v.kind}] == v:
 			v.label = d.Symbol.Name
 		}
 		named = a.union(named, v.alone)
@@ -151,7 +153,8 @@ func (vs values) without(k kind) values {
 	return slices.DeleteFunc(slices.Clone(vs), func(v *value) bool { return v.kind == k })
 }
 
-// put stores elements, under keys if the owner is a dict.
+// put stores elements, under keys if the owner is a dict. What is hashed escapes,
+// as it is handed to the __eq__ of other keys.
 func (a *analysis) put(owners, keys, elements values) {
 	for _, v := range owners {
 		switch v.kind {
@@ -159,10 +162,10 @@ func (a *analysis) put(owners, keys, elements values) {
 		case dict:
 			a.store(v.keys, keys)
 			a.store(v.held, elements)
-			a.hashed(keys)
+			a.escape(keys)
 		case set:
 			a.store(v.held, elements)
-			a.hashed(elements)
+			a.escape(elements)
 		case list:
 			a.store(v.held, elements)
 		default:
@@ -172,9 +175,6 @@ func (a *analysis) put(owners, keys, elements values) {
 		}
 	}
 }
-
-// hashed accounts for a key being handed to the __eq__ of other keys.
-func (a *analysis) hashed(keys values) { a.escape(keys) }
 
 func (a *analysis) delete(target *python.Node) {
 	switch target.Kind {
