@@ -101,6 +101,14 @@ def a_list():
     return Items()
 
 
+def an_error():
+    class Failure(Exception):
+        def m(self):
+            return "failure"
+
+    return Failure()
+
+
 def a_class():
     class Meta(type):
         pass
@@ -117,7 +125,8 @@ def a_class():
 
 def a_module():
     class Module(types.ModuleType):
-        pass
+        def __getattr__(self, name):
+            raise AttributeError(name)
 
     module = Module("module")
     module.x, module.m = 1, lambda: "function"
@@ -160,7 +169,7 @@ CHANGES = [
     change_class,
 ]
 
-for make in plain, slotted, with_dict, crowded, with_default, with_property, a_list, a_class, a_module:
+for make in plain, slotted, with_dict, crowded, with_default, with_property, a_list, an_error, a_class, a_module:
     for number, change in enumerate(CHANGES):
         owner, seen = make(), []
         for turn in range(5):

@@ -1,6 +1,7 @@
 """Calls, constructors and isinstance stay right when what they remember changes, and objects die in order."""
 
 import abc
+import dataclasses
 import gc
 import weakref
 
@@ -63,6 +64,24 @@ for change in (
 ):
     change()
     print(calls(), calls())
+
+
+for slots in False, True:
+
+    @dataclasses.dataclass(slots=slots)
+    class Record:
+        x: int
+        y: int = 5
+
+    for change in (
+        lambda: None,
+        lambda: setattr(Record.__init__, "__defaults__", (6, 7)),
+        lambda: setattr(Record.__init__, "__code__", (lambda self, y, x: Point.__setattr__(self, "x", x)).__code__),
+    ):
+        change()
+        for turn in range(3):
+            shapes = lambda: Record(1), lambda: Record(y=1, x=2), lambda: Record(), lambda: Record(1, x=2), lambda: Record(1, 2, 3)
+            print([attempt(lambda: repr(shape())) for shape in shapes])
 
 
 class Shape(abc.ABC):

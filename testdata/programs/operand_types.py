@@ -75,6 +75,8 @@ ARITHMETIC = [
     lambda a, b: f"{a}{b!r}|{a!s:>3}",
     lambda a, b: (a.startswith(b), a.endswith(b), a.find(b), a.count(b), a.strip(b), a.lstrip(b), a.rstrip(b), a.index(b)),
     lambda a, b: a.join(b),
+    lambda a, b: a.split(b),
+    lambda a, b: ((1, a) < (1, b), (a, 0) == (b, 0), (a,) >= (b, a), min([a, b]), max((a, b))),
     store,
 ]
 UNARY = [
@@ -85,7 +87,9 @@ UNARY = [
     lambda a, b: (len(a), a[0], a[-1]),
     lambda a, b: chr(ord(a)),
     lambda a, b: (a.lower(), a.upper(), a.isalpha(), a.isalnum(), a.isdigit(), a.isspace(), a.strip()),
-    lambda a, b: sum(a),
+    lambda a, b: (sum(a), list(a), tuple(a)),
+    lambda a, b: (round(a), hash(a), hash((a, 1))),
+    lambda a, b: a.split(),
     unpack,
 ]
 SCALING = [lambda a, b: a * b, lambda a, b: a << b, lambda a, b: a**b]
@@ -109,6 +113,9 @@ check(UNARY, NUMBERS + OTHERS, [None])
 check(SCALING, NUMBERS + OTHERS, [0, 1, 2, -1, 31, 33, 64, 100, 0.5, Right()])
 check(SCALING[:1], NUMBERS, NUMBERS)
 check(BOUNDED, OTHERS, list(itertools.product(SMALL, SMALL)))
+SPECS = ["", "d", "5d", "05d", "04", "x", "08X", "f", ".2f", "08.0f", "7.1", ".f", "s", "3s", ".1d", "%", "d%%", "999d", "d}{", "\0"]
+check([lambda a, b: f"{a:{b}}", lambda a, b: f"<%{b}>%s" % (a, a), lambda a, b: f"%{b}" % a], NUMBERS + OTHERS, SPECS)
+check([lambda a, b: ("<{:" + b + "}>{}").format(a, a), lambda a, b: ("{" + b + "}").format(a)], NUMBERS + OTHERS, SPECS)
 check([grow], ["a", "é", [1], 3], ["b", "€", Text("c"), [2], 4])
 
 stack, table = [], {}

@@ -18,7 +18,9 @@ PyObject *pl_bind_descriptor(PyObject *descriptor, PyObject *instance, PyTypeObj
 }
 
 PL_FAST void remember(PlAttrCache *cache, PyTypeObject *type, PlRoute route, PyObject *value, size_t index) {
-    *cache = (PlAttrCache){pl_route_key(type, route), value, index};
+    cache->key = pl_route_key(type, route);
+    cache->value = value;
+    cache->index = index;
 }
 
 /* The place of a name's value if it is in a given entry of a dict, or null. */
@@ -37,9 +39,27 @@ static void remember_entry(PlAttrCache *cache, PyTypeObject *type, PlRoute route
     if (index >= 0) remember(cache, type, route, NULL, index);
 }
 
-/* The dict of an instance whose type has inline values, if it has no such values itself. */
-PL_FAST PyObject *dict_instead_of_values(PyObject *owner) {
-    return pl_readable_values(owner) == NULL ? pl_managed_dict(owner) : NULL;
+/* The dict that the cache leads to, or null if the instance has none, or inline values in its place. */
+PL_FAST PyObject *cached_dict(PyObject *owner, PlAttrCache *cache) {
+    PyObject *dict = *(PyObject **)((char *)owner + cache->dict_offset);
+    return (uintptr_t)dict & 1 ? NULL : dict;
+}
+
+/* Points the cache at the instance's dict and gives that, unless it has none or its inline values serve as well. */
+static PyObject *locate_dict(PyObject *owner, PlLookup *lookup, PlAttrCache *cache) {
+    if (lookup->storage == PL_NO_DICT || lookup->storage == PL_COMPUTED_DICT) return NULL;
+    if (lookup->storage == PL_VALUES_OR_DICT && pl_inline_values(owner) != NULL) return NULL;
+    cache->key = 0;
+    cache->dict_offset = lookup->storage == PL_DICT_AT_OFFSET ? Py_TYPE(owner)->tp_dictoffset : PL_MANAGED_DICT_OFFSET;
+    return cached_dict(owner, cache);
+}
+
+PL_FAST int is_method(PyObject *value) { return (Py_TYPE(value)->tp_flags & Py_TPFLAGS_METHOD_DESCRIPTOR) != 0; }
+
+PL_FAST PyObject *method_unless_in_dict(PyObject *owner, PyObject *name, PlAttrCache *cache) {
+    PyObject *dict = cached_dict(owner, cache);
+    if (dict == NULL) return pl_type_has_values(Py_TYPE(owner)) ? NULL : cache->value;
+    return pl_dict_find(dict, name) == NULL ? cache->value : NULL;
 }
 
 PL_FAST PyObject *module_dict(PyObject *module) { return ((PyModuleObject *)module)->md_dict; }
@@ -53,7 +73,7 @@ PL_FAST PyObject *cached_data(PyObject *owner, PyObject *name, PlAttrCache *cach
     }
     if (route == PL_IN_CLASS) return ((PyTypeObject *)owner)->tp_version_tag == cache->index ? cache->value : NULL;
     if (route == PL_IN_DICT) {
-        PyObject *dict = dict_instead_of_values(owner);
+        PyObject *dict = cached_dict(owner, cache);
         place = dict == NULL ? NULL : hinted_place(dict, name, cache->index);
         return place == NULL ? NULL : *place;
     }
@@ -86,12 +106,16 @@ static Found find_in_instance(PyObject *owner, PlLookup *lookup, PlAttrCache *ca
     }
     PyObject **place = pl_own_place(owner, lookup);
     if (place == PL_UNSURE) return (Found){NULL, UNKNOWN};
-    if (place == NULL) return (Found){value, value != NULL ? IN_TYPE : ABSENT};
-    if (lookup->storage == PL_VALUES_OR_DICT && (value == NULL || route == PL_IN_VALUES)) {
-        PyObject *dict = dict_instead_of_values(owner);
+    int is_settled = value == NULL || (Py_TYPE(value)->tp_flags & Py_TPFLAGS_IMMUTABLETYPE && !PyModule_Check(value));
+    PyObject *dict = is_settled ? locate_dict(owner, lookup, cache) : NULL;
+    if (place != NULL) {
         if (dict != NULL) remember_entry(cache, type, PL_IN_DICT, dict, lookup->name);
+        return (Found){*place, AS_IT_IS};
     }
-    return (Found){*place, AS_IT_IS};
+    if (value == NULL) return (Found){NULL, ABSENT};
+    int may_have_dict = dict != NULL || lookup->storage == PL_MANAGED_DICT || lookup->storage == PL_DICT_AT_OFFSET;
+    if (is_settled && may_have_dict && is_method(value)) remember(cache, type, PL_METHOD_UNLESS_IN_DICT, value, 0);
+    return (Found){value, IN_TYPE};
 }
 
 /* Finds an attribute without running code, and refills the cache. */
@@ -107,6 +131,11 @@ static Found find(PyObject *owner, PyObject *name, PlAttrCache *cache) {
     }
     if (lookup->load == PL_IN_CLASS) {
         if (!(((PyTypeObject *)owner)->tp_flags & Py_TPFLAGS_READY)) return (Found){NULL, UNKNOWN};
+        if (((PyTypeObject *)owner)->tp_version_tag == 0) {
+            /* A class that has just changed, as one with a counter keeps doing, is not worth remembering yet. */
+            PyObject *value = _PyType_Lookup((PyTypeObject *)owner, name);
+            return (Found){value, value != NULL ? IN_OWNER_CLASS : UNKNOWN};
+        }
         lookup = pl_lookup((PyTypeObject *)owner, name);
         if (lookup->value == NULL || lookup->version == 0) return (Found){NULL, UNKNOWN};
         remember(cache, type, PL_IN_CLASS, lookup->value, lookup->version);
@@ -171,6 +200,11 @@ static PyObject *finish_load(PyObject *owner, PyObject *name, Found found) {
     case IN_OWNER_CLASS:
         value = pl_bind_descriptor(found.value, NULL, (PyTypeObject *)owner);
         break;
+    case ABSENT:
+        if (!pl_lookup(Py_TYPE(owner), name)->has_fallback) return PyObject_GetAttr(owner, name);
+        if ((value = pl_compiled_special(Py_TYPE(owner), PL_SPECIAL(getattr))) == NULL) return PyObject_GetAttr(owner, name);
+        value = pl_call_compiled2(value, owner, name);
+        return value != NULL ? value : blame(owner, name);
     default:
         return PyObject_GetAttr(owner, name);
     }
@@ -178,6 +212,13 @@ static PyObject *finish_load(PyObject *owner, PyObject *name, Found found) {
 }
 
 PL_APART static PyObject *get_attr_uncached(PyObject *owner, PyObject *name, PlAttrCache *cache) {
+    if (cache->key == pl_route_key(Py_TYPE(owner), PL_DESCRIPTOR)) {
+        if (cache->value == pl_class_getter) return pl_retained((PyObject *)Py_TYPE(owner));
+        PyObject *descriptor = pl_retained(cache->value);
+        PyObject *value = Py_TYPE(descriptor)->tp_descr_get(descriptor, owner, (PyObject *)Py_TYPE(owner));
+        pl_release(descriptor);
+        return value != NULL ? value : descriptor_failed(owner, name);
+    }
     PyObject *method = pl_cached_method(owner, cache);
     if (method != NULL) return pl_bind_descriptor(method, owner, Py_TYPE(owner));
     return finish_load(owner, name, find(owner, name, cache));
@@ -241,8 +282,6 @@ PyObject *pl_get_optional_attr(PyObject *owner, PyObject *name) {
     return value;
 }
 
-PL_FAST int is_method(PyObject *value) { return (Py_TYPE(value)->tp_flags & Py_TPFLAGS_METHOD_DESCRIPTOR) != 0; }
-
 /* Like own_value_by_table. */
 PL_FAST PyObject *method_by_table(PyObject *owner, PyObject *name, PlMethodCache *cache) {
     PyTypeObject *type = Py_TYPE(owner);
@@ -258,7 +297,8 @@ PL_FAST PyObject *method_by_table(PyObject *owner, PyObject *name, PlMethodCache
 }
 
 PyObject *pl_find_method(PyObject *owner, PyObject *name, PlMethodCache *cache) {
-    PyObject *method = method_by_table(owner, name, cache);
+    int has_dict = cache->key == pl_route_key(Py_TYPE(owner), PL_METHOD_UNLESS_IN_DICT);
+    PyObject *method = has_dict ? method_unless_in_dict(owner, name, cache) : method_by_table(owner, name, cache);
     if (method != NULL) return method;
     Found found = find(owner, name, cache);
     return found.source == IN_TYPE && is_method(found.value) ? found.value : NULL;
@@ -282,6 +322,11 @@ PL_FAST int unwrap(PyObject *value, PyObject *instance, PyTypeObject *type, PyOb
 }
 
 PL_APART static int load_other_callee(PyObject *owner, PyObject *name, PlMethodCache *cache, PyObject **out) {
+    if (cache->key == pl_route_key(Py_TYPE(owner), PL_METHOD_UNLESS_IN_DICT) && method_unless_in_dict(owner, name, cache) != NULL) {
+        out[0] = pl_retained(cache->value);
+        out[1] = owner;
+        return 0;
+    }
     int in_class = cache->key == pl_route_key(Py_TYPE(owner), PL_IN_CLASS) && ((PyTypeObject *)owner)->tp_version_tag == cache->index;
     Found found = in_class ? (Found){cache->value, IN_OWNER_CLASS} : find(owner, name, cache);
     if ((found.source == IN_TYPE && unwrap(found.value, owner, Py_TYPE(owner), out)) ||
@@ -367,13 +412,6 @@ PL_FAST int store_directly(PyObject *owner, uint64_t route, size_t index, PyObje
     return place != NULL;
 }
 
-/* The dict that a store to an instance goes to, if it has one yet. */
-static PyObject *dict_for_stores(PyObject *owner, PlLookup *lookup) {
-    if (lookup->storage == PL_VALUES_OR_DICT) return pl_inline_values(owner) == NULL ? pl_managed_dict(owner) : NULL;
-    if (lookup->storage == PL_MANAGED_DICT) return pl_managed_dict(owner);
-    return lookup->storage == PL_DICT_AT_OFFSET ? *(PyObject **)((char *)owner + Py_TYPE(owner)->tp_dictoffset) : NULL;
-}
-
 PL_APART static int set_attr_uncached(PyObject *owner, PyObject *name, PyObject *value, PlStoreCache *cache) {
     PyTypeObject *type = Py_TYPE(owner);
     PlLookup *lookup = pl_current_lookup(type, name);
@@ -383,9 +421,9 @@ PL_APART static int set_attr_uncached(PyObject *owner, PyObject *name, PyObject 
         if (store_directly(owner, route, lookup->index, value)) return 0;
     }
     if (route == PL_IN_VALUES || route == PL_GENERIC) {
-        PyObject *dict = dict_for_stores(owner, lookup);
+        PyObject *dict = locate_dict(owner, lookup, cache);
         if (dict != NULL && PyDict_CheckExact(dict)) {
-            if (lookup->storage == PL_VALUES_OR_DICT) remember_entry(cache, type, PL_IN_DICT, dict, name);
+            remember_entry(cache, type, PL_IN_DICT, dict, name);
             pl_retain(dict);
             int status = pl_dict_store(dict, name, value);
             pl_release(dict);
@@ -406,8 +444,8 @@ PL_APART static int set_attr_uncached(PyObject *owner, PyObject *name, PyObject 
 }
 
 PL_APART static int set_attr_elsewhere(PyObject *owner, PyObject *name, PyObject *value, PlStoreCache *cache) {
-    if (cache->key == pl_route_key(Py_TYPE(owner), PL_IN_DICT) && pl_inline_values(owner) == NULL) {
-        PyObject *dict = pl_managed_dict(owner);
+    if (cache->key == pl_route_key(Py_TYPE(owner), PL_IN_DICT)) {
+        PyObject *dict = cached_dict(owner, cache);
         PyObject **place = dict == NULL ? NULL : hinted_place(dict, name, cache->index);
         if (place != NULL && *place != NULL && pl_dict_may_overwrite(dict, value)) {
             pl_overwrite(place, value);

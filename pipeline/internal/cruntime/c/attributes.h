@@ -11,7 +11,9 @@ typedef enum {
     PL_METHOD,           /* `value` is a method, and instances have no attributes of their own */
     PL_METHOD_UNLESS_SET, /* the same, while the shared keys number `index` and the values are inline */
     PL_PROPERTY,         /* `value` is a property */
-    PL_IN_DICT,          /* `index` is the likely entry of the instance's managed dict */
+    PL_DESCRIPTOR,       /* `value` is another data descriptor, of a type that cannot change */
+    PL_IN_DICT,          /* `index` is the likely entry of the instance's dict, which is at `dict_offset` */
+    PL_METHOD_UNLESS_IN_DICT,
     PL_IN_MODULE,        /* `index` is the likely entry of the module's dict */
     PL_IN_CLASS,         /* the owner is a class, `index` is its version, and `value` is what it has */
     PL_CLASS_DATA,       /* like PL_METHOD, for a `value` that is no descriptor */
@@ -20,10 +22,13 @@ typedef enum {
     PL_CUSTOM,           /* by the type's own rules */
 } PlRoute;
 
+_Static_assert(PL_CUSTOM < 16, "a route takes four bits of a key");
+
 typedef struct {
     uint64_t key;
     PyObject *value; /* borrowed from the class */
     size_t index;
+    Py_ssize_t dict_offset;
 } PlAttrCache;
 typedef PlAttrCache PlStoreCache, PlMethodCache;
 

@@ -116,6 +116,9 @@ PyObject *pl_function_vectorcall(PyObject *callable, PyObject *const *args, size
     if (pl_likely(keywords == NULL && count == fn->arity && count <= 8)) {
         for (Py_ssize_t i = 0; i < count; i++) owned[i] = pl_retained(args[i]);
         result = fn->entry(ts, fn, owned);
+    } else if (keywords == NULL && count <= 8) {
+        for (Py_ssize_t i = 0; i < count; i++) owned[i] = pl_retained(args[i]);
+        result = pl_call(ts, callable, NULL, owned, count);
     } else {
         result = bind_and_call(ts, fn, args, count, keywords, 0);
     }

@@ -23,6 +23,14 @@ SHORTCUT(abs) {
 
 /* The first of several arguments that no later one beats. */
 PL_FAST PyObject *extreme(PyObject **args, Py_ssize_t count, int (*beats)(PyObject *, PyObject *)) {
+    if (count == 1 && pl_sequence_items(args[0]) != NULL) {
+        /* Comparing numbers runs nothing that could change the sequence. */
+        count = Py_SIZE(args[0]);
+        args = pl_sequence_items(args[0]);
+        for (Py_ssize_t i = 0; i < count; i++) {
+            if (!PyLong_CheckExact(args[i]) && !PyFloat_CheckExact(args[i])) return PL_DECLINED;
+        }
+    }
     if (count < 2) return PL_DECLINED;
     PyObject *best = args[0];
     for (Py_ssize_t i = 1; i < count; i++) {
@@ -74,6 +82,16 @@ SHORTCUT(setattr) {
     return pl_set_attr(args[0], args[1], pl_retained(args[2]), &(PlStoreCache){0}) < 0 ? NULL : pl_retained(Py_None);
 }
 
+SHORTCUT(round) {
+    if (count != 1 || !PyFloat_CheckExact(args[0]) || !(fabs(PyFloat_AS_DOUBLE(args[0])) < 0x1p62)) return PL_DECLINED;
+    return pl_box_int((int64_t)rint(PyFloat_AS_DOUBLE(args[0])));
+}
+
+SHORTCUT(hash) {
+    Py_hash_t hash = count == 1 ? pl_plain_hash(args[0]) : -1;
+    return hash == -1 ? PL_DECLINED : pl_new_int(hash);
+}
+
 SHORTCUT(iter) { return count == 1 ? pl_get_iter(args[0]) : PL_DECLINED; }
 
 /* Without a default, a generator's StopIteration must carry what it returned, and so is left to it. */
@@ -101,7 +119,8 @@ SHORTCUT(sum) {
 
 const PlNamedShortcut pl_builtin_shortcuts[] = {
     NAMED(len),     NAMED(isinstance), NAMED(abs),     NAMED(min),  NAMED(max),  NAMED(divmod), NAMED(ord), NAMED(chr),
-    NAMED(getattr), NAMED(hasattr),    NAMED(setattr), NAMED(iter), NAMED(next), NAMED(repr),   NAMED(sum), {NULL, NULL},
+    NAMED(getattr), NAMED(hasattr),    NAMED(setattr), NAMED(iter), NAMED(next), NAMED(repr),   NAMED(sum),
+    NAMED(round),   NAMED(hash),       {NULL, NULL},
 };
 
 PyObject *pl_to_int(PyObject *value) {
@@ -123,6 +142,10 @@ PyObject *pl_call_builtin_type(PyTypeObject *type, PyObject **args, Py_ssize_t c
         if (type == &PyUnicode_Type) return pl_to_str(value);
         if (type == &PyType_Type) return pl_retained((PyObject *)Py_TYPE(value));
         if (type == &PyBool_Type) return pl_bool_of_status(pl_truth(value));
+        if (type == &PyTuple_Type && PyList_CheckExact(value) && Py_SIZE(value) < PL_POOLED_TUPLES && pl_pools.tuples[Py_SIZE(value)].top != NULL) {
+            return pl_copy_to_tuple(((PyListObject *)value)->ob_item, Py_SIZE(value));
+        }
+        if (type == &PyList_Type && (PyList_CheckExact(value) || PyTuple_CheckExact(value))) return pl_copy_to_list(value, 0, Py_SIZE(value));
         if (type == &PyFloat_Type && pl_is_short(value)) return pl_box_float((double)pl_short_value(value));
     }
     return type->tp_vectorcall != NULL ? type->tp_vectorcall((PyObject *)type, args, count, NULL) : PL_DECLINED;

@@ -241,7 +241,8 @@ PL_RARE static int initialise_generally(PyObject *object, PyObject *keywords, Py
 PL_FAST int initialise(PyThreadState *ts, PyObject *object, PyObject *keywords, PyObject **args, Py_ssize_t count) {
     PyTypeObject *type = Py_TYPE(object);
     if (type->tp_init == PyBaseObject_Type.tp_init && type->tp_new != PyBaseObject_Type.tp_new) return 0;
-    PyObject *init = pl_class(type)->init;
+    PlClass *known = pl_class(type);
+    PyObject *init = known->init != NULL ? known->init : known->interpreted_init;
     if (init == NULL) return initialise_generally(object, keywords, args, count);
     PyObject *result = call_prefixed(ts, init, object, keywords, args, count);
     if (result == NULL) return -1;
@@ -251,10 +252,25 @@ PL_FAST int initialise(PyThreadState *ts, PyObject *object, PyObject *keywords, 
     return status;
 }
 
+/* For a class without __init__, or with one that is not compiled. */
+PL_APART static PyObject *construct_others(PyThreadState *ts, PyTypeObject *type, PlClass *known, PyObject *keywords,
+                                           PyObject **args, Py_ssize_t count) {
+    if (!known->plain || type->tp_new != PyBaseObject_Type.tp_new) return PL_DECLINED;
+    if (known->interpreted_init == NULL) return count == 0 && type->tp_init == PyBaseObject_Type.tp_init ? pl_new_instance(type) : PL_DECLINED;
+    PyObject *object = pl_new_instance(type);
+    if (object == NULL) return NULL;
+    PyObject *init = pl_class(type)->interpreted_init;
+    if (init != NULL && pl_fill_record(ts, object, init, keywords, args, count)) return object;
+    if (initialise(ts, object, keywords, args, count) == 0) return object;
+    pl_release(object);
+    return NULL;
+}
+
 /* Borrows the arguments, which CPython too keeps alive until the instance is complete. It may decline. */
 PL_FAST PyObject *construct(PyThreadState *ts, PyTypeObject *type, PyObject *keywords, PyObject **args, Py_ssize_t count) {
     PlClass *known = pl_class(type);
-    if (!known->direct || count > MAX_QUICK_ARGS) return PL_DECLINED;
+    if (count > MAX_QUICK_ARGS) return PL_DECLINED;
+    if (!known->direct) return construct_others(ts, type, known, keywords, args, count);
     PyObject *object;
     if (known->new_ == NULL) {
         object = pl_new_instance(type);

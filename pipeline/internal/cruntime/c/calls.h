@@ -59,6 +59,7 @@ Py_ssize_t pl_length(PyObject *object);
 typedef struct {
     uint64_t key;
     PyObject *init;    /* borrowed: its __init__ if that is compiled, or null */
+    PyObject *interpreted_init; /* borrowed: its __init__ if that is a Python function and __new__ is object's, or null */
     PyObject *new_;    /* borrowed: the staticmethod that is its __new__, or null */
     PlPool pool;       /* of its dead instances, which are empty and hold no reference to it */
     uint8_t plain;     /* its instances are made and freed by `object` and class statements alone */

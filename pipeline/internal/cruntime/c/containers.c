@@ -80,11 +80,12 @@ int pl_set_item(PyObject *container, PyObject *key, PyObject *value) {
     return set_other_item(container, key, value);
 }
 
-static PyObject *copy_to_list(PyObject *list, Py_ssize_t start, Py_ssize_t count) {
+PyObject *pl_copy_to_list(PyObject *sequence, Py_ssize_t start, Py_ssize_t count) {
+    if (count == 0) return pl_build_list(NULL, 0);
     /* Before 3.12, making a list may start a collection, and so change the original. */
-    if (count == 0 || pl_pools.lists.top == NULL) return PyList_GetSlice(list, start, start + count);
+    if (pl_pools.lists.top == NULL && PyList_CheckExact(sequence)) return PyList_GetSlice(sequence, start, start + count);
     PyObject *copy = pl_blank_list(count);
-    if (copy != NULL) pl_copy_retained(((PyListObject *)copy)->ob_item, ((PyListObject *)list)->ob_item + start, count);
+    if (copy != NULL) pl_copy_retained(((PyListObject *)copy)->ob_item, pl_sequence_items(sequence) + start, count);
     return copy;
 }
 
@@ -104,7 +105,7 @@ PyObject *pl_get_slice(PyObject *container, PyObject *lower, PyObject *upper, Py
         if (pl_clip_bounds(lower, upper, PyUnicode_GET_LENGTH(container), &start, &stop)) return pl_substring(container, start, stop);
     } else if (type == &PyList_Type || type == &PyTuple_Type || type == &PyBytes_Type) {
         if (pl_clip_bounds(lower, upper, Py_SIZE(container), &start, &stop)) {
-            if (type == &PyList_Type) return copy_to_list(container, start, stop - start);
+            if (type == &PyList_Type) return pl_copy_to_list(container, start, stop - start);
             if (stop - start == Py_SIZE(container)) return pl_retained(container);
             if (type == &PyBytes_Type) return PyBytes_FromStringAndSize(PyBytes_AS_STRING(container) + start, stop - start);
             return pl_copy_to_tuple(((PyTupleObject *)container)->ob_item + start, stop - start);

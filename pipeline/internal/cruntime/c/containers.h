@@ -72,8 +72,9 @@ int pl_set_slice(PyObject *container, PyObject *lower, PyObject *upper, PyObject
 
 /* Keys and values alternate, and `count` counts both. */
 PyObject *pl_build_dict(PyObject **items, Py_ssize_t count);
-/* Makes a list of at least one item, which the caller fills in before anything else can run. */
+/* Make a list or a tuple of at least one item, which the caller fills in before anything else can run. */
 PyObject *pl_blank_list(Py_ssize_t count);
+PyObject *pl_blank_tuple(Py_ssize_t count);
 
 /* These take the item. */
 int pl_list_grow(PyObject *list, PyObject *item);

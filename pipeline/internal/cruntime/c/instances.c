@@ -2,11 +2,13 @@
 #include "pleach.h"
 #include "objects_private.h"
 
-/* object.__class__ and type.__instancecheck__; ABCMeta.__instancecheck__, its code, and the name of its data. */
-static PyObject *class_getter, *type_check, *abstract_check, *abstract_code, *abstract_data_name;
+PyObject *pl_class_getter;
+
+/* type.__instancecheck__; ABCMeta.__instancecheck__, its code, and the name of its data. */
+static PyObject *type_check, *abstract_check, *abstract_code, *abstract_data_name;
 
 PL_RARE int pl_type_tests_init(void) {
-    class_getter = Py_XNewRef(_PyType_Lookup(&PyBaseObject_Type, PL_SPECIAL(class)));
+    pl_class_getter = Py_XNewRef(_PyType_Lookup(&PyBaseObject_Type, PL_SPECIAL(class)));
     type_check = Py_XNewRef(_PyType_Lookup(&PyType_Type, PL_SPECIAL(instancecheck)));
     if ((abstract_data_name = PyUnicode_InternFromString("_abc_impl")) == NULL) return -1;
     PyObject *module = PyDict_GetItemString(PyImport_GetModuleDict(), "abc");
@@ -28,7 +30,7 @@ PL_FAST int tells_its_type(PyTypeObject *type) {
         return 1;
     }
     PlLookup *lookup = pl_lookup(type, PL_SPECIAL(class));
-    return lookup->value == class_getter && (lookup->load != PL_CUSTOM || type == &PyType_Type);
+    return lookup->value == pl_class_getter && (lookup->load != PL_CUSTOM || type == &PyType_Type);
 }
 
 enum { UNDECIDED = -1 };

@@ -135,6 +135,9 @@ PL_FAST PyDictKeysObject *pl_dict_keys(PyObject *dict) { return ((PyDictObject *
 /* The keys that the instances of a class with inline values share. They are only ever added to. */
 PL_FAST PyDictKeysObject *pl_shared_keys(PyTypeObject *type) { return ((PyHeapTypeObject *)type)->ht_cached_keys; }
 
+/* Where an instance keeps a managed dict. In 3.12 an odd word there leads to inline values instead. */
+#define PL_MANAGED_DICT_OFFSET (-3 * (Py_ssize_t)sizeof(PyObject *))
+
 /* A dict's first table. */
 #define PL_SMALL_KEYS_LOG2 3
 #define PL_SMALL_KEYS_USABLE 5

@@ -45,7 +45,11 @@ static int always_yields(PyObject *value) {
 static PlRoute instance_route(PlLookup *lookup) {
     PyObject *value = lookup->value;
     if (value != NULL && Py_IS_TYPE(value, &PyProperty_Type)) return PL_PROPERTY;
-    if (!always_yields(value)) return PL_GENERIC;
+    if (!always_yields(value)) {
+        PyTypeObject *kind = Py_TYPE(value);
+        int is_fixed = kind->tp_flags & Py_TPFLAGS_IMMUTABLETYPE && kind->tp_descr_get != NULL && kind->tp_descr_set != NULL;
+        return is_fixed ? PL_DESCRIPTOR : PL_GENERIC;
+    }
     if (lookup->index >= 0) return PL_IN_VALUES;
     if (value == NULL || (lookup->storage != PL_NO_DICT && lookup->storage != PL_VALUES_OR_DICT)) return PL_GENERIC;
     int has_values = lookup->storage == PL_VALUES_OR_DICT;

@@ -18,7 +18,11 @@ PyObject *pl_list_pop(PyObject *self, PyObject **args, Py_ssize_t count) {
     return list->ob_item[last];
 }
 
-const PlNamedShortcut pl_list_shortcuts[] = {{"append", list_append}, {"pop", pl_list_pop}, {NULL, NULL}};
+static PyObject *list_copy(PyObject *self, PyObject **Py_UNUSED(args), Py_ssize_t count) {
+    return count == 0 && PyList_CheckExact(self) ? pl_copy_to_list(self, 0, Py_SIZE(self)) : PL_DECLINED;
+}
+
+const PlNamedShortcut pl_list_shortcuts[] = {{"copy", list_copy}, {"append", list_append}, {"pop", pl_list_pop}, {NULL, NULL}};
 
 SHORTCUT(dict_get) {
     PyObject **place = count == 1 || count == 2 ? pl_dict_find(self, args[0]) : PL_UNSURE;
@@ -159,6 +163,27 @@ SHORTCUT(str_strip) { return strip(self, args, count, 1, 1); }
 SHORTCUT(str_lstrip) { return strip(self, args, count, 1, 0); }
 SHORTCUT(str_rstrip) { return strip(self, args, count, 0, 1); }
 
+static int append_part(PyObject *list, PyObject *text, Py_ssize_t start, Py_ssize_t stop) {
+    PyObject *part = pl_substring(text, start, stop);
+    return part == NULL ? -1 : pl_list_append(list, part);
+}
+
+/* Splits at runs of space, or at every one of a character. */
+SHORTCUT(str_split) {
+    Span whole, separator = {NULL, 0};
+    if (!span_of(self, 1, &whole) || count > 1 || (count == 1 && (!span_of(args[0], 1, &separator) || separator.size != 1))) return PL_DECLINED;
+    PyObject *parts = pl_build_list(NULL, 0);
+    for (Py_ssize_t start = 0, stop; parts != NULL && start <= whole.size; start = stop + 1) {
+        if (count == 1) {
+            if ((stop = pl_find_byte(whole.bytes, separator.bytes[0], start, whole.size)) < 0) stop = whole.size;
+        } else {
+            for (stop = start; stop < whole.size && !is_space(whole.bytes[stop]);) stop++;
+        }
+        if ((count == 1 || stop > start) && append_part(parts, self, start, stop) < 0) Py_CLEAR(parts);
+    }
+    return parts;
+}
+
 PL_FAST PyObject *swap_case_where(PyObject *self, Py_ssize_t count, int (*chosen)(Py_UCS1)) {
     Span whole;
     if (count != 0 || !span_of(self, 1, &whole) || whole.size < 2 || whole.size >= PL_POOLED_TEXTS) return PL_DECLINED;
@@ -191,7 +216,8 @@ const PlNamedShortcut pl_str_shortcuts[] = {
     {"startswith", pl_str_startswith},
     NAMED(str, endswith), NAMED(str, find),    NAMED(str, rfind),   NAMED(str, index), NAMED(str, count),
     NAMED(str, join),       NAMED(str, strip),    NAMED(str, lstrip),  NAMED(str, rstrip),  NAMED(str, lower), NAMED(str, upper),
-    NAMED(str, isalpha),    NAMED(str, isalnum),  NAMED(str, isdigit), NAMED(str, isspace), {NULL, NULL},
+    NAMED(str, isalpha),    NAMED(str, isalnum),  NAMED(str, isdigit), NAMED(str, isspace), NAMED(str, split), {"format", pl_str_format},
+    {NULL, NULL},
 };
 
 const PlNamedShortcut pl_bytes_shortcuts[] = {NAMED(bytes, startswith), NAMED(bytes, endswith), NAMED(bytes, find), {NULL, NULL}};

@@ -5,6 +5,8 @@ extern PyObject *pl_empty_tuple, *pl_empty_text;
 
 /* object.__new__ and dict.__getitem__ */
 extern PyObject *pl_object_new, *pl_dict_getitem;
+/* object.__class__ */
+extern PyObject *pl_class_getter;
 
 /* The type of the iterators over ASCII strs, and the keys of every dict that has never had an item. */
 extern PyTypeObject *pl_ascii_iterator_type;
@@ -65,6 +67,18 @@ PyObject *pl_blank_long_int(Py_ssize_t digits);
 PyObject *pl_divmod_ints(PyObject *a, PyObject *b);
 PyObject *pl_text_to_int(PyObject *text);
 PyObject *pl_str_of_int(PyObject *number);
+
+/* `format % values` for an ASCII format, and the shortcut for str.format. Both may decline. */
+PyObject *pl_percent(PyObject *format, PyObject *values);
+PyObject *pl_str_format(PyObject *self, PyObject **args, Py_ssize_t count);
+/* format(value, spec) */
+PyObject *pl_format_with(PyObject *value, PyObject *spec);
+
+/* Does to a new, empty instance what an interpreted __init__ would, or returns 0 if that has to run. It borrows everything. */
+int pl_fill_record(PyThreadState *ts, PyObject *object, PyObject *init, PyObject *keywords, PyObject **args, Py_ssize_t count);
+
+/* A list of some items of an exact list or tuple. */
+PyObject *pl_copy_to_list(PyObject *sequence, Py_ssize_t start, Py_ssize_t count);
 
 PyObject *pl_join(PyObject *separator, PyObject **pieces, Py_ssize_t count);
 /* The first index of a byte between two bounds, or -1. */

@@ -196,6 +196,18 @@ PL_APART static PyObject *on_instance(Operator operator, int in_place, PyObject 
                         in_place ? "=" : "", Py_TYPE(a)->tp_name, Py_TYPE(b)->tp_name);
 }
 
+/* Joins two lists or two tuples. Taking the result from a pool starts no collection, which could change a list. */
+PL_APART static PyObject *add_sequences(PyObject *a, PyObject *b) {
+    Py_ssize_t left = Py_SIZE(a), right = Py_SIZE(b), count = left + right;
+    int is_list = PyList_CheckExact(a);
+    if (left == 0 || right == 0 || (is_list && pl_pools.lists.top == NULL)) return Py_TYPE(a)->tp_as_sequence->sq_concat(a, b);
+    PyObject *sum = is_list ? pl_blank_list(count) : pl_blank_tuple(count);
+    if (sum == NULL) return NULL;
+    pl_copy_retained(pl_sequence_items(sum), pl_sequence_items(a), left);
+    pl_copy_retained(pl_sequence_items(sum) + left, pl_sequence_items(b), right);
+    return sum;
+}
+
 PL_FAST PyObject *on_others(Operator operator, int in_place, PyObject *a, PyObject *b) {
     if (PyLong_CheckExact(a) && PyLong_CheckExact(b)) {
         PlHuge x, y;
@@ -203,6 +215,14 @@ PL_FAST PyObject *on_others(Operator operator, int in_place, PyObject *a, PyObje
     }
     if (operator != OP_POW && Py_TYPE(a)->tp_flags & Py_TPFLAGS_HEAPTYPE) return on_instance(operator, in_place, a, b);
     if (operator == OP_ADD && PyBytes_CheckExact(a) && PyBytes_CheckExact(b)) return PyBytes_Type.tp_as_sequence->sq_concat(a, b);
+    if (operator == OP_ADD && Py_TYPE(a) == Py_TYPE(b) && (PyTuple_CheckExact(a) || (PyList_CheckExact(a) && !in_place))) {
+        return add_sequences(a, b);
+    }
+    if (operator == OP_MOD && pl_is_ascii(a)) return pl_percent(a, b);
+    if (operator != OP_POW && operator != OP_MATMUL && PyFloat_CheckExact(a) && (PyFloat_CheckExact(b) || PyLong_CheckExact(b))) {
+        binaryfunc slot = number_slot(&PyFloat_Type, operator_facts[operator].slot);
+        if (slot != NULL) return slot(a, b);
+    }
     if (operator == OP_MUL && pl_is_text(a) && pl_is_short(b)) return PyUnicode_Type.tp_as_sequence->sq_repeat(a, pl_short_value(b));
     return PL_DECLINED;
 }
@@ -292,7 +312,28 @@ PL_FAST int plainly_equal(PyObject *a, PyObject *b) {
     return (left && right) || PyUnicode_CheckExact(other) || PyLong_CheckExact(other) ? a == b : -1;
 }
 
+PL_FAST int is_plain_float(PyObject *object) { return PyFloat_CheckExact(object) && !isnan(PyFloat_AS_DOUBLE(object)); }
+
+/* Orders two tuples by their first items that differ, if numbers and strs decide that. */
+PL_FAST PyObject *order_tuples(PyObject *a, PyObject *b, int operator) {
+    for (Py_ssize_t i = 0; i < Py_SIZE(a) && i < Py_SIZE(b); i++) {
+        PyObject *left = PyTuple_GET_ITEM(a, i), *right = PyTuple_GET_ITEM(b, i);
+        if (left == right) continue;
+        if (pl_is_short(left) && pl_is_short(right)) {
+            if (pl_short_value(left) != pl_short_value(right)) Py_RETURN_RICHCOMPARE(pl_short_value(left), pl_short_value(right), operator);
+        } else if (is_plain_float(left) && is_plain_float(right)) {
+            if (PyFloat_AS_DOUBLE(left) != PyFloat_AS_DOUBLE(right)) Py_RETURN_RICHCOMPARE(PyFloat_AS_DOUBLE(left), PyFloat_AS_DOUBLE(right), operator);
+        } else if (!pl_is_text(left) || !pl_is_text(right)) {
+            return PyObject_RichCompare(a, b, operator);
+        } else if (!pl_same_text(left, right)) {
+            return PyUnicode_RichCompare(left, right, operator);
+        }
+    }
+    Py_RETURN_RICHCOMPARE(Py_SIZE(a), Py_SIZE(b), operator);
+}
+
 PL_APART static PyObject *compare_others(PyObject *a, PyObject *b, int operator) {
+    if (PyTuple_CheckExact(a) && PyTuple_CheckExact(b)) return order_tuples(a, b, operator);
     if (operator == Py_EQ || operator == Py_NE) {
         int equal = plainly_equal(a, b);
         if (equal >= 0) return pl_new_bool(equal == (operator == Py_EQ));

@@ -84,6 +84,8 @@ PL_FAST PyObject *blank_tuple(Py_ssize_t count) {
     return tuple;
 }
 
+PyObject *pl_blank_tuple(Py_ssize_t count) { return blank_tuple(count); }
+
 PyObject *pl_build_tuple(PyObject **items, Py_ssize_t count) {
     PyObject *tuple = blank_tuple(count);
     if (tuple == NULL) return discard(items, count);
@@ -201,6 +203,8 @@ static int is_plain(PyTypeObject *type) {
 static void find_constructor(PlClass *known, PyTypeObject *type) {
     PyObject *init = pl_compiled_special(type, PL_SPECIAL(init));
     PyObject *new_ = pl_lookup(type, PL_SPECIAL(new))->value;
+    PyObject *any_init = pl_lookup(type, PL_SPECIAL(init))->value;
+    if (any_init != NULL && PyFunction_Check(any_init) && type->tp_new == PyBaseObject_Type.tp_new) known->interpreted_init = any_init;
     known->init = init;
     known->new_ = new_ != NULL && Py_IS_TYPE(new_, &PyStaticMethod_Type) ? new_ : NULL;
     if (known->new_ != NULL) {

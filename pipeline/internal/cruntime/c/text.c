@@ -143,7 +143,7 @@ PyObject *pl_text_to_int(PyObject *text) {
 PyObject *pl_format(PyObject *value, int conversion, PyObject *spec) {
     if (spec == NULL && PyUnicode_CheckExact(value) && (conversion == 0 || conversion == 's')) return pl_retained(value);
     if (spec == NULL && PyLong_CheckExact(value)) return pl_str_of_int(value);
-    if (conversion == 0) return PyObject_Format(value, spec);
+    if (conversion == 0) return spec != NULL ? pl_format_with(value, spec) : PyObject_Format(value, NULL);
     PyObject *text = conversion == 's' ? PyObject_Str(value) : conversion == 'r' ? PyObject_Repr(value) : PyObject_ASCII(value);
     if (text == NULL || (spec == NULL && PyUnicode_CheckExact(text))) return text;
     PyObject *formatted = PyObject_Format(text, spec);
