@@ -1,12 +1,19 @@
 package main
 
-import "runtime"
+import (
+	"os"
+	"runtime"
+)
 
 // withHeapFloor runs work with fewer garbage collections. Only a file or two is
 // live at a time, so left alone Go would collect every few megabytes, for a third
 // of the run. The collector counts the ballast as live; since it is never touched,
 // it takes no memory. Unlike a higher GOGC, it costs a large file no more than a small one.
 func withHeapFloor(work func() int) int {
+	// Making the ballast starts a collection, which a cached "pleach run" has no time for.
+	if len(os.Args) > 1 && os.Args[1] == "run" {
+		return work()
+	}
 	const floor = 32 << 20
 	ballast := make([]byte, floor)
 	defer runtime.KeepAlive(ballast)

@@ -7,7 +7,7 @@ import random
 import re
 import sys
 import textwrap
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 from grammar import EXPRESSIONS, IMPOSTORS, LITERALS, LOOPS, STATEMENTS, VARIABLES, WORDS
@@ -139,7 +139,7 @@ class Writer:
         start = [f"{variable} = {self.literal(TYPE_OF[variable])}\n" for variable in mentioned(TYPE_OF, body) if variable not in parameters]
         start += [f"{counter} = 0\n" for counter in mentioned(COUNTERS, body)]
         if self.rng.random() < 0.2:
-            parameters = [f"{p}: {ANNOTATIONS.get(TYPE_OF[p], 'object')}" for p in parameters]
+            parameters = [f"{p}: {ANNOTATIONS.get(TYPE_OF.get(p, ''), 'object')}" for p in parameters]
         return f"def {name}({', '.join(parameters)}{defaults}):\n{declare_globals(body)}{indent(''.join(start))}{body}\n"
 
 
@@ -160,8 +160,34 @@ def valid(code: str) -> bool:
     return True
 
 
+def box_class(rng: random.Random, write: Callable[[str, list[str], str], str]) -> str:
+    """A class whose layout and small methods, which are likely to be inlined, differ in every program."""
+    fields = ["self.x = i0", "self.y = f0", "self.items = [i0, 1, 2]"]
+    rng.shuffle(fields)
+    methods = {
+        "__init__ i0 f0": "\n".join(fields),
+        "__repr__": "return 'Box' + text((self.x, self.y, self.items, getattr(self, 'extra', None)))",
+        "peek i0": "i1 = self.x\nif $bool:\n    return $int\nreturn i1 $additive $int",
+        "poke i0": "i1 = self.x\nself.x = $int\nself.y += 1 / (i0 % 5)\nreturn i1",
+        "__getitem__ i0": "return self.items[i0 % 4] $additive self.x",
+        "__call__ f0": "return self.y * f0 $additive $float",
+        "__add__ other": "i0, i1 = self.x, other.x\nreturn Box(i0 $additive i1 + $int, self.y $additive other.y)",
+        "__rmul__ f0": "return Box(self.x // $divisor, self.y * f0)",
+        "__lt__ other": "return self.x $compare other.y",
+        "itself": "return self if self.x % 2 else Box(self.x + 1, self.y)",
+        "both": "return self.x + $small, self.y",
+        "size": "i0 = self.x\nreturn $int",
+    }
+    body = [rng.choice(["", "", "__slots__ = 'x', 'y', 'items', 'extra'\n"])]
+    for signature, template in methods.items():
+        name, *parameters = signature.split()
+        body.append("@property\n" * (name == "size") + write(name, ["self", *parameters], indent(template)))
+    point = f"@dataclasses.dataclass({rng.choice(['', 'slots=True', 'frozen=True'])})\nclass Point:\n    x: int\n    y: float = 0.5\n"
+    return f"{point}\n\nclass Box:\n{indent(''.join(body))}"
+
+
 def helpers(rng: random.Random, topics: list[str]) -> str:
-    """The functions that the topics "calls" and "generators" call."""
+    """What the topics "classes", "calls" and "generators" call."""
 
     def write(name: str, parameters: list[str], template: str, defaults: str = "") -> str:
         allowed = [topic for topic in ("floats", "bits", "globals", "builtins") if topic in topics and rng.random() < 0.5]
@@ -174,6 +200,7 @@ def helpers(rng: random.Random, topics: list[str]) -> str:
     stream = "    for n0 in range(i0):\n        i2 = yield $int + i1\n        i2 = i2 or n0\n        i1 += i2\n    return i1"
     relay = "    try:\n        i1 = yield from stream(i0, $int)\n        yield i1\n    except KeyError:\n        yield -1\n    finally:\n        tick(0)"
     return "\n\n".join([
+        box_class(rng, write),
         write("mix", ["i0", "i1"], rng.choice(["", "$block\n"]) + "    return i0 $additive i1 + $int", " = 4"),
         write("blend", ["f0", "f1"], "    return f0 * f1 $additive $float"),
         write("split", ["i0", "f0"], "    if $bool:\n        return i0, f0\n    return i0 + $int, f0 * $float"),

@@ -20,6 +20,7 @@ VARIABLES = {
     "bytes": ["buffer"],
     "vec": ["u", "v"],
     "cell": ["cell"],
+    "box": ["box", "crate"],
     "noisy": ["p", "q"],
     "func": ["fn"],
 }
@@ -43,6 +44,7 @@ LITERALS = {
     "bytes": ["bytearray(b'abcd')", "bytearray(5)"],
     "vec": ["Vec(1, 2.0)", "Vec($small, -0.5)", "Vec($edge, 1e10)"],
     "cell": ["Cell(1)", "Cell(2, Cell(3, Cell(4)))"],
+    "box": ["Box(1, 0.5)", "Box($small, -2.0)", "Box($edge, 3.0)"],
     "noisy": ["Noisy($tag)"],
     "func": ["abs", "(lambda a: a + 1)", "tick"],
 }
@@ -62,6 +64,7 @@ IMPOSTORS = {
     "bytes": ["b'abc'", "[1, 2, 3]"],
     "vec": ["SubVec(2, 1.5)", "Vec(1.5, 2)", "SubVec(Odd(1), Fuzzy(2.0))", "None"],
     "cell": ["None", "Cell(1.5)"],
+    "box": ["Box(1.5, 2)", "Box(True, Fuzzy(1.0))", "Box(Meddler(1), 0.0)", "None"],
     "noisy": ["None", "[Noisy($tag), Noisy($tag)]"],
     "func": ["float", "Odd", "(lambda a, b=2: a * b)"],
 }
@@ -116,13 +119,15 @@ EXPRESSIONS: dict[str, dict[str, list[str]]] = {
         "int": [
             "abs($int)", "min($int, $int)", "max($int, $int, $int)", "int($number)", "round($float)", "divmod($int, $divisor)[$index % 2]",
             "pow($int, 3, 1009)", "math.floor($number)", "math.ceil($float)", "math.gcd($int, $int)", "math.isqrt(abs($int))",
-            "$INT.bit_length()", "sum(range($count))", "len(range($small, $small, $step))",
+            "$INT.bit_length()", "math.trunc($number)", "round($int)", "abs($bool)", "max($bool, $int)", "sum(range($count))", "len(range($small, $small, $step))",
         ],
         "float": [
             "abs($float)", "min($float, $number)", "max($number, $float)", "float($number)", "math.sqrt(abs($number))", "math.sqrt($float)",
             "math.sin($number)", "math.exp($float)", "math.log($number)", "math.hypot($float, $int)", "round($float, 2)", "math.pi",
+            "math.pow($number, $small)", "math.copysign($number, $number)", "math.fabs($number)", "math.cos($float)", "math.atan2($number, $float)",
+            "divmod($float, $divisor)[$index % 2]", "min($int, $float, $float)",
         ],
-        "bool": ["bool($number)", "isinstance($number, int)", "isinstance($number, (float, bool))", "(type($number) is float)", "math.isnan($number)"],
+        "bool": ["bool($number)", "isinstance($number, int)", "isinstance($number, (float, bool))", "(type($number) is float)", "math.isnan($number)", "math.isfinite($number)"],
     },
     "lists": {
         "int": [
@@ -152,7 +157,7 @@ EXPRESSIONS: dict[str, dict[str, list[str]]] = {
             "'-'.join($str.split())", "''.join(c for c in $str if c != 'a')", "($str * ($int % 3))[:20]", "chr($int % 300)", "$str.replace('a', 'bb')[:20]",
         ],
         "int": ["len($str)", "ord($STR[$index])", "$str.find($str)", "$str.count('a')", "int($str)", "$BYTES[$int % len($BYTES)]"],
-        "bool": ["($str $compare $str)", "($str in $str)", "$str.startswith($str)", "$str.isdigit()", "($STR[:1] in 'aeh')", "(not $str)"],
+        "bool": ["($str $compare $str)", "($str in $str)", "$str.startswith($str)", "$str.isdigit()", "$STR[$index].isalpha()", "($STR[$index] $compare 'b')", "chr($int % 300).isspace()", "($STR[:1] in 'aeh')", "(not $str)"],
     },
     "dicts": {
         "int": ["$DICT.get($int % 5, $int)", "$DICT[$int % 3]", "len($DICT)", "$DICT.setdefault($int % 7, $int)", "$DICT.pop($int % 7, 0)", "sum($DICT.values())", "len($set)"],
@@ -166,6 +171,12 @@ EXPRESSIONS: dict[str, dict[str, list[str]]] = {
         "bool": ["($vec == $vec)", "($vec != $vec)", "($vec < $vec)", "($vec > $vec)", "(not $vec)", "isinstance($vec, SubVec)", "($CELL.next is None)"],
         "vec": ["Vec($int, $float)", "Vec(y=$float, x=$int)", "($vec $additive $vec)", "($vec + $vec * $small)", "(-$vec)", "($VEC if $bool else $vec)"],
         "cell": ["Cell($int, $CELL)", "($CELL.next or $CELL)"],
+    },
+    "classes": {
+        "int": ["$BOX.x", "$box.x", "$box.peek($int)", "$BOX.poke($int)", "$box[$int]", "$box.size", "len($BOX.items)", "$BOX.items[$index]", "Point($int, $float).x"],
+        "float": ["$BOX.y", "$box.y", "$box($float)", "Point($int, y=$float).y", "Point($int).y"],
+        "bool": ["($box < $box)", "($BOX is $box)", "(Point($int, $float) == Point($int))"],
+        "box": ["Box($int, $float)", "($box + $box)", "($number * $box)", "($BOX if $bool else $box)", "$box.itself()"],
     },
     "calls": {
         "int": ["mix($int, $int)", "mix($int, $number)", "mix(i1=$int, i0=$int)", "mix($int)", "fib($int % 7)", "split($int, $float)[0]", "$FUNC($int)", "tick($int)"],
@@ -228,6 +239,11 @@ STATEMENTS = {
         "$VEC = $vec", "$VEC += $vec", "$VEC.x = $int", "$VEC.x $additive= $int", "$VEC.y = $float", "$VEC.y *= $float", "$FLOAT = $VEC.y\n$VEC.y += $float",
         "$VEC.x, $VEC2.x = $VEC2.x, $int", "$CELL = $cell", "$CELL.value += $int", "if $vec:\n$block",
         "match $vec:\n    case SubVec():\n        $INT += 1\n    case Vec(x=0 | 1, y=$FLOAT):\n        pass\n    case Vec(x=$INT) if $bool:\n        pass",
+    ],
+    "classes": [
+        "$BOX = $box", "$BOX = $BOX2", "$BOX += $box", "$BOX.x $additive= $int", "$BOX.y = $float", "$BOX.items[$index] = $int", "$BOX.poke($int)",
+        "$BOX, $BOX2 = $box, $BOX", "$BOX = $BOX2 = Box($int, $float)\n$BOX.x += 1\n$INT = $BOX2.x", "note($box)", "$BOX.x, $BOX.y = $int, $BOX.x",
+        "$INT, $FLOAT = $BOX.both()", "if $when:\n    $BOX.extra = $int", "$INTS = $BOX.items",
     ],
     "calls": [
         "$INT, $FLOAT = split($int, $float)", "$FUNC = $func", "def $DEF(k):\n$inner\n    return k + $int\n$INT = $DEF($int) + $INT\n$INT2 += $DEF(1)",

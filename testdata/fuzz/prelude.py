@@ -1,4 +1,5 @@
 import builtins
+import dataclasses
 import math
 import traceback
 
