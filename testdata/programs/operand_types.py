@@ -52,13 +52,19 @@ def store(a, b):
     return table, table.get(a), table.get(0, b), table.setdefault(2, a), a in table, b in {*table}, (a, b) in {(a, b): 0}
 
 
+def splice(a, b):
+    items = list(range(5))
+    items[b[0] : b[1]] = a
+    return items
+
+
 def unpack(a, b):
     first, second = a
     return second, first
 
 
 NUMBERS = [0, 1, -1, 7, -300, 2**30 - 1, -(2**30), 2**59, -(2**63), 2**64, 10**19, -(10**35), 2**120 - 1, 2**127, True, 0.5, -0.0, 1e999]
-OTHERS = ["", "a", "ab", " aB1\x1c", "-012", "9" * 36, "é", "a€", Text("ab"), b"", b"ab", (), ("a", 1), ("b", "a"), [1, 2], None]
+OTHERS = ["", "a", "ab", " aB1\x1c", "-012", "9" * 36, "é", "a€", Text("ab"), b"", b"ab", (), ("a", 1), ("b", "a"), [1, 2], [3, 1, 4, 1, 5], None]
 OTHERS += [{1: 2}, collections.Counter("a"), frozenset({"a", 1}), bytearray(b"ab"), Left(), Right()]
 SMALL = [None, 0, 1, -1, 2, -9, 9, 2**40, "a"]
 
@@ -93,7 +99,8 @@ UNARY = [
     unpack,
 ]
 SCALING = [lambda a, b: a * b, lambda a, b: a << b, lambda a, b: a**b]
-BOUNDED = [lambda a, b: a[b[0] : b[1]], lambda a, b: (a.find(a[:1], b[0], b[1]), a.startswith(a[1:], b[0]), a.endswith(a[:1], b[0], b[1]))]
+BOUNDED = [lambda a, b: a[b[0] : b[1]], lambda a, b: [a[b[0] : b[1] : step] for step in (-1, 2, -3, 1)], splice]
+BOUNDED += [lambda a, b: (a.find(a[:1], b[0], b[1]), a.startswith(a[1:], b[0]), a.endswith(a[:1], b[0], b[1]))]
 
 
 def check(operations, lefts, rights):

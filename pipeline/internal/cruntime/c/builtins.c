@@ -103,7 +103,7 @@ SHORTCUT(next) {
 
 SHORTCUT(repr) { return count == 1 && PyLong_CheckExact(args[0]) ? pl_str_of_int(args[0]) : PL_DECLINED; }
 
-/* Adds up a list or tuple of short ints. */
+/* Adds up a list or tuple of short ints. Sums of floats are compensated from 3.12, and left to CPython. */
 SHORTCUT(sum) {
     PyObject **items = count == 1 ? pl_sequence_items(args[0]) : NULL;
     if (items == NULL || Py_SIZE(args[0]) > INT32_MAX) return PL_DECLINED;

@@ -97,10 +97,45 @@ PL_APART static PyObject *get_slice_object(PyObject *container, PyObject *lower,
     return result;
 }
 
+/* A bound of a slice that runs backwards, from -1 to the last index. */
+PL_FAST int clip_backwards(PyObject *bound, Py_ssize_t missing, Py_ssize_t size, Py_ssize_t *index) {
+    if (bound != Py_None && !pl_is_short(bound)) return 0;
+    Py_ssize_t value = bound == Py_None ? 0 : pl_short_value(bound);
+    *index = bound == Py_None ? missing : value < 0 ? Py_MAX(value + size, -1) : Py_MIN(value, size - 1);
+    return 1;
+}
+
+/* The number of items in a slice with a step, or -1 unless its parts are short ints. */
+PL_FAST Py_ssize_t count_steps(PyObject *lower, PyObject *upper, Py_ssize_t step, Py_ssize_t size, Py_ssize_t *start) {
+    Py_ssize_t stop;
+    if (step > 0) return pl_clip_bounds(lower, upper, size, start, &stop) ? (stop - *start + step - 1) / step : -1;
+    if (!clip_backwards(lower, size - 1, size, start) || !clip_backwards(upper, -1, size, &stop)) return -1;
+    Py_ssize_t span = Py_MAX(*start - stop, 0);
+    return step == -1 ? span : (span - step - 1) / -step;
+}
+
+PL_APART static PyObject *get_stepped_slice(PyObject *container, PyObject *lower, PyObject *upper, PyObject *step) {
+    Py_ssize_t stride = pl_is_short(step) ? pl_short_value(step) : 0, start, count;
+    int is_text = pl_is_ascii(container), is_list = PyList_CheckExact(container) && pl_pools.lists.top != NULL;
+    if (stride == 0 || stride == 1 || !(is_text || is_list || PyTuple_CheckExact(container)) ||
+        (count = count_steps(lower, upper, stride, is_text ? PyUnicode_GET_LENGTH(container) : Py_SIZE(container), &start)) < 1 + is_text) {
+        return get_slice_object(container, lower, upper, step);
+    }
+    PyObject *result = is_text ? pl_blank_ascii(count) : is_list ? pl_blank_list(count) : pl_blank_tuple(count);
+    if (result == NULL) return NULL;
+    if (is_text) {
+        for (Py_ssize_t i = 0; i < count; i++) pl_ascii(result)[i] = pl_ascii(container)[start + i * stride];
+    } else {
+        PyObject **to = pl_sequence_items(result), **from = pl_sequence_items(container) + start;
+        for (Py_ssize_t i = 0; i < count; i++) to[i] = pl_retained(from[i * stride]);
+    }
+    return result;
+}
+
 PyObject *pl_get_slice(PyObject *container, PyObject *lower, PyObject *upper, PyObject *step) {
     PyTypeObject *type = Py_TYPE(container);
     Py_ssize_t start, stop;
-    if (step != Py_None) return get_slice_object(container, lower, upper, step);
+    if (step != Py_None) return get_stepped_slice(container, lower, upper, step);
     if (pl_is_text(container)) {
         if (pl_clip_bounds(lower, upper, PyUnicode_GET_LENGTH(container), &start, &stop)) return pl_substring(container, start, stop);
     } else if (type == &PyList_Type || type == &PyTuple_Type || type == &PyBytes_Type) {
@@ -118,7 +153,15 @@ int pl_set_slice(PyObject *container, PyObject *lower, PyObject *upper, PyObject
     Py_ssize_t start, stop;
     if (step == Py_None && PyList_CheckExact(container) && (PyList_CheckExact(value) || PyTuple_CheckExact(value)) &&
         pl_clip_bounds(lower, upper, Py_SIZE(container), &start, &stop)) {
-        return PyList_SetSlice(container, start, stop, value);
+        Py_ssize_t count = stop - start;
+        if (count != Py_SIZE(value) || count > PL_POOLED_ITEMS || value == container) return PyList_SetSlice(container, start, stop, value);
+        PyObject *old[PL_POOLED_ITEMS], **to = ((PyListObject *)container)->ob_item + start, **from = pl_sequence_items(value);
+        for (Py_ssize_t i = 0; i < count; i++) {
+            old[i] = to[i];
+            to[i] = pl_retained(from[i]);
+        }
+        while (count > 0) pl_release(old[--count]);
+        return 0;
     }
     PyObject *slice = PySlice_New(lower, upper, step);
     if (slice == NULL) return -1;
@@ -201,15 +244,21 @@ Py_ssize_t pl_length(PyObject *object) {
     return type == &PyDict_Type ? PyDict_GET_SIZE(object) : other_length(object);
 }
 
+/* A small list grows by CPython's own steps, which sys.getsizeof shows. */
 int pl_list_grow(PyObject *object, PyObject *item) {
     PyListObject *list = (PyListObject *)object;
-    if (list->ob_item == NULL && list->allocated == 0 && (list->ob_item = PyMem_Malloc(4 * sizeof(PyObject *))) != NULL) {
-        list->allocated = 4;
-        list->ob_item[0] = item;
-        list->ob_base.ob_size = 1;
-        return 0;
+    Py_ssize_t size = Py_SIZE(list), capacity = (size + 1 + (size + 1) / 8 + 6) & ~(Py_ssize_t)3;
+    PyObject **items = size == list->allocated && capacity <= PL_POOLED_ITEMS ? pl_allocate_items(capacity) : NULL;
+    if (items == NULL) {
+        int status = PyList_Append(object, item);
+        pl_release(item);
+        return status;
     }
-    int status = PyList_Append(object, item);
-    pl_release(item);
-    return status;
+    pl_copy_references(items, list->ob_item, size);
+    if (list->ob_item != NULL) pl_free_items(list->ob_item, size);
+    items[size] = item;
+    list->ob_item = items;
+    list->allocated = capacity;
+    Py_SET_SIZE(list, size + 1);
+    return 0;
 }

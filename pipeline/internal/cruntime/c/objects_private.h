@@ -12,6 +12,20 @@ extern PyObject *pl_class_getter;
 extern PyTypeObject *pl_ascii_iterator_type;
 extern PyDictKeysObject *pl_empty_keys;
 
+/* The pool for an array of at most PL_POOLED_ITEMS items. The default allocator rounds their number up to an even one. */
+PL_FAST PlPool *pl_item_pool(Py_ssize_t count) { return &pl_pools.item_arrays[(count + 1) / 2]; }
+
+/* Allocate and free the items of a list. The count is not 0, and failure sets no exception. */
+PL_FAST PyObject **pl_allocate_items(Py_ssize_t count) {
+    if (count > PL_POOLED_ITEMS || pl_item_pool(count)->top == NULL) return PyMem_Malloc(count * sizeof(PyObject *));
+    return (PyObject **)pl_pool_take(pl_item_pool(count));
+}
+
+PL_FAST void pl_free_items(PyObject **items, Py_ssize_t count) {
+    if (count > PL_POOLED_ITEMS || pl_item_pool(count)->room <= 0) return PyMem_Free(items);
+    pl_pool_put(pl_item_pool(count), (PyObject *)items);
+}
+
 /* Binds a method descriptor to an instance of its type. */
 PyObject *pl_new_native_method(PyObject *descriptor, PyObject *self);
 

@@ -7,8 +7,10 @@ PlClass pl_classes[PL_CLASSES];
 PyTypeObject *pl_ascii_iterator_type;
 PyDictKeysObject *pl_empty_keys;
 
-/* How many instances one class's pool may hold. */
-static Py_ssize_t instance_room;
+/* How many instances each class's pool may hold, and how many more all of them
+   together. Besides the allocator's time, a recycled instance saves the collector's. */
+static Py_ssize_t instance_room, spare_instance_room;
+#define ROOM_GRANT 1024
 
 /* The deallocator of every class that a class statement makes. */
 static destructor class_dealloc;
@@ -35,13 +37,15 @@ PL_RARE int pl_pools_init(PyInterpreterState *interpreter) {
     pl_empty_keys = pl_dict_keys(dict);
     if (!allocator_is_default()) return 0;
     class_dealloc = ((PyTypeObject *)interpreter->exc_state.PyExc_ExceptionGroup)->tp_dealloc;
-    instance_room = 2048;
-    pl_pools.ints.room = pl_pools.floats.room = 1024;
+    instance_room = ROOM_GRANT;
+    spare_instance_room = 64 * ROOM_GRANT;
+    pl_pools.ints.room = pl_pools.floats.room = 32768;
+    for (int i = 1; i <= PL_POOLED_ITEMS / 2; i++) pl_pools.item_arrays[i].room = 128;
     pl_pools.long_ints.room = pl_pools.lists.room = pl_pools.cells.room = 256;
     pl_pools.methods.room = pl_pools.list_iterators.room = pl_pools.tuple_iterators.room = 32;
     pl_pools.native_methods.room = pl_pools.ascii_iterators.room = 32;
     pl_pools.dicts.room = pl_pools.keys[DICT_KEYS_GENERAL].room = pl_pools.keys[DICT_KEYS_UNICODE].room = 256;
-    for (int i = 1; i < PL_POOLED_TUPLES; i++) pl_pools.tuples[i].room = i <= 4 ? 2048 : 256;
+    for (int i = 1; i < PL_POOLED_TUPLES; i++) pl_pools.tuples[i].room = i <= 4 ? 4096 : 256;
     for (int i = 2; i < PL_POOLED_TEXTS; i++) pl_pools.texts[i].room = 32;
     return 0;
 }
@@ -109,7 +113,7 @@ static PyObject *pooled_list(PyObject **items, Py_ssize_t count) {
 
 PyObject *pl_blank_list(Py_ssize_t count) {
     if (pl_pools.lists.top == NULL) return PyList_New(count);
-    PyObject **items = PyMem_Malloc(count * sizeof(PyObject *));
+    PyObject **items = pl_allocate_items(count);
     return items == NULL ? PyErr_NoMemory() : pooled_list(items, count);
 }
 
@@ -184,6 +188,7 @@ static void drain(PlClass *known) {
         int values_apart = known->has_values && PL_VALUES_APART;
         free_instance_memory(object, values_apart ? pl_inline_values(object) : NULL, known->has_preheader);
     }
+    spare_instance_room += Py_MAX(known->pool.room - instance_room, 0);
 }
 
 static int is_plain(PyTypeObject *type) {
@@ -252,6 +257,13 @@ PL_APART static void clear_slots(PyObject *object, PyTypeObject *type) {
     }
 }
 
+PL_FAST int grant_room(PlPool *pool) {
+    if (spare_instance_room < ROOM_GRANT) return 0;
+    spare_instance_room -= ROOM_GRANT;
+    pool->room += ROOM_GRANT;
+    return 1;
+}
+
 PL_APART static void free_instance(PyObject *object) {
     PyTypeObject *type = Py_TYPE(object);
     PlClass *known = &pl_classes[type->tp_version_tag % PL_CLASSES];
@@ -274,7 +286,7 @@ PL_APART static void free_instance(PyObject *object) {
     if (pl_unlikely(known->slot_owners + known->has_values > 1)) clear_slots(object, type);
     for (; next < end; next++) pl_overwrite(next, NULL);
     nesting--;
-    if (pl_likely(known->key == key && known->pool.room > 0)) {
+    if (pl_likely(known->key == key && (known->pool.room > 0 || grant_room(&known->pool)))) {
         pl_gc_head(object)->_gc_prev = 0;
         pl_pool_put(&known->pool, object);
     } else {
@@ -305,7 +317,7 @@ PL_APART static void free_list(PyObject *list) {
     PyObject **items = ((PyListObject *)list)->ob_item;
     if (items != NULL) {
         release_backwards(items, Py_SIZE(list));
-        PyMem_Free(items);
+        pl_free_items(items, ((PyListObject *)list)->allocated);
     }
     pl_pool_put(&pl_pools.lists, list);
 }

@@ -65,9 +65,12 @@ typedef struct {
 /* Tuples and ASCII strs shorter than these are pooled, by length. */
 #define PL_POOLED_TUPLES 9
 #define PL_POOLED_TEXTS 48
+/* So are the items of lists, up to this many. */
+#define PL_POOLED_ITEMS 32
 
 extern struct PlPools {
     PlPool ints, long_ints, floats, lists, methods, native_methods, cells, list_iterators, tuple_iterators, ascii_iterators, dicts;
+    PlPool item_arrays[PL_POOLED_ITEMS / 2 + 1]; /* of lists, by pairs of items; they are not objects */
     PlPool keys[2]; /* of the smallest size, by kind; they are not objects */
     PlPool tuples[PL_POOLED_TUPLES], texts[PL_POOLED_TEXTS];
 } pl_pools;
