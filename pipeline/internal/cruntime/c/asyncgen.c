@@ -93,7 +93,7 @@ static PySendResult refuse_spent(Step *step) {
 
 static PySendResult refuse_running(Step *step) {
     if (step->action != SEND || THROWING_STARTS_A_STEP) step->progress = SPENT;
-    if (step->action == SEND) return fail(PyExc_RuntimeError, "asynchronous generator is already running");
+    if (step->action == SEND) return fail(PyExc_RuntimeError, "anext(): asynchronous generator is already running");
     PyErr_Format(PyExc_RuntimeError, "%s(): asynchronous generator is already running", method_names[step->action]);
     return PYGEN_ERROR;
 }

@@ -137,8 +137,8 @@ static Found find(PyObject *owner, PyObject *name, PlAttrCache *cache) {
             return (Found){value, value != NULL ? IN_OWNER_CLASS : UNKNOWN};
         }
         lookup = pl_lookup((PyTypeObject *)owner, name);
-        if (lookup->value == NULL || lookup->version == 0) return (Found){NULL, UNKNOWN};
-        remember(cache, type, PL_IN_CLASS, lookup->value, lookup->version);
+        if (lookup->value == NULL) return (Found){NULL, UNKNOWN};
+        if (lookup->version != 0) remember(cache, type, PL_IN_CLASS, lookup->value, lookup->version);
         return (Found){lookup->value, IN_OWNER_CLASS};
     }
     return lookup->load == PL_CUSTOM ? (Found){NULL, UNKNOWN} : find_in_instance(owner, lookup, cache);
