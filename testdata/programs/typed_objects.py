@@ -6,6 +6,7 @@ import math
 import sys
 import traceback
 import weakref
+from dataclasses import dataclass
 
 
 def meddle(source, **names):
@@ -221,3 +222,27 @@ def main():
 
 assert builtins.abs is abs
 main()
+
+
+@dataclass
+class Pair:
+    left: float
+    right: float = 2.0
+
+
+def pairs(change):
+    results = []
+    for turn in range(4):
+        if turn == 2:
+            meddle(change)
+        try:
+            pair = Pair(right=0.5, left=turn * 1.0) if turn % 2 else Pair(1.5)
+            results.append(pair.left - pair.right)
+        except TypeError as error:
+            results.append(str(error))
+    print(results, pair)
+
+
+pairs("pass")
+pairs("Pair.__init__.__defaults__ = (7.0,)")
+pairs("def swapped(self, left, right=1.0):\n    self.left = right\n    self.right = left\nPair.__init__ = swapped")

@@ -17,7 +17,7 @@ type expansion struct {
 }
 
 // moduleWideCaches do not depend on which function uses them.
-var moduleWideCaches = []string{"Global", "Shape", "Math", "Attrs", "Methods", "Stores"}
+var moduleWideCaches = []string{"Global", "Shape", "Math", "Init", "Attrs", "Methods", "Stores"}
 
 type cacheKey struct {
 	kind     string

@@ -32,7 +32,7 @@ func fieldsOf(class *facts.Class) []string {
 	return slices.DeleteFunc(slices.Clone(fields), func(name string) bool {
 		// A member that is computed may be a descriptor.
 		member := class.Member(name)
-		return isCode(member) || member.Is(python.Assign) && member.Get(python.FValue).Is(python.Call)
+		return isCode(member) || member.Is(python.Assign, python.AnnAssign) && member.Get(python.FValue).Is(python.Call)
 	})
 }
 

@@ -105,7 +105,9 @@ func (b *builder) prepareStore(v *value) func(place ir.Value, owner *value) {
 		prim, content = exchange, b.object(v)
 	}
 	return func(place ir.Value, owner *value) {
-		b.emit(prim, place, content, b.object(owner))
+		object := b.object(owner)
+		b.emit(prim, place, content, object)
+		b.spent = append(b.spent, object)
 		b.effect()
 	}
 }

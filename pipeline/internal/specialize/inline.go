@@ -82,31 +82,6 @@ func (s *source) readsGlobals() bool {
 	})
 }
 
-// construct keeps a new instance virtual, if its __init__ can be inlined.
-func (b *builder) construct(op *ir.Op, callee *value, class *facts.Class, args arguments) bool {
-	if len(fieldsOf(class)) == 0 || definesAny(class, "__new__", "__del__", "__setattr__", "__getattr__") {
-		return false
-	}
-	self := b.newVirtual(virtualInstance, callee)
-	self.class = class
-	args.values = append([]*value{self}, args.values...)
-	target := b.sourceOf(class.Method("__init__"))
-	params, ok := target.bind(args)
-	if !ok || !b.canInline(target) {
-		return false
-	}
-	b.checkClass(self)
-	// A class is part of a cycle, so no release frees it.
-	if b.isTemp(callee.object) {
-		b.inert(callee.object)
-		callee.held = false
-	}
-	b.answer(op, self)
-	result := b.inline(target, b.emit(classMember, b.object(callee), b.f.Str("__init__")), params)
-	b.gaveUp = b.gaveUp || result.kind != none
-	return true
-}
-
 // specialMethod returns what an instance's one likely class has for a special
 // method, bound to the arguments, if it can be inlined.
 func (b *builder) specialMethod(name string, args []*value) (target *source, params []*value) {

@@ -5,10 +5,12 @@
 #pragma GCC visibility push(hidden)
 
 #define PL_SPARE __attribute__((unused))
-#define PL_SELDOM __attribute__((cold))
+/* For a function and for a label. Code that seldom runs is mostly calls, which gain little from the compiler's time. */
 #ifdef __clang__
+#define PL_SELDOM __attribute__((cold))
 #define PL_RARE_PATH
 #else
+#define PL_SELDOM __attribute__((cold, optimize("Og", "no-strict-aliasing", "wrapv")))
 #define PL_RARE_PATH __attribute__((cold))
 #endif
 
@@ -58,8 +60,8 @@ PL_FAST int pl_shares_names(PyObject *function, PyObject *globals, PyObject *bui
 }
 
 /* A default value, counted from the last, or null. */
-PL_FAST PyObject *pl_default(PyObject *function, Py_ssize_t from_end) {
-    PyTupleObject *defaults = (PyTupleObject *)((PlFunction *)function)->defaults;
+PL_FAST PyObject *pl_default(PyObject *tuple, Py_ssize_t from_end) {
+    PyTupleObject *defaults = (PyTupleObject *)tuple;
     if (pl_unlikely(defaults == NULL || defaults->ob_base.ob_size < from_end)) return NULL;
     return defaults->ob_item[defaults->ob_base.ob_size - from_end];
 }

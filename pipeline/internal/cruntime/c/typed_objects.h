@@ -98,11 +98,12 @@ PL_FAST int pl_put_int(PyObject **place, int64_t value, PyObject **old) {
     return 0;
 }
 
-/* list.pop(), of a list that is not empty. */
+/* list.pop(), of a list that is not empty. A short one keeps its room. */
 PyObject *pl_list_pop_shrinking(PyObject *list);
 PL_FAST PyObject *pl_list_pop_last(PyObject *object) {
     PyListObject *list = (PyListObject *)object;
-    if (pl_unlikely(list->ob_base.ob_size <= list->allocated >> 1)) return pl_list_pop_shrinking(object);
+    int shrinks = list->ob_base.ob_size <= list->allocated >> 1 && list->allocated > 8;
+    if (pl_unlikely(shrinks)) return pl_list_pop_shrinking(object);
     return list->ob_item[--list->ob_base.ob_size];
 }
 
@@ -167,6 +168,20 @@ PL_FAST PyObject **pl_field_to_set(PyObject **fields, int field, PlShapeCache *s
 PyObject *pl_new_shaped(PyObject *type, PyObject *names, PyObject *order, PyObject **values, PlShapeCache *shape);
 /* Sets an attribute of a new instance without running anything, and takes the value. */
 int pl_init_attribute(PyObject *object, PyObject *name, PyObject *value);
+
+/* The code of an interpreted __init__ that has been found to be plain. */
+typedef struct {
+    PyObject *code;
+} PlInitCache;
+
+PL_RARE int pl_recognise_init(PyObject *code, PyObject *names, PlInitCache *cache);
+
+/* Whether an __init__ only stores each argument under the name in a shape, as a dataclass's may. */
+PL_FAST int pl_is_plain_init(PyObject *function, PyObject *names, PlInitCache *cache) {
+    if (!PyFunction_Check(function)) return 0;
+    PyObject *code = PyFunction_GET_CODE(function);
+    return pl_likely(code == cache->code) || pl_recognise_init(code, names, cache);
+}
 
 /* For a site that sees several classes: one of the usual caches for each. */
 typedef struct {

@@ -1,11 +1,16 @@
 /* Hot symbol tables, and instances that typed code makes. */
 #include "pleach.h"
 
+#include <opcode.h>
+#if PY_MINOR_VERSION >= 15
+#include "internal/pycore_opcode_utils.h"
+#endif
+
 #include "objects_private.h"
 
 static int is_plain(PyTypeObject *type) {
     PlClass *known = pl_class(type);
-    return known->plain && known->direct && known->new_ == NULL && !(type->tp_flags & Py_TPFLAGS_IS_ABSTRACT);
+    return known->plain && type->tp_new == PyBaseObject_Type.tp_new && !(type->tp_flags & Py_TPFLAGS_IS_ABSTRACT);
 }
 
 /* Gives a name a place among a class's shared keys, as the first instance to set it would. */
@@ -85,6 +90,59 @@ PyObject *pl_new_shaped(PyObject *type, PyObject *names, PyObject *order, PyObje
         *pl_field_to_set(fields, PL_BYTES(order)[i], shape) = values[i];
     }
     return object;
+}
+
+/* Follows bytecode that may only load locals, store attributes in order and return None. */
+static int only_stores(PyCodeObject *code, const uint8_t *step, const uint8_t *end) {
+    int stored = 0, loaded = 0; /* the locals on the stack, each plus one, in base 256 */
+    for (; step < end; step += 2) {
+        int argument = step[1];
+        switch (step[0]) {
+        case RESUME:
+        case CACHE: break;
+#ifdef LOAD_FAST_BORROW
+        case LOAD_FAST_BORROW:
+#endif
+        case LOAD_FAST: loaded = (loaded & 0xffff) * 256 + argument + 1; break;
+#ifdef LOAD_FAST_BORROW
+        case LOAD_FAST_BORROW_LOAD_FAST_BORROW:
+#endif
+#ifdef LOAD_FAST_LOAD_FAST
+        case LOAD_FAST_LOAD_FAST: loaded = (argument / 16 + 1) * 256 + argument % 16 + 1; break;
+#endif
+        case STORE_ATTR:
+            if (argument != stored++ || loaded != (stored + 1) * 256 + 1) return 0;
+            loaded = 0;
+            break;
+#ifdef RETURN_CONST
+        case RETURN_CONST:
+#endif
+        case LOAD_CONST:
+            return stored == code->co_argcount - 1 && end - step <= 4 && PyTuple_GET_ITEM(code->co_consts, argument) == Py_None;
+#ifdef CONSTANT_NONE
+        case LOAD_COMMON_CONSTANT: return stored == code->co_argcount - 1 && end - step <= 4 && argument == CONSTANT_NONE;
+#endif
+        default: return 0;
+        }
+    }
+    return 0;
+}
+
+int pl_recognise_init(PyObject *object, PyObject *names, PlInitCache *cache) {
+    PyCodeObject *code = (PyCodeObject *)object;
+    Py_ssize_t count = PyTuple_GET_SIZE(names);
+    if (code->co_argcount != count || code->co_nlocalsplus != count || code->co_posonlyargcount != 0) return 0;
+    if (PyTuple_GET_SIZE(code->co_names) != count - 1) return 0;
+    for (Py_ssize_t i = 1; i < count; i++) {
+        PyObject *name = PyTuple_GET_ITEM(names, i);
+        if (PyTuple_GET_ITEM(code->co_names, i - 1) != name || PyTuple_GET_ITEM(code->co_localsplusnames, i) != name) return 0;
+    }
+    PyObject *bytecode = PyCode_GetCode(code);
+    if (bytecode == NULL) PyErr_Clear();
+    int is_plain = bytecode != NULL && only_stores(code, PL_BYTES(bytecode), PL_BYTES(bytecode) + PL_SIZE(bytecode));
+    Py_XDECREF(bytecode);
+    if (is_plain && cache->code == NULL) cache->code = pl_retained(object);
+    return is_plain;
 }
 
 PyObject *pl_find_member(PyObject *type, PyObject *name, PlMemberCache *cache) {
