@@ -4,6 +4,7 @@ import collections.abc
 import contextlib
 import gc
 import inspect
+import sys
 import types
 import warnings
 
@@ -116,3 +117,21 @@ with warnings.catch_warnings(record=True) as caught:
         print([kind for kind in kinds if isinstance(value, getattr(collections.abc, kind))], inspect.isawaitable(value))
     gc.collect()
 print([str(warning.message) for warning in caught])
+
+
+def nested(depth):
+    try:
+        if depth:
+            result = yield from nested(depth - 1)
+        else:
+            result = yield [entry.function for entry in inspect.stack(0)[:4]]
+            yield from guarded()
+        raise ValueError(result)
+    except ValueError as error:
+        yield f"{depth} handles {sys.exception()!r}"
+        return error.args
+
+
+generator = nested(2)
+print(next(generator), generator.gi_yieldfrom.gi_frame.f_back, inspect.getgeneratorstate(generator.gi_yieldfrom))
+print(generator.send("sent"), generator.throw(KeyError), sys.exception(), list(generator))

@@ -76,6 +76,11 @@ for code in second.__code__, second.__code__.replace(co_name="other"), eval("lam
 attempt(setattr, first, "__code__", scaled.__code__)
 print(copy.copy(first) is first, copy.deepcopy([first])[0] is first, pickle.loads(pickle.dumps(first)) is first)
 print(hasattr(first, "__set_name__"), dir(first) == dir(eval("lambda: 0")), repr(first).split(" at ")[0])
+for ours, theirs in (first, eval("lambda: 0")), ((x for x in ()), eval("(x for x in ())")):
+    kind = type(ours)
+    print(isinstance(theirs, kind), isinstance(1, kind), kind == type(theirs), kind != int, {type(theirs): kind}[kind])
+print(type(first)(scaled.__code__, globals(), None, (0,), scaled.__closure__)(1))
+attempt(type(x for x in ()))
 attempt(mock.create_autospec(variadic))
 
 

@@ -17,6 +17,13 @@ static PyObject *find_stand_in(PlFunction *fn, PlFunction *parent) {
 }
 #endif
 
+/* Borrowed, or null. */
+PL_FAST PyObject *module_name(PyObject *globals) {
+    static PlGlobalCache cache;
+    PyObject *name = pl_peek_global(globals, globals, PL_ID(__name__), &cache);
+    return name != NULL ? name : PyDict_GetItemWithError(globals, PL_ID(__name__));
+}
+
 PL_FAST void run_own_code(PlFunction *fn) {
     fn->code = fn->own_code;
     fn->entry = fn->own_code->entry;
@@ -36,7 +43,7 @@ PlFunction *pl_new_function(PlCode *code, PyObject *globals, PyObject *builtins,
     fn->annotations = fn->annotate = fn->type_params = NULL;
     fn->assigned_code = fn->closure_tuple = fn->weak_references = NULL;
     for (int i = 0; i < code->free_count; i++) fn->closure[i] = pl_retained(cells[i]);
-    fn->module = Py_XNewRef(PyDict_GetItemWithError(globals, PL_ID(__name__)));
+    fn->module = Py_XNewRef(module_name(globals));
     int failed = fn->module == NULL && PyErr_Occurred();
 #if PL_FRAMES_NEED_REAL_FUNCTION
     fn->stand_in = failed ? NULL : find_stand_in(fn, parent);
@@ -392,7 +399,7 @@ static PyGetSetDef properties[] = {
 };
 
 PyTypeObject pl_own_function_type = {
-    PyVarObject_HEAD_INIT(NULL, 0)
+    PyVarObject_HEAD_INIT(&pl_own_metatype, 0)
     .tp_name = "function",
     .tp_basicsize = sizeof(PlFunction),
     .tp_itemsize = sizeof(PyObject *),

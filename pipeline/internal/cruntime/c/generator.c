@@ -94,28 +94,90 @@ PL_FAST PySendResult finish(PyThreadState *ts, PlGenerator *gen, PyObject *value
 /* Whether an object is a compiled generator or coroutine. */
 PL_FAST int is_compiled(PyObject *delegate) { return pl_is_generator(delegate) || pl_is_coroutine(delegate); }
 
-PL_FAST PySendResult send_to_delegate(PyThreadState *ts, PyObject *delegate, PyObject *sent, PyObject **result) {
-    if (is_compiled(delegate)) return pl_generator_resume(ts, (PlGenerator *)delegate, sent, result);
-    return PyIter_Send(delegate, sent, result);
+/* A chain of compiled generators, each delegating to the next, is run by one
+   loop, without recursion. `root` is the one that was resumed, and `gen` the
+   innermost that is linked. Their frames lead from there back to the root. */
+
+PL_FAST PlGenerator *outer_generator(PlGenerator *gen) {
+    return (PlGenerator *)((char *)gen->frame.base.previous - offsetof(PlGenerator, frame.base));
 }
 
-/* Goes on from what the body of a linked generator gave, until it suspends or ends. */
-PL_FAST PySendResult carry_on(PyThreadState *ts, PlGenerator *gen, PyObject *value, PyObject **result) {
+PL_FAST void suspend_chain(PyThreadState *ts, PlGenerator *root, PlGenerator *gen, PlGeneratorState state) {
+    int count = 0;
+    for (; gen != root; count++) {
+        PlGenerator *outer = outer_generator(gen);
+        gen->frame.base.previous = NULL;
+        gen->state = state;
+        state = PL_DELEGATING;
+        gen = outer;
+    }
+    PL_DEPTH_LEFT(ts) += count;
+    pl_generator_unlink(ts, root, state);
+}
+
+/* Links the delegates of a linked generator for as far as they can take the value, and gives the last. */
+PL_FAST PlGenerator *link_chain(PyThreadState *ts, PlGenerator *gen, PyObject *sent) {
+    int depth_left = PL_DEPTH_LEFT(ts), last_willing = sent == Py_None ? PL_CREATED : PL_DELEGATING;
+    PyTypeObject *generator_type = pl_generator_type, *coroutine_type = pl_shared->coroutine_type;
+    PlGenerator *inner = (PlGenerator *)gen->delegate;
+    while (inner != NULL && (Py_TYPE(inner) == generator_type || Py_TYPE(inner) == coroutine_type) &&
+           inner->state <= last_willing && depth_left > 0) {
+        inner->state = PL_RUNNING;
+        inner->frame.base.previous = &gen->frame.base;
+        inner->handled.previous_item = &gen->handled;
+        depth_left--;
+        gen = inner;
+        inner = (PlGenerator *)gen->delegate;
+    }
+    PL_DEPTH_LEFT(ts) = depth_left;
+    PL_CURRENT_FRAME(ts) = &gen->frame.base;
+    ts->exc_info = &gen->handled;
+    return gen;
+}
+
+/* Runs a linked generator until it suspends or ends. It starts by passing `sent`
+   to the delegate, or, if that is null, from the `value` that the body has given. */
+static PySendResult run_chain(PyThreadState *ts, PlGenerator *root, PyObject *sent, PyObject *value, PyObject **result) {
+    PlGenerator *gen = root;
     for (;;) {
-        if (gen->frame.point == PL_FINISHED) return finish(ts, gen, value, result);
+        if (sent != NULL) {
+            gen = link_chain(ts, gen, sent);
+            if (gen->delegate == NULL) {
+                value = gen->frame.point != 0 ? pl_retained(sent) : NULL;
+            } else if (PyIter_Send(gen->delegate, sent, result) == PYGEN_NEXT) {
+                suspend_chain(ts, root, gen, PL_DELEGATING);
+                return PYGEN_NEXT;
+            } else {
+                pl_overwrite(&gen->delegate, NULL);
+                value = *result;
+            }
+            value = gen->body(ts, &gen->frame, value);
+        }
+        while (gen->frame.point == PL_FINISHED) {
+            if (gen == root) return finish(ts, gen, value, result);
+            PlGenerator *outer = outer_generator(gen);
+            finish(ts, gen, value, &value);
+            gen = outer;
+            pl_overwrite(&gen->delegate, NULL);
+            value = gen->body(ts, &gen->frame, value);
+        }
         if (gen->delegate == NULL) {
-            pl_generator_unlink(ts, gen, PL_SUSPENDED);
+            suspend_chain(ts, root, gen, PL_SUSPENDED);
             *result = value;
             return PYGEN_NEXT;
         }
         pl_release(value);
-        if (send_to_delegate(ts, gen->delegate, Py_None, result) == PYGEN_NEXT) {
-            pl_generator_unlink(ts, gen, PL_DELEGATING);
-            return PYGEN_NEXT;
-        }
-        pl_overwrite(&gen->delegate, NULL);
-        value = gen->body(ts, &gen->frame, *result);
+        sent = Py_None;
     }
+}
+
+/* Goes on from what the body of a linked generator gave. */
+PL_FAST PySendResult carry_on(PyThreadState *ts, PlGenerator *gen, PyObject *value, PyObject **result) {
+    if (gen->frame.point == PL_FINISHED) return finish(ts, gen, value, result);
+    if (gen->delegate != NULL) return run_chain(ts, gen, NULL, value, result);
+    pl_generator_unlink(ts, gen, PL_SUSPENDED);
+    *result = value;
+    return PYGEN_NEXT;
 }
 
 /* An exception thrown in gets the one that the generator is handling as its context. */
@@ -168,16 +230,8 @@ PySendResult pl_generator_resume(PyThreadState *ts, PlGenerator *gen, PyObject *
     if (pl_unlikely(sent == NULL)) return resume_with_error(ts, gen, result);
 
     pl_generator_link(ts, gen);
-    if (state == PL_DELEGATING) {
-        if (pl_likely(send_to_delegate(ts, gen->delegate, sent, result) == PYGEN_NEXT)) {
-            pl_generator_unlink(ts, gen, PL_DELEGATING);
-            return PYGEN_NEXT;
-        }
-        pl_overwrite(&gen->delegate, NULL);
-        sent = *result;
-    } else if (state == PL_SUSPENDED) {
-        pl_retain(sent);
-    }
+    if (state == PL_DELEGATING) return run_chain(ts, gen, sent, NULL, result);
+    if (state == PL_SUSPENDED) pl_retain(sent);
     return carry_on(ts, gen, gen->body(ts, &gen->frame, sent), result);
 }
 

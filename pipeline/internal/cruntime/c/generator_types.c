@@ -164,7 +164,7 @@ static PyObject *generator_next(PyObject *self) {
 static PyObject *generator_await(PyObject *self) { return pl_awaitable_iterator(self); }
 
 PyTypeObject pl_own_generator_type = {
-    PyVarObject_HEAD_INIT(NULL, 0)
+    PyVarObject_HEAD_INIT(&pl_own_metatype, 0)
     .tp_name = "generator",
     COMMON_SLOTS,
     .tp_iter = PyObject_SelfIter,
@@ -192,7 +192,7 @@ static PyObject *coroutine_iter(PyObject *self) {
 }
 
 PyTypeObject pl_own_coroutine_type = {
-    PyVarObject_HEAD_INIT(NULL, 0)
+    PyVarObject_HEAD_INIT(&pl_own_metatype, 0)
     .tp_name = "coroutine",
     COMMON_SLOTS,
     .tp_iter = coroutine_iter,
@@ -210,7 +210,7 @@ PyTypeObject pl_own_coroutine_type = {
 };
 
 PyTypeObject pl_own_async_generator_type = {
-    PyVarObject_HEAD_INIT(NULL, 0)
+    PyVarObject_HEAD_INIT(&pl_own_metatype, 0)
     .tp_name = "async_generator",
     COMMON_SLOTS,
     .tp_as_async = &(PyAsyncMethods){.am_aiter = PyObject_SelfIter, .am_anext = pl_async_generator_anext},

@@ -19,8 +19,9 @@ static int hide_method(PyTypeObject *type, const char *name) {
 
 static int ready_types(void) {
     PyTypeObject *types[] = {
-        &pl_own_function_type,          &pl_own_handle_type,          &pl_own_generator_type, &pl_own_coroutine_type,
-        &pl_own_coroutine_wrapper_type, &pl_own_async_generator_type, &pl_own_asend_type,     &pl_own_athrow_type,
+        &pl_own_metatype,       &pl_own_function_type,          &pl_own_handle_type,          &pl_own_generator_type,
+        &pl_own_coroutine_type, &pl_own_coroutine_wrapper_type, &pl_own_async_generator_type, &pl_own_asend_type,
+        &pl_own_athrow_type,
     };
     for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
         if (PyType_Ready(types[i]) < 0) return -1;

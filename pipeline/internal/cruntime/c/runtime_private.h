@@ -39,8 +39,9 @@ extern PlShared *pl_shared;
 #define PL_ID(name) (pl_shared->identifiers.id_##name)
 
 /* The types as this copy defines them. Only the first copy's are used. */
-extern PyTypeObject pl_own_function_type, pl_own_handle_type, pl_own_generator_type, pl_own_coroutine_type,
-    pl_own_coroutine_wrapper_type, pl_own_async_generator_type, pl_own_asend_type, pl_own_athrow_type;
+extern PyTypeObject pl_own_metatype, pl_own_function_type, pl_own_handle_type, pl_own_generator_type,
+    pl_own_coroutine_type, pl_own_coroutine_wrapper_type, pl_own_async_generator_type, pl_own_asend_type,
+    pl_own_athrow_type;
 
 #define PL_METHOD(function) ((PyCFunction)(void (*)(void))(function))
 

@@ -1,0 +1,46 @@
+/* The type of the compiled function and generator types.
+
+   Programs name CPython's types by example, as in type(lambda: 0), and look a
+   value's type up in tables. So each of these types is equal to the one that it
+   stands for, has its instances too, and calls it when it is called. */
+#include "runtime_private.h"
+
+/* The type that one stands for, or itself if it is any other. */
+static PyObject *original(PyObject *type) {
+    if (type == (PyObject *)&pl_own_function_type) return (PyObject *)&PyFunction_Type;
+    if (type == (PyObject *)&pl_own_generator_type) return (PyObject *)&PyGen_Type;
+    if (type == (PyObject *)&pl_own_coroutine_type) return (PyObject *)&PyCoro_Type;
+    return type == (PyObject *)&pl_own_async_generator_type ? (PyObject *)&PyAsyncGen_Type : type;
+}
+
+static PyObject *compare(PyObject *self, PyObject *other, int operator) {
+    if ((operator != Py_EQ && operator != Py_NE) || !PyType_Check(other)) Py_RETURN_NOTIMPLEMENTED;
+    return PyBool_FromLong((original(self) == original(other)) == (operator == Py_EQ));
+}
+
+static Py_hash_t hash(PyObject *self) { return PyBaseObject_Type.tp_hash(original(self)); }
+
+static PyObject *call(PyObject *self, PyObject *args, PyObject *keywords) {
+    return PyType_Type.tp_call(original(self), args, keywords);
+}
+
+static PyObject *has_instance(PyObject *self, PyObject *object) {
+    return PyBool_FromLong(original((PyObject *)Py_TYPE(object)) == original(self));
+}
+
+static PyObject *has_subclass(PyObject *self, PyObject *type) { return PyBool_FromLong(original(type) == original(self)); }
+
+PyTypeObject pl_own_metatype = {
+    PyVarObject_HEAD_INIT(NULL, 0)
+    .tp_name = "type",
+    .tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION,
+    .tp_richcompare = compare,
+    .tp_hash = hash,
+    .tp_call = call,
+    .tp_methods = (PyMethodDef[]){
+        {"__instancecheck__", has_instance, METH_O},
+        {"__subclasscheck__", has_subclass, METH_O},
+        {NULL},
+    },
+    .tp_base = &PyType_Type,
+};
