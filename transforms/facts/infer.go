@@ -37,6 +37,7 @@ type inferrer struct {
 
 	functions map[*python.Node]*function
 	unentered []*function
+	locals    map[*scope.Scope][]*reach.Def
 	classes   map[*Class]*classState
 	// stored and loaded have the attribute names that the module assigns and reads.
 	stored, loaded map[string]bool
@@ -88,22 +89,32 @@ func (in *inferrer) indexAttributes() {
 	}
 }
 
-func (in *inferrer) state(d *reach.Def) *cell { return &in.states[d.ID] }
+func (in *inferrer) state(d *reach.Def) *cell {
+	if in.current == nil {
+		return &in.states[d.ID]
+	}
+	return in.stateIn(in.current.function, d)
+}
+
+// linkState connects a Def's cell to those of its inputs, in a variant of its function or in none.
+func (in *inferrer) linkState(d *reach.Def, variant *function) {
+	c := in.stateIn(variant, d)
+	c.transient = !d.Node.Is(python.Arg)
+	for _, input := range d.Inputs {
+		if from := in.stateIn(variant, input); d.Kind == reach.Narrowed {
+			from.readers = append(from.readers, &unit{narrowed: d, scope: d.Symbol.Scope, function: variant})
+		} else if input.Kind != reach.Unbound {
+			from.into = append(from.into, c)
+		}
+	}
+	if d.Kind == reach.Binding && d.Symbol != nil && d.Symbol.Scope.Kind == scope.Class && ClassOf(d.Symbol.Scope) != nil {
+		c.into = append(c.into, in.classOf(ClassOf(d.Symbol.Scope)).member(d.Symbol.Name))
+	}
+}
 
 func (in *inferrer) linkStates() {
 	for _, d := range in.graph.Defs {
-		c := in.state(d)
-		c.transient = !d.Node.Is(python.Arg)
-		switch {
-		case d.Kind == reach.Merge:
-			for _, input := range d.Inputs {
-				in.state(input).into = append(in.state(input).into, c)
-			}
-		case d.Kind == reach.Narrowed:
-			in.state(d.Inputs[0]).readers = append(in.state(d.Inputs[0]).readers, &unit{narrowed: d, scope: d.Symbol.Scope})
-		case d.Kind == reach.Binding && d.Symbol != nil && d.Symbol.Scope.Kind == scope.Class && ClassOf(d.Symbol.Scope) != nil:
-			c.into = append(c.into, in.classOf(ClassOf(d.Symbol.Scope)).member(d.Symbol.Name))
-		}
+		in.linkState(d, nil)
 	}
 	for _, d := range in.graph.Defs {
 		switch {
@@ -260,6 +271,10 @@ func (in *inferrer) assign(target *python.Node, values set) {
 		return
 	}
 	in.note(target, values)
+	in.store(target, values)
+}
+
+func (in *inferrer) store(target *python.Node, values set) {
 	switch target.Kind {
 	case python.Name:
 		in.bind(target, values)
@@ -330,8 +345,7 @@ func (in *inferrer) augmentedAssignment(n *python.Node) {
 	target := n.Get(python.FTarget)
 	old := in.expression(target)
 	result := in.binary(n, old, in.expression(n.Get(python.FValue)))
-	in.assign(target, result)
-	in.note(target, old)
+	in.store(target, result)
 	in.note(n, result)
 }
 

@@ -123,6 +123,15 @@ func (in *inferrer) callBuiltin(name string, args *arguments) set {
 		if written := args.node.List(python.FArgs); len(written) > 0 && strings.ContainsAny(written[0].Str(python.FValue), "fd") {
 			return in.filled(Other, name, args.node, in.scalars[Float])
 		}
+	case "dict":
+		dict := in.record(args.node)
+		for _, k := range args.keywords {
+			in.add(dict.key, in.scalars[Str])
+			in.put(dict, dict.field(k.name), k.values)
+		}
+		source, _ := args.lookup(0, "")
+		in.update(dict, source, args.node)
+		return dict.alone
 	case "functools.partial":
 		if len(args.positional) > 0 {
 			v := in.sequence(Other, name, args.node, nil, len(args.positional))
@@ -138,6 +147,8 @@ func (in *inferrer) callBuiltin(name string, args *arguments) set {
 				return in.union(in.attribute(args.positional[0], attribute, args.node), last)
 			} else if isConstant {
 				in.setAttribute(args.positional[0], attribute, last, args.node)
+			} else if methods := in.dispatched(args.positional[0], written[1]); name == "getattr" && methods != nil {
+				return in.union(methods, last)
 			}
 		}
 	}
@@ -149,6 +160,31 @@ func (in *inferrer) callBuiltin(name string, args *arguments) set {
 		return in.puzzle(args.node)
 	}
 	return in.instantiate(t, args)
+}
+
+// dispatched returns the methods that a computed name, such as "visit_" + kind, may mean.
+func (in *inferrer) dispatched(owners set, name *python.Node) (methods set) {
+	if d := in.graph.Reads[name]; d != nil && d.Value != nil {
+		name = d.Value
+	}
+	first := name.Get(python.FLeft)
+	if parts := name.List(python.FValues); name.Kind == python.JoinedStr && len(parts) > 0 {
+		first = parts[0]
+	}
+	prefix, isConstant := stringConstant(first)
+	if prefix, _, _ = strings.Cut(prefix, "%"); !isConstant || prefix == "" {
+		return nil
+	}
+	for _, v := range owners.only(1 << Instance) {
+		for _, class := range v.class.MRO {
+			for _, symbol := range class.Scope.Symbols {
+				if strings.HasPrefix(symbol.Name, prefix) && class.members[symbol.Name] != nil {
+					methods = in.union(methods, in.instanceAttribute(v, symbol.Name, name))
+				}
+			}
+		}
+	}
+	return methods
 }
 
 func (in *inferrer) super() (result set) {

@@ -22,7 +22,11 @@ type function struct {
 	passes              map[*python.Node]bool
 	result, everyResult cell
 	sent                cell
-	entered             bool
+	entered, isHelper   bool
+	// variants starts with the function itself. The others are copies, with states of their own.
+	variants  []*function
+	signature string
+	states    map[*reach.Def]*cell
 }
 
 type parameter struct {
@@ -43,13 +47,13 @@ func (in *inferrer) functionOf(n *python.Node) *function {
 	if f := in.functions[n]; f != nil {
 		return f
 	}
-	f := &function{scope: scope.Of(n), value: in.newValue(Function, "")}
+	f := &function{scope: scope.Of(n), value: in.newValue(Function, ""), isHelper: isHelper(scope.Of(n))}
 	f.value.function, f.result.into = f, []*cell{&f.everyResult}
 	in.functions[n], in.unentered = f, append(in.unentered, f)
 	signature, positional := n.Get(python.FArgs), reach.PositionalParameters(n)
 	f.positional = len(positional)
 	for _, node := range append(positional, signature.List(python.FKwonlyargs)...) {
-		f.parameters = append(f.parameters, &parameter{node: node, state: in.state(in.graph.Writes[node])})
+		f.parameters = append(f.parameters, &parameter{node: node, state: in.stateIn(nil, in.graph.Writes[node])})
 	}
 	if node := signature.Get(python.FVararg); node != nil {
 		f.extra = in.sequence(Tuple, "", node, nil, extraItems)
@@ -114,13 +118,10 @@ func (in *inferrer) findPassed(f *function, returned *python.Node) {
 	}
 }
 
-func (in *inferrer) generatorOf(n *python.Node) *value {
-	v := in.container(Generator, "", n, nil)
-	if v.function == nil && n.Kind == python.GeneratorExp {
-		v.function = &function{scope: scope.Of(n)}
-	} else if v.function == nil {
-		v.function = in.functionOf(n)
-	}
+// generatorOf returns what calling a generator function gives.
+func (in *inferrer) generatorOf(f *function) *value {
+	v := in.container(Generator, "", nil, f)
+	v.function = f
 	return v
 }
 
@@ -269,20 +270,25 @@ func (in *inferrer) callOne(v *value, args *arguments) set {
 }
 
 func (in *inferrer) callFunction(f *function, args *arguments) set {
-	in.enter(f)
-	result := in.read(&f.result)
+	var room [4]set
+	given := room[:0]
 	for i, p := range f.parameters {
 		if i >= f.positional {
 			i = -1
 		}
-		values, given := args.lookup(i, p.node.Str(python.FArg))
-		if !given {
+		values, found := args.lookup(i, p.node.Str(python.FArg))
+		if !found {
 			values = in.read(&p.fallback)
 		}
-		values = in.declare(values, p.node.Get(python.FAnnotation))
-		in.add(p.state, values)
+		given = append(given, in.declare(values, p.node.Get(python.FAnnotation)))
+	}
+	f = in.variantFor(f, given)
+	in.enter(f)
+	result := in.read(&f.result)
+	for i, p := range f.parameters {
+		in.add(p.state, given[i])
 		if p.returned {
-			result = in.union(result, values)
+			result = in.union(result, given[i])
 		}
 	}
 	in.passExtras(f, args)
@@ -293,9 +299,11 @@ func (in *inferrer) callFunction(f *function, args *arguments) set {
 func (in *inferrer) outcome(f *function, result set) set {
 	switch {
 	case f.scope.Generator:
-		return in.generatorOf(f.scope.Node).alone
+		return in.generatorOf(f).alone
 	case f.scope.Coroutine:
-		return in.filled(Other, "coroutine", f.scope.Node, result)
+		coroutine := in.container(Other, "coroutine", nil, f)
+		in.add(coroutine.elem, result)
+		return coroutine.alone
 	}
 	return result
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/transforms/facts/internal/reach"
+	"github.com/pleach/pleach/transforms/scope"
 )
 
 func (in *inferrer) expression(n *python.Node) set {
@@ -183,7 +184,10 @@ func (in *inferrer) comprehension(n *python.Node) set {
 	case python.SetComp:
 		return in.filled(Set, "", n, elements)
 	case python.GeneratorExp:
-		generator := in.generatorOf(n)
+		generator := in.container(Generator, "", n, nil)
+		if generator.function == nil {
+			generator.function = &function{scope: scope.Of(n)}
+		}
 		in.add(generator.elem, elements)
 		return generator.alone
 	}
@@ -202,7 +206,7 @@ func (in *inferrer) yield(n *python.Node) (result set) {
 	if f == nil || !f.scope.Generator {
 		return in.stranger
 	}
-	yielded := in.generatorOf(f.scope.Node).elem
+	yielded := in.generatorOf(f).elem
 	if n.Kind == python.Yield {
 		if n.Get(python.FValue) == nil {
 			values = in.scalars[None]

@@ -81,6 +81,12 @@ func (in *inferrer) arithmetic(op dom.Kind, n *python.Node, left, right kinds) (
 // leftOperand returns the result of an operation on a value that is no real number.
 func (in *inferrer) leftOperand(op dom.Kind, n *python.Node, v *value, right set) set {
 	inPlace := n.Kind == python.AugAssign
+	// Where unions meet, most pairs of operands would only raise.
+	partners := kinds(1<<v.kind | 1<<Unknown | 1<<Other | 1<<Bytes)
+	if op == python.Mult {
+		partners = integers | 1<<Unknown
+	}
+	fits := right.kinds()&partners != 0
 	switch family := v.family(); {
 	case v.kind == Instance:
 		name := operators[op].plain
@@ -92,13 +98,13 @@ func (in *inferrer) leftOperand(op dom.Kind, n *python.Node, v *value, right set
 		}
 		return in.special(v, name, n, right).filter(func(v *value) bool { return v.kind != Builtin })
 	case v.kind == Str || family == "bytes":
-		if op == python.Mod || op == python.Mult || op == python.Add && right.kinds()&^numbers != 0 {
+		if op == python.Mod || fits && (op == python.Mult || op == python.Add) {
 			return v.alone
 		}
 	case family == "dict" && v.contents != nil:
 		in.update(v, right, n)
 		return v.alone
-	case v.contents != nil:
+	case v.contents != nil && (fits || v.kind == Other || inPlace && v.kind == List && right.kinds()&^numbers != 0):
 		result := v
 		if !inPlace || v.kind == Tuple {
 			result = in.container(v.kind, v.name, n, nil)

@@ -15,6 +15,8 @@ import (
 type typer struct {
 	types map[string]*Type // by depth and value IDs
 	key   []byte
+	// merged gathers what a node comes to in each variant of its function.
+	merged map[*python.Node]set
 }
 
 // maxTypeDepth is how deep containers nest in a type.
@@ -22,12 +24,19 @@ const maxTypeDepth = 4
 
 // noteTypes runs every unit once more, now to note what each node came to.
 func (in *inferrer) noteTypes(classes []*Class) {
-	in.recording, in.types = true, map[string]*Type{}
+	in.recording, in.types, in.merged = true, map[string]*Type{}, map[*python.Node]set{}
 	for _, u := range in.units {
 		in.run(u)
 	}
 	for n, f := range in.functions {
-		SetType(n, in.typeOf(in.outcome(f, f.everyResult.values), 0))
+		results := in.outcome(f, f.everyResult.values)
+		for _, variant := range f.variants {
+			results = in.union(results, in.outcome(variant, variant.everyResult.values))
+			for d, c := range variant.states {
+				in.state(d).values = in.union(in.state(d).values, c.values)
+			}
+		}
+		SetType(n, in.typeOf(results, 0))
 	}
 	variables := map[*scope.Symbol]set{}
 	for _, d := range in.graph.Defs {
@@ -57,6 +66,10 @@ func (in *inferrer) noteTypes(classes []*Class) {
 func (in *inferrer) note(n *python.Node, values set) {
 	if !in.recording {
 		return
+	}
+	if in.current.hasVariants() {
+		values = in.union(in.merged[n], values)
+		in.merged[n] = values
 	}
 	t := in.typeOf(values, 0)
 	if t != unknownType || n.Note(typeNote) != nil {
@@ -108,6 +121,9 @@ func (in *inferrer) typeOf(values set, depth int) *Type {
 func sameType(a, b *value) bool {
 	if a.kind == Method {
 		return a == b
+	}
+	if a.kind == Generator && b.kind == Generator {
+		return a.function.scope == b.function.scope
 	}
 	return a.kind == b.kind && a.name == b.name && a.function == b.function && (a.class == b.class || a.kind == Other)
 }

@@ -175,11 +175,12 @@ func (in *inferrer) newValue(kind Kind, name string) *value {
 
 // identity is what tells apart the values that are made on demand.
 type identity struct {
-	kind Kind
-	name string
-	node *python.Node
-	part any
-	self *value
+	kind    Kind
+	name    string
+	node    *python.Node
+	part    any
+	self    *value
+	variant *function
 }
 
 func (in *inferrer) intern(id identity) (v *value, isNew bool) {
@@ -200,7 +201,7 @@ func (in *inferrer) named(kind Kind, name string) *value {
 // container returns the container or iterator that a node makes. The part tells
 // apart several of one kind.
 func (in *inferrer) container(kind Kind, name string, n *python.Node, part any) *value {
-	v, isNew := in.intern(identity{kind: kind, name: name, node: n, part: part})
+	v, isNew := in.intern(identity{kind: kind, name: name, node: n, part: part, variant: in.variantAround(n)})
 	if isNew {
 		v.contents = &contents{elem: &cell{}}
 		v.loose = v.elem
@@ -226,7 +227,11 @@ func (in *inferrer) sequence(kind Kind, name string, n *python.Node, part any, l
 	return v
 }
 
-func (c *contents) part() *cell { return &cell{into: []*cell{c.elem}} }
+// part returns a cell for some of the contents, which then need not be alike.
+func (c *contents) part() *cell {
+	c.elem.transient = true
+	return &cell{into: []*cell{c.elem}}
+}
 
 func (in *inferrer) tuple(n *python.Node, part any, items ...set) *value {
 	v := in.sequence(Tuple, "", n, part, len(items))

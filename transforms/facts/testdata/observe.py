@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import ast
 import builtins
+import inspect
 import json
 import math
 import re
@@ -126,7 +127,7 @@ def make_spy(run: Run) -> Any:
             value.insert(0, object())
         elif type(value) is dict:
             value["k"] = object()
-        elif type(value) is type(meddle) and depth:
+        elif inspect.isfunction(value) and depth:
             try:
                 meddle(value(*[object()][: value.__code__.co_argcount - len(value.__defaults__ or ())]), depth - 1)
             except Exception:
@@ -198,10 +199,8 @@ class Instrument(ast.NodeTransformer):
 
     def expression(self, node: Any) -> Any:
         key = f"{type(node).__name__} {node.lineno} {node.col_offset} {node.end_lineno} {node.end_col_offset}"
-        if isinstance(node, ast.JoinedStr):
-            wrapped = node  # positions within one differ between versions
-        else:
-            wrapped = self.generic_visit(node)
+        # Positions within an f-string differ between versions.
+        wrapped: Any = node if isinstance(node, ast.JoinedStr) else self.generic_visit(node)
         match node:
             case ast.Starred() | ast.Slice():
                 return node
@@ -225,7 +224,8 @@ def observe(source: str, claims: dict[str, Any]) -> Run:
     namespace: dict[str, Any] = {"_run": run, "spy": spy}
     exec(compile(ast.fix_missing_locations(Instrument(claims).visit(ast.parse(source))), "program", "exec"), namespace)
     for name in "f3", "f2", "f1", "f0":
-        for args in (object(), object()), ([object()], {"k": [object()]}), (spy, [[]]), (2, 0), (None, spy):
+        cases: list[tuple[Any, Any]] = [(object(), object()), ([object()], {"k": [object()]}), (spy, [[]]), (2, 0), (None, spy)]
+        for args in cases:
             run.steps = 0
             try:
                 namespace[name](*args)

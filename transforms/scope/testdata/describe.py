@@ -1,7 +1,6 @@
 """Say how CPython scopes each of a JSON list of sources, or which error it finds after parsing."""
 
 from __future__ import annotations
-
 import __future__
 
 import ast
@@ -11,7 +10,6 @@ import sys
 from collections.abc import Iterator
 from types import CodeType
 
-BINDINGS = {symtable.LOCAL: "local", symtable.CELL: "local", symtable.FREE: "free", symtable.GLOBAL_EXPLICIT: "global", symtable.GLOBAL_IMPLICIT: "global"}
 FUNCTION, GENERATOR, COROUTINE, ASYNC_GENERATOR = 0x1, 0x20, 0x80, 0x200
 
 
@@ -37,7 +35,8 @@ def symbols(table: symtable.SymbolTable) -> Iterator[str]:
     if isinstance(table, symtable.Function):
         for symbol in table.get_symbols():
             if symbol.is_referenced() or symbol.is_assigned() or symbol.is_parameter():
-                yield f"{table.get_name()}:{table.get_lineno()} {symbol.get_name()} {BINDINGS[symbol._Symbol__scope]}"
+                binding = "free" if symbol.is_free() else "local" if symbol.get_name() in table.get_locals() else "global"
+                yield f"{table.get_name()}:{table.get_lineno()} {symbol.get_name()} {binding}"
     for child in table.get_children():
         yield from symbols(child)
 

@@ -28,7 +28,7 @@ const (
 type leak uint8
 
 const (
-	private leak = iota
+	_ leak = iota
 	// exposed says that what the value holds has escaped.
 	exposed
 	// escaped says that the value itself may be changed or called.

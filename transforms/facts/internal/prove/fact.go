@@ -70,7 +70,6 @@ func (i interval) join(j interval) interval      { return interval{min(i.low, j.
 func (i interval) within(low, high float64) bool { return i.low >= low && i.high <= high }
 func (i interval) finite() bool                  { return i.within(-exactLimit, exactLimit) }
 func (i interval) nonZero() bool                 { return i.low > 0 || i.high < 0 }
-func (i interval) single() bool                  { return i.low == i.high && i.finite() }
 
 // widen gives up each bound that has moved.
 func (i interval) widen(old, limit interval) interval {

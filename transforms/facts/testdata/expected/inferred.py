@@ -71,6 +71,23 @@ def shortest(graph, start):
     return distance
 
 
+def grid(size, fill):
+    return [[fill] * size for _ in range(size)]
+
+
+def swap(items):
+    items[0], items[1] = items[1], items[0]
+    return items[0]  # inferred: int; str
+
+
+class Machine:
+    def run(self, name):
+        return getattr(self, "do_" + name)(1.5)  # inferred: float
+
+    def do_echo(self, value):
+        return value
+
+
 async def fetch():
     return b""
 
@@ -89,6 +106,9 @@ async def main(n):
     Colour.RED  # inferred: Colour
     fibonacci(n)  # inferred: int
     same(1), same("a")  # inferred: tuple[int, str]
+    grid(n, 0.0), grid(n, False)  # inferred: tuple[list[list[float]], list[list[bool]]]
+    swap([1] * n), swap(["a"] * n)  # inferred: tuple[int, str]
+    dict(a=1, b="")["a"]  # inferred: int
     bytearray(n)[3]  # inferred: int
     reduce(lambda x, y: x * y, [1.5], 1.0)  # inferred: float
     partial(same, 1.5)()  # inferred: float
