@@ -66,17 +66,29 @@ func (f *compileFlags) compile(cmd *cobra.Command, work func(compileJob) error) 
 	return work(compileJob{ctx, options})
 }
 
-// interruptible lets work end its compilers and remove its files at the first
-// Ctrl-C. The second one ends pleach at once.
-func interruptible(parent context.Context) (context.Context, context.CancelFunc) {
-	signals := []os.Signal{syscall.SIGTERM}
-	// Asking for an ignored signal would stop the script that "run" starts from ignoring it.
-	if !signal.Ignored(os.Interrupt) {
-		signals = append(signals, os.Interrupt)
+// interruptible lets work end its compilers and remove its files at the first Ctrl-C.
+// The context's cause is then the status that a shell expects. A second one ends pleach at once.
+func interruptible(parent context.Context) (_ context.Context, stop func()) {
+	ctx, cancel := context.WithCancelCause(parent)
+	signals := make(chan os.Signal, 1)
+	for _, wanted := range []os.Signal{syscall.SIGINT, syscall.SIGTERM} {
+		// Asking for an ignored signal would stop the script that "run" starts from ignoring it.
+		if !signal.Ignored(wanted) {
+			signal.Notify(signals, wanted)
+		}
 	}
-	ctx, stop := signal.NotifyContext(parent, signals...)
-	context.AfterFunc(ctx, stop)
-	return ctx, stop
+	go func() {
+		select {
+		case received := <-signals:
+			signal.Stop(signals)
+			cancel(exitStatus(128 + received.(syscall.Signal)))
+		case <-ctx.Done():
+		}
+	}()
+	return ctx, func() {
+		signal.Stop(signals)
+		cancel(nil)
+	}
 }
 
 // stageTimes sums each stage over the files, so that together they can exceed the time that passed.
