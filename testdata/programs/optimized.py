@@ -20,6 +20,22 @@ def joined(items):
     return "-".join(trace(x) for x in items)
 
 
+class Ranked:
+    def __init__(self, rank):
+        self.rank = rank
+
+    def __lt__(self, other):
+        print("compared", self.rank, other.rank)
+        return self.rank < other.rank
+
+
+def extremes(items):
+    try:
+        return min(x for x in items), max(x * 2 for x in items), max(Ranked(trace(x)) for x in items).rank
+    except (TypeError, ValueError) as error:
+        return error
+
+
 def keywords():
     def f(a, b, c=3):
         return a, b, c
@@ -55,6 +71,7 @@ def branches(flag):
 
 
 print(folded(), reductions([0, 1, 5]), joined("ab"), keywords(), stores(), list(branches(1)))
+print([extremes(items) for items in ([3, 1, 1.0, 5], [float("nan"), 1], [2.5, -1.5], [], [1, "a"], [2**70, 1])])
 for items in [1], iter(lambda: next(iter(())), 0), None:
     try:
         print(joined(items))
@@ -63,6 +80,6 @@ for items in [1], iter(lambda: next(iter(())), 0), None:
 len = ord = lambda text: 100
 saved = dict(vars(builtins))
 vars(builtins).update(sum=lambda items: items, any=type, max=min, list=None)
-patched = folded(), reductions([2]), joined("c")
+patched = folded(), reductions([2]), joined("c"), extremes([1, 2])
 vars(builtins).update(saved)
 print(patched)

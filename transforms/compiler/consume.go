@@ -13,7 +13,7 @@ import (
 func consumeRule(minor int) transforms.Rule {
 	rule := rewrite("consume-generator",
 		"p:Call[@callee = $consumers][count(args/*) = 1][not(keywords/*)][args/p:Nested[not(value)]]", consume)
-	consumers := []string{"builtins.any", "builtins.all", "builtins.list", "builtins.tuple", "builtins.set"}
+	consumers := []string{"builtins.any", "builtins.all", "builtins.min", "builtins.max", "builtins.list", "builtins.tuple", "builtins.set"}
 	if minor == 11 {
 		// Later versions add floats with a correction, which no loop of additions equals.
 		consumers = append(consumers, "builtins.sum")

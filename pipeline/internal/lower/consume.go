@@ -102,6 +102,10 @@ func (f *frame) consumerFor(n *python.Node) consumer {
 		return c
 	case "any", "all":
 		return f.search(n, name == "any")
+	case "min":
+		return f.extreme(n, ir.Lt)
+	case "max":
+		return f.extreme(n, ir.Gt)
 	}
 	return f.summation(n)
 }
@@ -124,6 +128,33 @@ func (f *frame) search(n *python.Node, wanted bool) consumer {
 		},
 		exhausted: func() { f.move(answer, f.fn.Bool(!wanted)) },
 		result:    func() ir.Value { return f.box(n, answer) },
+	}
+}
+
+// extreme keeps the first item that no later one beats.
+func (f *frame) extreme(n *python.Node, beats ir.Operator) consumer {
+	at, best, found := f.at(n), f.temp(ir.Object, n), f.temp(ir.Bool, nil)
+	f.move(best, f.integer(0))
+	f.move(found, f.fn.Bool(false))
+	return consumer{
+		take: func(item ir.Value, _ *ir.Block) {
+			better, next := f.newBlock(), f.newBlock()
+			f.when(found, better)
+			f.block.BranchOn(ir.Branch, f.op(at, ir.Test[beats], item, best), better, next)
+			f.start(better)
+			f.move(best, item)
+			f.move(found, f.fn.Bool(true))
+			f.leadTo(next)
+		},
+		result: func() ir.Value {
+			empty, done := f.newBlock(), f.newBlock()
+			f.block.BranchOn(ir.Branch, found, done, empty)
+			// The builtin raises its own error, whose words depend on the version.
+			f.start(empty)
+			f.move(best, f.valueAt(n, at, ir.Call, f.fn.Builtin(n.Str(python.FName)), f.fn.Null(), f.fn.Str("")))
+			f.leadTo(done)
+			return best
+		},
 	}
 }
 
