@@ -73,7 +73,9 @@ func translate(tree *dom.Tree, options translateOptions) (*translation, error) {
 			specialize.Module(module)
 			return eachVersion(tree, module, (*ir.Func).Verify)
 		}},
-		{"select", func() error { return eachVersion(tree, module, infallible(selection.For(module), notes.countOperations)) }},
+		{"select", func() error {
+			return eachVersion(tree, module, infallible(selection.For(module), notes.countOperations))
+		}},
 		{"refcount", func() error { return eachVersion(tree, module, refcount.Run) }},
 		{"emit", func() error {
 			if options.EmitIR {

@@ -18,7 +18,7 @@ func isOwnEntry(f *ir.Func) bool {
 func (w *bodyWriter) generalEntry(blocks []byte) {
 	f, out := w.f, &w.code
 	counts := fmt.Sprintf("%d, %d, %d", f.NamedSlots(), len(f.FreeVars), w.frame.slots)
-	fmt.Fprintf(out, "\nstatic PyObject *%s(PyThreadState *ts, PlFunction *fn, PyObject **args) {\n", bodyName(f))
+	fmt.Fprintf(out, "\nPL_GENERAL static PyObject *%s(PyThreadState *ts, PlFunction *fn, PyObject **args) {\n", bodyName(f))
 	fmt.Fprintf(out, "    PL_FRAME(fr, %d, %d);\n    PyObject *result = NULL;\n", w.frame.slots, w.frame.words)
 	fmt.Fprintf(out, "    if (pl_unlikely(pl_frame_enter(ts, fr, fn, args, %d, %s) < 0)) return NULL;\n", f.ParamCount(), counts)
 	w.declare()

@@ -224,7 +224,7 @@ func (w *bodyWriter) leaveWith(v ir.Value) {
 }
 
 func (w *bodyWriter) generalBody(blocks []byte) {
-	attribute := ""
+	attribute := "PL_GENERAL "
 	if !slices.ContainsFunc(w.f.Blocks, func(b *ir.Block) bool { return b.Hot }) {
 		attribute = "PL_SELDOM "
 	}

@@ -2,9 +2,11 @@ package cgen
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/pleach/pleach/pipeline/internal/flow"
 	"github.com/pleach/pleach/pipeline/internal/ir"
 )
 
@@ -66,6 +68,10 @@ func (w *bodyWriter) typedFunction(f *ir.Func, blocks []byte) {
 	out.Write(blocks)
 	if w.handsOver {
 		out.WriteString("hand_over: PL_RARE_PATH;\n")
+		if w.isRationed() {
+			fmt.Fprintf(&w.declarations, "static int64_t credit%d;\n", f.Index)
+			fmt.Fprintf(out, "    pl_charge_handover(&credit%d);\n", f.Index)
+		}
 		if w.linkages != nil {
 			out.WriteString("    if (!linked) { " + w.linkText(false) + " }\n")
 		}
@@ -87,6 +93,13 @@ func (w *bodyWriter) typedFunction(f *ir.Func, blocks []byte) {
 	w.entry(f)
 }
 
+// isRationed reports whether calls skip the typed version while it keeps failing.
+// One that has a loop loses too much by that, and little by trying.
+func (w *bodyWriter) isRationed() bool {
+	hasLoop := slices.ContainsFunc(flow.NewIndex(w.f).Loops(), func(loop *flow.Loop) bool { return loop != nil })
+	return w.handsOver && !hasLoop
+}
+
 func (w *bodyWriter) declareHandover() {
 	if w.handsOver {
 		w.code.WriteString("    const char *recipe = NULL;\n")
@@ -102,6 +115,9 @@ func (w *bodyWriter) startTyped() {
 func (w *bodyWriter) entry(f *ir.Func) {
 	out := &w.code
 	fmt.Fprintf(out, "\nstatic PyObject *%s(PyThreadState *ts, PlFunction *fn, PyObject **args) {\n", f.EntryName())
+	if w.isRationed() {
+		fmt.Fprintf(out, "    if (pl_unlikely(++credit%d < 0)) return pl_run(ts, fn, args);\n", f.Index)
+	}
 	arguments := ""
 	for i, of := range f.Typed.Params {
 		arguments += fmt.Sprintf(", args[%d]", i)

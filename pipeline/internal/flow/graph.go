@@ -114,6 +114,14 @@ func (l *Loop) Holds(inner *Loop) bool {
 	return inner == l
 }
 
+// Depth counts the loops around a block whose innermost is l, which may be nil.
+func (l *Loop) Depth() (depth int) {
+	for ; l != nil; l = l.Parent {
+		depth++
+	}
+	return depth
+}
+
 // Loops returns the innermost loop around each block, or nil. Each loop must
 // have one way in, as lowering's do.
 func (x *Index) Loops() []*Loop {

@@ -238,6 +238,10 @@ func (b *builder) define(temp ir.Value, v *value) bool {
 	if v.hint == nil || hint != noHint && (sole(v.hint) == noHint || !b.isInlining()) {
 		v.hint = hint
 	}
+	// Outside loops, a guess at a container's type gains too little for what a wrong one costs.
+	if v.hint.Open && sizeOf[operandKind(v.hint)] != nil && !b.inLoop() {
+		v.hint = noHint
+	}
 	frame.temps[temp] = v
 	return true
 }

@@ -105,6 +105,9 @@ func (b *builder) callKnown(op *ir.Op, callee *value, target *source, args argum
 	switch {
 	case ok && b.canInline(target):
 		return b.answer(op, b.inline(target, b.object(callee), params))
+	case op.Prim == ir.CallMethod:
+		// A subclass from elsewhere may override it.
+		return !b.isInlining() && b.callAnyOf(op, present(callee.hint))
 	case ok && !b.isInlining() && target.takesDirectly(params):
 		b.emit(require, b.isCodeOf(b.object(callee), target))
 		return b.callDirectly(op, callee, target, params)
@@ -205,7 +208,8 @@ func (s *source) directCall() *ir.Prim {
 	return prim
 }
 
-// callAnyOf tests for each of a few functions, where that saves boxing a number.
+// callAnyOf tests for each of a few functions before it makes a generic call,
+// where that saves boxing a number.
 func (b *builder) callAnyOf(op *ir.Op, hints []*facts.Type) bool {
 	var targets []*source
 	args, _ := b.argumentsOf(op)
@@ -225,20 +229,18 @@ func (b *builder) callAnyOf(op *ir.Op, hints []*facts.Type) bool {
 	}
 	b.mayInline = false
 	var paths []*path
-	for i, target := range targets {
-		var others *path
-		if test := b.isCodeOf(b.object(b.operand(op.Args[0])), target); i == len(targets)-1 {
-			b.emit(require, test)
-		} else {
-			others = b.fork(ir.Branch, test)
-		}
+	for _, target := range targets {
+		others := b.fork(ir.Branch, b.isCodeOf(b.object(b.operand(op.Args[0])), target))
 		args, _ = b.argumentsOf(op)
 		params, _ := target.bind(args)
 		b.callDirectly(op, b.operand(op.Args[0]), target, params)
 		b.dropSpentTemps()
 		paths, b.path = append(paths, b.path), others
 	}
-	b.meet(paths)
+	b.block.Hot = false
+	b.generic(op)
+	b.dropSpentTemps()
+	b.meet(append(paths, b.path))
 	return true
 }
 

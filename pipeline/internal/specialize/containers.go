@@ -19,6 +19,17 @@ func (b *builder) size(v *value, k kind) *value {
 	return b.newInt(b.emit(sizeOf[k], b.object(v)), sizes)
 }
 
+// readable returns a sequence to read items from at once. For a tuple that is a
+// stand-in, since a subclass will do as well but may change later.
+func (b *builder) readable(v *value, k kind) *value {
+	if k != tuple || v.kind != unknown {
+		return v
+	}
+	object := b.object(v)
+	b.emit(requireTupleLike, object)
+	return b.newValue(value{kind: tuple, object: object})
+}
+
 // itemOf reads a sequence at an index that is known to be within it.
 func (b *builder) itemOf(sequence *value, index ir.Value) *value {
 	item := b.emit(itemAt[sequence.kind], b.object(sequence), index)
@@ -54,6 +65,7 @@ func (b *builder) getItem(op *ir.Op) bool {
 	}
 	switch {
 	case k.isSequence() && key.likely() == integer:
+		container = b.readable(container, k)
 		return b.answer(op, b.itemOf(container, b.checkedIndex(container, k, key)))
 	case k == dict && isPlainKey(key) && (b.handler == nil || unwindsAtOnce(b.handler)):
 		found := b.lookUp(container, key)
@@ -167,6 +179,7 @@ func (b *builder) unpack(op *ir.Op) bool {
 	switch k := source.likely(); {
 	case k == virtualTuple && len(items) == len(op.Out):
 	case (k == tuple || k == list) && count <= largestVirtualTuple:
+		source = b.readable(source, k)
 		b.within(b.size(source, k), interval{count, count})
 		for i := range count {
 			items = append(items, b.itemOf(source, b.intLiteral(i)))

@@ -30,7 +30,14 @@ func (b *builder) mayRunUserCode(op *ir.Op) bool {
 func (b *builder) canInline(target *source) bool {
 	isActive := func(frame activation) bool { return frame.source == target }
 	return b.mayInline && target != nil && !target.hasLoops && !target.Suspends() && len(target.CellVars) == 0 &&
-		target.Size() <= largestInlined && !slices.ContainsFunc(b.frames, isActive)
+		target.Size() <= largestInlined && !target.isHook() && !slices.ContainsFunc(b.frames, isActive)
+}
+
+// isHook reports whether a function does nothing, which is a sign that it is there to be overridden.
+func (s *source) isHook() bool {
+	entry := s.Blocks[0]
+	returned := s.Values[entry.Arg].Constant
+	return len(entry.Ops) == 0 && entry.Exit == ir.Return && returned != nil && returned.Kind == ir.NoneConstant
 }
 
 func (b *builder) inlinedOperation(op *ir.Op) {

@@ -228,6 +228,9 @@ func (b *builder) truthOf(v *value) *value {
 		return b.knownBool(!v.bounds.has(0))
 	case k.isNumber():
 		return b.newScalar(boolean, b.emit(isNonZero, b.number(v).raw))
+	case k == str && v.kind == unknown:
+		// A str that is tested is often None, whatever the hint says.
+		return b.newScalar(boolean, b.emit(textTruth, b.object(v)))
 	case sizeOf[k] != nil:
 		return b.newScalar(boolean, b.emit(isNonZero, b.size(v, k).raw))
 	}
@@ -235,7 +238,7 @@ func (b *builder) truthOf(v *value) *value {
 	definesTruth := func(class *facts.Class) bool {
 		return class.Foreign || class.Member("__bool__") != nil || class.Member("__len__") != nil
 	}
-	if len(classes) == 0 || slices.ContainsFunc(classes, definesTruth) {
+	if len(classes) == 0 || v.hint.Open && !b.isInlining() || slices.ContainsFunc(classes, definesTruth) {
 		return nil
 	}
 	return b.newScalar(boolean, b.emit(plainTruth, b.object(v)))

@@ -158,16 +158,18 @@ var (
 		list:      pure("list_item", ir.Object, "PL_LIST_ITEMS($0)[$1]"),
 		tuple:     pure("tuple_item", ir.Object, "PL_TUPLE_ITEMS($0)[$1]"),
 	}
-	listPlace   = pure("list_place", ir.Address, "&PL_LIST_ITEMS($0)[$1]")
-	setByte     = &ir.Prim{Name: "set_byte", C: "PL_BYTEARRAY($0)[$1] = (uint8_t)$2", Effect: ir.Writes}
-	listPop     = allocation("list_pop", "pl_list_pop_last($0)", ir.Writes)
-	textsEqual  = pure("texts_equal", ir.Bool, "pl_is($0, $1) || (PL_TEXT_SIZE($0) == PL_TEXT_SIZE($1) && pl_texts_equal($0, $1))")
-	textIsChar  = pure("text_is_char", ir.Bool, "pl_text_is_char($0, $1)")
-	textHasChar = pure("text_has_char", ir.Bool, "pl_text_has_char($0, $1)")
-	plainTruth  = guard("plain_truth", ir.Bool, "pl_plain_truth($0, &$r)")
-	dictValue   = &ir.Prim{Name: "dict_value", C: "pl_dict_value($0, $1, &$r)", Result: ir.Object, Nullable: true, Fails: ir.IfFalse, Lends: ir.FromHeap, Effect: ir.Pure}
-	setHas      = guard("set_has", ir.Bool, "($r = pl_set_peek($0, $1)) >= 0")
-	presentOr   = pure("present_or", ir.Object, "pl_is_present($0) ? $0 : $1")
+	listPlace        = pure("list_place", ir.Address, "&PL_LIST_ITEMS($0)[$1]")
+	setByte          = &ir.Prim{Name: "set_byte", C: "PL_BYTEARRAY($0)[$1] = (uint8_t)$2", Effect: ir.Writes}
+	listPop          = allocation("list_pop", "pl_list_pop_last($0)", ir.Writes)
+	textsEqual       = pure("texts_equal", ir.Bool, "pl_is($0, $1) || (PL_TEXT_SIZE($0) == PL_TEXT_SIZE($1) && pl_texts_equal($0, $1))")
+	textIsChar       = pure("text_is_char", ir.Bool, "pl_text_is_char($0, $1)")
+	textHasChar      = pure("text_has_char", ir.Bool, "pl_text_has_char($0, $1)")
+	textTruth        = guard("text_truth", ir.Bool, "pl_text_truth($0, &$r)")
+	requireTupleLike = guard("require_tuple_like", ir.Void, "pl_reads_as_tuple($0)")
+	plainTruth       = guard("plain_truth", ir.Bool, "pl_plain_truth($0, &$r)")
+	dictValue        = &ir.Prim{Name: "dict_value", C: "pl_dict_value($0, $1, &$r)", Result: ir.Object, Nullable: true, Fails: ir.IfFalse, Lends: ir.FromHeap, Effect: ir.Pure}
+	setHas           = guard("set_has", ir.Bool, "($r = pl_set_peek($0, $1)) >= 0")
+	presentOr        = pure("present_or", ir.Object, "pl_is_present($0) ? $0 : $1")
 
 	// Each of these takes a place, a value and the place's owner, and gives what was there.
 	exchange = &ir.Prim{Name: "exchange", C: "pl_exchange($0, $1)", Result: ir.Object, Nullable: true, Steals: 2, Effect: ir.Writes}

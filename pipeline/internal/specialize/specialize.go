@@ -24,6 +24,7 @@ import (
 const (
 	// largestTyped bounds the operations of a function that gets a typed version.
 	largestTyped = 3000
+	deepestLoop  = 12
 	// mostPasses bounds the search for what holds at the head of each loop.
 	mostPasses = 40
 	// leastGain is the number of dispatches that a typed version must save.
@@ -79,6 +80,8 @@ func obstacle(f *ir.Func, framesAreRead bool) string {
 		return "this module reads the locals of frames"
 	case f.Size() > largestTyped:
 		return "this function is too long for a typed version"
+	case slices.ContainsFunc(flow.NewIndex(f).Loops(), func(loop *flow.Loop) bool { return loop.Depth() > deepestLoop }):
+		return "the loops of this function nest too deeply for a typed version"
 	case !f.Blocks[0].Hot:
 		return "this function always raises"
 	}

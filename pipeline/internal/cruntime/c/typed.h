@@ -80,6 +80,13 @@ PL_FAST int pl_should_hand_back(PlWord *words) {
     return pl_unlikely(words[PL_TURNS_LEFT].i > 0) && --words[PL_TURNS_LEFT].i == 0;
 }
 
+/* Each call earns a function one credit. Once more than a quarter are handed
+   over it falls into debt, and calls go to the general version until that is paid. */
+PL_FAST void pl_charge_handover(int64_t *credit) {
+    *credit = Py_MIN(*credit, 64) - 4;
+    if (*credit < -16) *credit = -256;
+}
+
 /* Follows a recipe, and runs the general version from the frame's point. */
 PL_RARE PyObject *pl_hand_over(PyThreadState *ts, PlFrame *fr, PlCode *code, PlBody general, const char *recipe,
                                int may_hand_back);

@@ -137,6 +137,9 @@ PyObject *pl_hand_over(PyThreadState *ts, PlFrame *fr, PlCode *code, PlBody gene
     while (PL_CURRENT_FRAME(ts) != &fr->base) {
         pl_scope_leave(ts, (PlFrame *)((char *)PL_CURRENT_FRAME(ts) - offsetof(PlFrame, base)));
     }
+#ifdef PL_LOG_HANDOVERS
+    fprintf(stderr, "handover in %s at point %d\n", PyUnicode_AsUTF8(code->object->co_qualname), fr->point);
+#endif
     PlWord *words = PL_WORDS(fr, code->slot_count);
     if (recipe[0] == '!' || prepare(fr, code, recipe, words + PL_PATIENCE + 1) < 0) {
         pl_traceback(ts);

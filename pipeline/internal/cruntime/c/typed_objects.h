@@ -57,6 +57,18 @@ PL_FAST int pl_plain_truth(PyObject *object, int *truth) {
                                  type->as_mapping.mp_length == NULL && type->as_sequence.sq_length == NULL);
 }
 
+PL_FAST int pl_text_truth(PyObject *object, int *truth) {
+    *truth = pl_is_compact_text(object) && PL_TEXT_SIZE(object) != 0;
+    return pl_likely(pl_is_compact_text(object)) || object == Py_None;
+}
+
+/* Whether indexing and unpacking an object are a tuple's, as they are for a named tuple. */
+PL_FAST int pl_reads_as_tuple(PyObject *object) {
+    PyTypeObject *type = Py_TYPE(object);
+    return pl_likely(type == &PyTuple_Type) || (PyTuple_Check(object) && type->tp_iter == PyTuple_Type.tp_iter &&
+                                                type->tp_as_mapping->mp_subscript == PyTuple_Type.tp_as_mapping->mp_subscript);
+}
+
 /* The guard on looking a key up in a dict. It gives the value, borrowed, or null. */
 PL_FAST int pl_dict_value(PyObject *dict, PyObject *key, PyObject **value) {
     PyObject **place = pl_dict_find(dict, key);
