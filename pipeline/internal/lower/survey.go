@@ -13,6 +13,8 @@ type survey struct {
 	target int // minor version
 	// reflective scopes may look at their own frame.
 	reflective map[*scope.Scope]bool
+	// readsFrames says that some function may look at the variables of its caller.
+	readsFrames bool
 	// inCell has the variables that a real function closes over. A variable that
 	// only inline comprehensions share needs no cell.
 	inCell map[*scope.Symbol]bool
@@ -39,8 +41,24 @@ func surveyModule(root *python.Node, minor int) *survey {
 		imported: map[string]bool{}, deferred: map[*scope.Scope][]*python.Node{}, conditionals: map[*python.Node]int{},
 	}
 	s.visit(root, nil, true)
+	if s.readsFrames {
+		s.reflectNested(scope.Of(root))
+	}
 	s.findCells(scope.Of(root))
 	return s
+}
+
+func isNested(s *scope.Scope) bool {
+	return s.Kind == scope.Comprehension || s.Kind == scope.GeneratorExp
+}
+
+func (s *survey) reflectNested(outer *scope.Scope) {
+	for _, inner := range outer.Children {
+		if isNested(inner) {
+			s.reflective[inner] = true
+		}
+		s.reflectNested(inner)
+	}
 }
 
 func (s *survey) visit(n *python.Node, within *scope.Scope, conditional bool) {
@@ -54,6 +72,7 @@ func (s *survey) visit(n *python.Node, within *scope.Scope, conditional bool) {
 		if slices.Contains(reflectiveAttributes, n.Str(python.FAttr)) {
 			s.reflect(within)
 		}
+		s.readsFrames = s.readsFrames || n.Str(python.FAttr) == "f_locals"
 	case python.Call:
 		if args := n.List(python.FArgs); len(args) == 1 && args[0].Kind != python.Starred && isNamed(n.Get(python.FFunc), "vars", "dir") {
 			s.visit(args[0], within, conditional)
@@ -94,8 +113,7 @@ func (s *survey) visitName(n *python.Node) {
 	if symbol == nil || !symbol.IsGlobal() {
 		return
 	}
-	nested := symbol.Scope.Kind == scope.Comprehension || symbol.Scope.Kind == scope.GeneratorExp
-	if slices.Contains(reflectiveNames, symbol.Name) || symbol.Name == "super" && nested {
+	if slices.Contains(reflectiveNames, symbol.Name) || symbol.Name == "super" && isNested(symbol.Scope) {
 		s.reflect(symbol.Scope)
 	}
 }
