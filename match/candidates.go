@@ -18,6 +18,26 @@ func (w *fusedWalk) candidate(p *place, from, limit uint32) uint32 {
 	return limit
 }
 
+// anyCandidate reports whether a rule in the range might match in a subtree. To
+// look is far cheaper than the snapshot that it often saves.
+func (w *fusedWalk) anyCandidate(p *place, from, limit uint32) bool {
+	if p.checkDepth(); w.candidate(p, from, limit) < limit {
+		return true
+	}
+	child := w.pool.get()
+	defer w.pool.put(child)
+	for _, f := range w.fields[p.kind] {
+		for i := range p.node.Len(f.slot) {
+			node := p.node.Child(f.slot, i)
+			child.moveTo(p, f.slot, i, node, node.Head().Kind)
+			if w.locate(child, node.Head()); w.anyCandidate(child, from, limit) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // lookUp is candidate for one table, at a node partway along its path. What it
 // finds holds only up to the first rule that might change a node on that path;
 // from there on, any rule of the table might match.

@@ -43,10 +43,15 @@ type fusedWalk struct {
 
 func (r *run) walkFused(phase *Phase, plan walkPlan) {
 	w := &fusedWalk{
-		walker: r.newWalker(plan.outward), automaton: phase.automaton, rules: phase.rules,
+		walker: r.newWalker(), automaton: phase.automaton, rules: phase.rules,
 		firstWriter: uint32(plan.firstWriter), end: uint32(plan.end),
 	}
 	w.still.reading = &w.reading
+	w.needsSnapshot = func() bool {
+		root, outwardEnd := rootPlace(r.tree.Root), uint32(min(plan.outwardEnd, plan.end))
+		root.state = w.automaton.intoNode(w.automaton.start, root.kind)
+		return outwardEnd > 0 && w.anyCandidate(root, uint32(plan.first), outwardEnd)
+	}
 	root := rootPlace(r.tree.Root)
 	root.passed = uint32(plan.first)
 	if nodes, replaced := w.advance(root, r.tree.Root.Head(), w.automaton.start, w.end, finally); replaced {

@@ -126,8 +126,9 @@ type walkPlan struct {
 	first, end int
 	// firstWriter is the first of them with an Apply, or is beyond them all.
 	firstWriter int
-	outward     bool
-	reason      string
+	// outwardEnd is one past the last of them that is outward, or 0.
+	outwardEnd int
+	reason     string
 }
 
 // planWalks starts a walk for each rule that reads outward after another has
@@ -141,7 +142,9 @@ func planWalks(rules []*rule) (walks []walkPlan) {
 			walks = append(walks, walkPlan{first: i, firstWriter: len(rules), reason: reason})
 		}
 		walk := &walks[len(walks)-1]
-		walk.end, walk.outward = i+1, walk.outward || r.outward != ""
+		if walk.end = i + 1; r.outward != "" {
+			walk.outwardEnd = walk.end
+		}
 		if r.Apply != nil {
 			walk.firstWriter = min(walk.firstWriter, i)
 		}

@@ -9,7 +9,8 @@ import (
 // walkAlone is what a rule means: one walk over the tree, children before
 // parents. It uses no automaton and no keys, and the fused walk is tested against it.
 func (r *run) walkAlone(rule *rule) {
-	w := r.newWalker(rule.outward != "")
+	w := r.newWalker()
+	w.needsSnapshot = func() bool { return rule.outward != "" }
 	if nodes, replaced := w.rewrite(rule, rootPlace(r.tree.Root)); replaced {
 		r.tree.Root = nodes[0]
 	}

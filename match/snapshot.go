@@ -18,6 +18,7 @@ func (v *vocabulary) takeSnapshot(root dom.Node) *snapshot {
 
 // fill replaces the children of twin, a shallow copy of n, with copies.
 func (s *snapshot) fill(v *vocabulary, twin *place, n dom.Node) {
+	twin.checkDepth()
 	s.twins[n], s.originals[twin.node] = twin, n
 	for _, f := range v.fields[twin.kind] {
 		count := n.Len(f.slot)

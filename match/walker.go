@@ -15,14 +15,14 @@ const maxDepth = 200_000
 type walker struct {
 	reading
 	run *run
-	// outward is set if some rule of the walk reads the tree as the walk found it.
-	outward bool
+	// needsSnapshot is asked before the first write.
+	needsSnapshot func() bool
 	// writes counts the calls of Apply.
 	writes int
 }
 
-func (r *run) newWalker(outward bool) *walker {
-	return &walker{reading: reading{vocabulary: r.vocabulary, tree: r.tree}, run: r, outward: outward}
+func (r *run) newWalker() *walker {
+	return &walker{reading: reading{vocabulary: r.vocabulary, tree: r.tree}, run: r}
 }
 
 // tooDeep is the panic that ends a run.
@@ -88,10 +88,10 @@ func (w *walker) apply(m *Match, start, end int32) ([]dom.Node, error) {
 			c.nodes[i] = w.freshCopy(c.nodes[i])
 		}
 	}
-	if w.writes++; w.outward && w.snapshot == nil {
+	if w.writes == 0 && w.needsSnapshot() {
 		w.snapshot, w.memory = w.takeSnapshot(w.tree.Root), memory{}
 	}
-	w.volatile = nil
+	w.writes, w.volatile = w.writes+1, nil
 	adoption := w.newAdoption(m, start, end)
 	nodes, err := m.rule.Apply(m)
 	if errors.Is(err, Skip) {

@@ -52,7 +52,7 @@ def expand(form: str, depth: int) -> str:
 
 def describe(hit: Any, numbers: dict[Any, int]) -> str:
     """Name a node by its number in document order, and anything else by its node."""
-    if isinstance(hit, str):
+    if hasattr(hit, "attrname"):
         return f"{numbers[hit.getparent()]}@{hit.attrname or ''}"
     return str(numbers[hit]) if hit in numbers else f"{numbers[hit.getparent()]}.{hit.tag}"
 

@@ -2,7 +2,9 @@ package facts
 
 import (
 	"cmp"
+	"flag"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -15,13 +17,19 @@ import (
 	"github.com/pleach/pleach/transforms/scope"
 )
 
-// analysed returns a module with every fact computed.
-func analysed(t testing.TB, source string) *dom.Tree {
+func parsed(t testing.TB, source string) *dom.Tree {
 	t.Helper()
 	tree, err := python.Parse("module.py", []byte(source))
 	if err != nil {
 		t.Fatal(err)
 	}
+	return tree
+}
+
+// analysed returns a module with every fact computed.
+func analysed(t testing.TB, source string) *dom.Tree {
+	t.Helper()
+	tree := parsed(t, source)
 	var names []string
 	for _, def := range Python.Defs {
 		names = append(names, def.Name)
@@ -113,6 +121,49 @@ Leaf(1)
 	}
 	if n := VariableType(outside.Lookup("n")); n.Kind != Int || !n.Open || ResultOf(outside).Kind != Range {
 		t.Errorf("outside takes %+v and gives %s", n, ResultOf(outside))
+	}
+}
+
+var scrambles = flag.Int("scrambles", 300, "how many modules to analyse with their expressions swapped about")
+
+// Code that could never run, such as a sum of generators, must be analysed all the same.
+func TestNonsenseIsAnalysed(t *testing.T) {
+	var sources []string
+	paths, _ := filepath.Glob("testdata/expected/*.py")
+	for _, path := range paths {
+		source, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		sources = append(sources, string(source))
+	}
+	forms := strings.Split("X;X;X;X + X;X * X;X | X;X(X);X(*X, **X);X[X];X[1:];X.pop(X);X.__init__;X.x;classmethod(X);super();super;(X for x in X);(yield X);dict(X)", ";")
+	for seed := range uint64(*scrambles) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		source := sources[random.IntN(len(sources))]
+		var loads []*python.Node
+		parsed(t, source).Root.(*python.Node).Walk(func(n *python.Node) bool {
+			if n.Is(python.Name, python.Call, python.Tuple, python.List) && n.Ctx() != python.Store {
+				loads = append(loads, n)
+			}
+			return !n.Is(python.JoinedStr, python.MatchClass)
+		})
+		scrambled, done := "", int32(0)
+		for _, n := range loads {
+			if n.Start >= done && random.IntN(6) == 0 {
+				pieces := strings.Split(forms[random.IntN(len(forms))], "X")
+				form := pieces[0]
+				for _, piece := range pieces[1:] {
+					other := loads[random.IntN(len(loads))]
+					form += "(" + source[other.Start:other.End] + ")" + piece
+				}
+				scrambled, done = scrambled+source[done:n.Start]+"("+form+")", n.End
+			}
+		}
+		tree := analysed(t, scrambled+source[done:])
+		if module, err := scope.Analyze(tree, newestMinor); err == nil {
+			Prepare(tree, module)
+		}
 	}
 }
 

@@ -223,8 +223,10 @@ func (in *inferrer) describe(v, self *value, n *python.Node) (result set) {
 
 func (in *inferrer) bound(callable, self *value) set {
 	kind := Method
-	if callable.kind != Function {
+	if callable.kind == Other && callable.name == wrapperName {
 		kind = Other
+	} else if callable.kind != Function {
+		return in.stranger
 	}
 	v, isNew := in.intern(identity{kind: kind, name: callable.name, part: callable, self: self})
 	if isNew {

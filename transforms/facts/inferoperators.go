@@ -104,6 +104,8 @@ func (in *inferrer) leftOperand(op dom.Kind, n *python.Node, v *value, right set
 	case family == "dict" && v.contents != nil:
 		in.update(v, right, n)
 		return v.alone
+	case family != "list" && family != "set" && family != "tuple":
+		return v.alone.only(1 << Other)
 	case v.contents != nil && (fits || v.kind == Other || inPlace && v.kind == List && right.kinds()&^numbers != 0):
 		result := v
 		if !inPlace || v.kind == Tuple {
@@ -114,8 +116,6 @@ func (in *inferrer) leftOperand(op dom.Kind, n *python.Node, v *value, right set
 			in.add(result.loose, in.iterate(right, n))
 		}
 		return result.alone
-	case v.kind == Other:
-		return v.alone
 	}
 	return nil
 }

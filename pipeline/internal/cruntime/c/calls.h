@@ -17,6 +17,13 @@ PL_FAST PyObject *pl_call_hot(PyThreadState *ts, PyObject *callee, PyObject *key
     return pl_call(ts, callee, keywords, args, count);
 }
 
+/* For a function's general version. Its calls leave the compiler little to find, and this halves its time. */
+#if defined(__OPTIMIZE__) && !defined(__clang__)
+#define PL_GENERAL __attribute__((optimize("O1", "reorder-blocks-algorithm=stc", "no-strict-aliasing", "wrapv")))
+#else
+#define PL_GENERAL
+#endif
+
 /* For a general function that makes its own frame. Its code has this in place of a body, and it is never run. */
 PyObject *pl_body_is_entry(PyThreadState *ts, PlFrame *fr, PyObject *sent);
 /* Recursion needs no loop to run for ever. */
