@@ -166,7 +166,10 @@ func (w *bodyWriter) apply(op *ir.Op) {
 	case ir.IfFalse:
 		failed = "!(" + call.text + ")"
 	}
-	w.line(before, "if (pl_unlikely(", failed, ")) ", failure, call.after)
+	w.line(before, "if (pl_unlikely(", failed, ")) ", failure)
+	if call.after != "" {
+		w.line(call.after[1:])
+	}
 }
 
 // splitKept sorts the temporaries that a suspended frame keeps.

@@ -54,7 +54,7 @@ func (w *bodyWriter) typedFunction(f *ir.Func, blocks []byte) {
 		} else if free := slot - firstFree; free >= 0 && free < len(f.FreeVars) {
 			initial = fmt.Sprintf("fn->closure[%d]", free)
 		}
-		fmt.Fprintf(out, "    PyObject *slot%d = %s;\n", slot, initial)
+		fmt.Fprintf(out, "    PL_SPARE PyObject *slot%d = %s;\n", slot, initial)
 		fmt.Fprintf(&reload, "    slot%d = PL_SLOT(fr, %[1]d);\n", slot)
 	}
 	w.declareHandover()

@@ -106,7 +106,9 @@ func TestEachRuleShowsItsOwnChanges(t *testing.T) {
   - {id: idle, pattern: f($X), replace: k($X)}`)
 	const path = "/p:Module/body/*[1]/value/p:Call/func/p:Name/@id"
 	want := []step{{"first", 1, []change{{path, `id="f"`, `id="g"`}}}, {"second", 1, []change{{path, `id="g"`, `id="h"`}}}, {"idle", 0, nil}}
-	same := func(a, b step) bool { return a.Rule == b.Rule && a.Fired == b.Fired && slices.Equal(a.Changes, b.Changes) }
+	same := func(a, b step) bool {
+		return a.Rule == b.Rule && a.Fired == b.Fired && slices.Equal(a.Changes, b.Changes)
+	}
 	if !slices.EqualFunc(answer.Steps, want, same) {
 		t.Fatalf("got %v; %s", answer.Steps, answer.Error)
 	}
