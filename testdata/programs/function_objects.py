@@ -81,6 +81,9 @@ for ours, theirs in (first, eval("lambda: 0")), ((x for x in ()), eval("(x for x
     print(isinstance(theirs, kind), isinstance(1, kind), kind == type(theirs), kind != int, {type(theirs): kind}[kind])
 print(type(first)(scaled.__code__, globals(), None, (0,), scaled.__closure__)(1))
 attempt(type(x for x in ()))
+attempt(type, "Sub", (type(first),), {})
+attempt(types.new_class, "Sub", (object, type(x for x in ())))
+print(type(first).__doc__ == types.FunctionType.__doc__, (x for x in ()).send.__doc__)
 attempt(mock.create_autospec(variadic))
 
 

@@ -124,11 +124,16 @@ int pl_prepare_code(PlCode *code) {
     return 0;
 }
 
+PlCode *pl_code_behind(PyCodeObject *object) {
+    if (PyTuple_GET_SIZE(object->co_consts) <= HANDLE_INDEX) return NULL;
+    PyObject *handle = PyTuple_GET_ITEM(object->co_consts, HANDLE_INDEX);
+    return Py_IS_TYPE(handle, pl_shared->handle_type) ? (PlCode *)((char *)handle - offsetof(PlCode, handle)) : NULL;
+}
+
 /* Whether a code object is the handle's own, or a copy with other names or flags. */
 static int is_laid_out_like(PyCodeObject *object, PlCode *code) {
     PyCodeObject *own = code->object;
-    return PyTuple_GET_SIZE(object->co_consts) > HANDLE_INDEX &&
-           PyTuple_GET_ITEM(object->co_consts, HANDLE_INDEX) == &code->handle && Py_SIZE(object) == Py_SIZE(own) &&
+    return pl_code_behind(object) == code && Py_SIZE(object) == Py_SIZE(own) &&
            object->_co_firsttraceable == own->_co_firsttraceable && object->co_nlocalsplus == own->co_nlocalsplus &&
            object->co_nfreevars == own->co_nfreevars &&
            object->co_argcount + object->co_kwonlyargcount == own->co_argcount + own->co_kwonlyargcount &&

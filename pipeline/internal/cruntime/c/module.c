@@ -24,8 +24,11 @@ static int ready_types(void) {
         &pl_own_athrow_type,
     };
     for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
+        pl_borrow_docstrings(types[i]);
         if (PyType_Ready(types[i]) < 0) return -1;
     }
+    /* Its own docstring would hide the descriptor that finds those of its instances. */
+    if (hide_method(&pl_own_metatype, "__doc__") < 0) return -1;
     if (hide_method(&pl_own_generator_type, "__await__") < 0) return -1;
     return hide_method(&pl_own_coroutine_type, "__iter__");
 }
@@ -51,6 +54,7 @@ static PlShared *make_shared(void) {
     for (int i = 0; i < PL_POOLED_GENERATORS; i++) shared.generators[i].room = room;
     if (ready_types() < 0) return NULL;
     pl_adapt_group_methods();
+    pl_adapt_frame_type();
     return &shared;
 }
 

@@ -103,6 +103,12 @@ uintptr_t pl_find_stack_limit(uintptr_t here);
 /* Lets the methods of exception groups take a compiled function as their predicate. */
 void pl_adapt_group_methods(void);
 
+/* Lets frame.clear() and f_generator find a compiled generator. */
+void pl_adapt_frame_type(void);
+
+/* Gives one of the compiled types, before it is readied, the docstrings of the type that it stands for. */
+void pl_borrow_docstrings(PyTypeObject *type);
+
 /* The fields of a code's description. */
 enum {
     PL_NAME, PL_QUALNAME, PL_FIRST_LINE, PL_ARGCOUNT, PL_POSONLY_COUNT, PL_KWONLY_COUNT,
@@ -115,6 +121,9 @@ PL_FAST PyObject *pl_described(PlCode *code, int field) {
 
 /* Makes the code object, and fills in the fields that come from the description. */
 int pl_prepare_code(PlCode *code);
+
+/* The compiled code that a code object describes, or null if it is the interpreter's. */
+PlCode *pl_code_behind(PyCodeObject *object);
 
 /* Makes a function of a prepared code, with nothing but what frames need. The parent may be null. */
 PlFunction *pl_new_function(PlCode *code, PyObject *globals, PyObject *builtins, PyObject **cells, PlFunction *parent);
