@@ -75,15 +75,12 @@ func (c *compiledRule) findRuns(m *match.Match) []run {
 			continue
 		}
 		block := c.language.list(m.Node, slot)
+		finder := c.pattern.runsIn(block)
 		for i := 0; i < len(block); i++ {
 			if c.Where != "" && !starts.has(block[i]) {
 				continue
 			}
-			bound, length, hopeless := c.pattern.bindRun(block[i:])
-			if length == 0 && hopeless {
-				break
-			}
-			if length > 0 && !c.phase.ignored(m.Tree(), c.ID, block[i]) {
+			if bound, length := finder.at(i); length > 0 && !c.phase.ignored(m.Tree(), c.ID, block[i]) {
 				runs = append(runs, run{slot, i, block[i : i+length], bound})
 				i += length - 1
 			}

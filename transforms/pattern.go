@@ -73,21 +73,6 @@ func (p *pattern) bind(n dom.Node) (captures, bool) {
 	return b.captures, matched
 }
 
-// bindRun matches a run against the first of some statements, and counts those it
-// takes. It is hopeless if no later start could match either.
-func (p *pattern) bindRun(statements []dom.Node) (bound captures, length int, hopeless bool) {
-	b := binder{pattern: p}
-	openEnded := !p.shapes[len(p.shapes)-1].hole.many
-	b.sequence(p.shapes, statements, false, func(rest []dom.Node) bool {
-		if len(rest) > 0 && !openEnded {
-			return false
-		}
-		length = len(statements) - len(rest)
-		return true
-	}, &hopeless)
-	return b.captures, length, hopeless
-}
-
 // binder backtracks: each step is given the rest of the match as a function, and
 // undoes its captures if that fails.
 type binder struct {
