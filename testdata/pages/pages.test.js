@@ -44,8 +44,9 @@ async function settled(page) {
   return page;
 }
 
+// Sets the text in one step, as pasting does. Playwright's fill takes one for each line.
 async function enter(page, editor, text) {
-  await page.fill(editor, text);
+  await page.$eval(editor, (area, value) => Object.assign(area, { value }).dispatchEvent(new Event("input", { bubbles: true })), text);
   await settled(page);
 }
 
