@@ -23,6 +23,8 @@ type bodyWriter struct {
 	linkages []linkage
 	linkage  linkage
 	isEntry  bool // see isOwnEntry
+	// runsSeldom is set if no block is hot.
+	runsSeldom bool
 
 	block    *ir.Block
 	traced   bool
@@ -66,7 +68,9 @@ func (m *moduleWriter) function(f *ir.Func) {
 			used: make([]bool, len(version.Values)), targeted: make([]bool, len(version.Blocks)),
 		}
 		w.isEntry = isOwnEntry(version)
+		w.runsSeldom = !slices.ContainsFunc(version.Blocks, func(b *ir.Block) bool { return b.Hot })
 		blocks := w.blocks()
+		m.code.Grow(len(blocks) * 3 / 2)
 		switch {
 		case w.ownsFrame:
 			w.typedFunction(f, blocks)
@@ -129,6 +133,8 @@ func (w *bodyWriter) blocks() []byte {
 	if w.ownsFrame {
 		w.linkages = planLinkage(w.f, index.Order)
 	}
+	const usualLine = 48
+	w.text.Grow(w.f.Size() * usualLine)
 	starts := make([]int, len(order)+1)
 	for i, b := range order {
 		w.block, w.at, w.linkage = b, -1, linked
@@ -225,7 +231,7 @@ func (w *bodyWriter) leaveWith(v ir.Value) {
 
 func (w *bodyWriter) generalBody(blocks []byte) {
 	attribute := "PL_GENERAL "
-	if !slices.ContainsFunc(w.f.Blocks, func(b *ir.Block) bool { return b.Hot }) {
+	if w.runsSeldom {
 		attribute = "PL_SELDOM "
 	}
 	fmt.Fprintf(&w.code, "\n%sstatic PyObject *%s(PyThreadState *ts, PlFrame *fr, PyObject *sent) {\n", attribute, bodyName(w.f))

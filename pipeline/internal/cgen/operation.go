@@ -166,7 +166,12 @@ func (w *bodyWriter) apply(op *ir.Op) {
 	case ir.IfFalse:
 		failed = "!(" + call.text + ")"
 	}
-	w.line(before, "if (pl_unlikely(", failed, ")) ", failure)
+	if w.runsSeldom {
+		// Hints would add a third to the C compiler's time.
+		w.line(before, "if (", failed, ") ", failure)
+	} else {
+		w.line(before, "if (pl_unlikely(", failed, ")) ", failure)
+	}
 	if call.after != "" {
 		w.line(call.after[1:])
 	}

@@ -40,7 +40,9 @@ func reversePostorder(f *ir.Func) []*ir.Block {
 			push(top.block.Next[0])
 			push(top.block.Next[1])
 			for i := range top.block.Ops {
-				push(top.block.Ops[i].OnFail)
+				if handler := top.block.Ops[i].OnFail; handler != stack[len(stack)-1].block {
+					push(handler)
+				}
 			}
 		}
 	}

@@ -80,7 +80,7 @@ type script struct {
 // record makes a script from what the operations and exits add to it. An
 // operation's failure edge comes between what before and after add.
 func (x *Index) record(before, after func(*script, *ir.Op), exit func(*script, *ir.Block)) *script {
-	s := &script{index: x, ranges: make([][2]int32, len(x.f.Blocks))}
+	s := &script{index: x, events: make([]event, 0, x.f.Size()+2*len(x.Order)), ranges: make([][2]int32, len(x.f.Blocks))}
 	for _, b := range x.Order {
 		start := len(s.events)
 		for i := range b.Ops {

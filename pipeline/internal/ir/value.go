@@ -67,6 +67,10 @@ type valueKey struct {
 }
 
 func (f *Func) add(info ValueInfo) Value {
+	if len(f.Values) == cap(f.Values) {
+		// Append would grow a long slice by only a quarter, and copy it five times over.
+		f.Values = slices.Grow(f.Values, len(f.Values))
+	}
 	f.Values = append(f.Values, info)
 	return Value(len(f.Values) - 1)
 }

@@ -28,7 +28,8 @@ struct PlFrame {
     PlWord name##_storage[PL_FRAME_WORDS(slots, words)]; \
     PlFrame *const name = (PlFrame *)name##_storage
 
-PL_FAST PlSlot *pl_slots(PlFrame *fr) { return (PlSlot *)((char *)fr + offsetof(PlFrame, base.localsplus)); }
+/* Macros, as inlining a function at each use of a local would take a fifth of the compiler's time. */
+#define pl_slots(fr) ((PlSlot *)((char *)(fr) + offsetof(PlFrame, base.localsplus)))
 
 #define PL_SLOT(fr, i) pl_from_slot(pl_slots(fr)[i])
 #define PL_SET_SLOT(fr, i, value) (pl_slots(fr)[i] = pl_to_slot(value))

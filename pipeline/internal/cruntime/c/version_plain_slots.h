@@ -5,8 +5,8 @@ typedef PyObject *PlSlot;
 /* Whether the locals of a call that ends are released from the last to the first. */
 #define PL_RELEASES_BACKWARDS 0
 
-PL_FAST PyObject *pl_from_slot(PlSlot slot) { return slot; }
-PL_FAST PlSlot pl_to_slot(PyObject *value) { return value; }
+#define pl_from_slot(slot) ((PyObject *)(slot))
+#define pl_to_slot(value) (value)
 
 /* A slot that the interpreter itself will release. */
 PL_FAST PlSlot pl_to_interpreter_slot(PyObject *value) { return value; }

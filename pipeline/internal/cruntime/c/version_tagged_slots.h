@@ -14,7 +14,7 @@ typedef uintptr_t PlSlot;
 
 /* Compiled code counts every reference, so it sets the bit only for null. The
    interpreter also sets it when it writes an immortal object through f_locals. */
-PL_FAST PyObject *pl_from_slot(PlSlot slot) { return (PyObject *)(slot & ~(uintptr_t)Py_TAG_REFCNT); }
+#define pl_from_slot(slot) ((PyObject *)((slot) & ~(uintptr_t)Py_TAG_REFCNT))
 PL_FAST PlSlot pl_to_slot(PyObject *value) { return value == NULL ? PyStackRef_NULL_BITS : (uintptr_t)value; }
 
 PL_FAST PlSlot pl_to_interpreter_slot(PyObject *value) {
