@@ -7,8 +7,9 @@ REALS = [0.0, -0.0, 1.0, -1.5, 0.1, 2.5, 3.5, 1e308, -1e-308, 2.0**53, 2.0**63, 
 
 
 def attempt(function, *args):
+    """Calls in a way that the compiler cannot follow, so that it trusts the annotations."""
     try:
-        return repr(function(*args))
+        return repr(globals()[function.__name__](*args))
     except Exception as error:
         return f"{type(error).__name__}: {error}"
 

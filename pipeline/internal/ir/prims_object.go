@@ -27,7 +27,7 @@ var (
 	// GetSlice(container, lower, upper, step) and SetSlice(..., value) take
 	// None for a missing bound.
 	GetSlice = &Prim{Name: "get_slice", C: "pl_get_slice($0, $1, $2, $3)", Result: Object, Fails: IfNull}
-	SetSlice = &Prim{Name: "set_slice", C: "pl_set_slice($0, $1, $2, $3, $4)", Fails: IfNegative}
+	SetSlice = &Prim{Name: "set_slice", C: "pl_set_slice($0, $1, $2, $3, $4)", Fails: IfNegative, Steals: 16}
 
 	// Call(callee, keywords, arguments...) takes a constant tuple of the names
 	// of the last arguments, or null.

@@ -44,10 +44,10 @@ var (
 	BuildSlice = &Prim{Name: "build_slice", C: "PySlice_New($0, $1, $2)", Result: Object, Fails: IfNull, Effect: Allocates}
 	// BuildSet(items...), SetAdd(set, item) and SetUpdate(set, iterable).
 	BuildSet  = &Prim{Name: "build_set", C: "pl_build_set($*0, $#0)", Result: Object, Fails: IfNull}
-	SetAdd    = &Prim{Name: "set_add", C: "PySet_Add($0, $1)", Fails: IfNegative}
+	SetAdd    = &Prim{Name: "set_add", C: "pl_set_add($0, $1)", Fails: IfNegative}
 	SetUpdate = &Prim{Name: "set_update", C: "pl_set_update($0, $1)", Fails: IfNegative}
 	// DictAdd(dict, key, value), and DictUpdate(dict, mapping) for {**mapping}.
-	DictAdd    = &Prim{Name: "dict_add", C: "PyDict_SetItem($0, $1, $2)", Fails: IfNegative}
+	DictAdd    = &Prim{Name: "dict_add", C: "pl_dict_store($0, $1, $2)", Fails: IfNegative, Steals: 4}
 	DictUpdate = &Prim{Name: "dict_update", C: "pl_dict_update($0, $1)", Fails: IfNegative}
 	// ListExtend(list, iterable) is [*iterable], and ListToTuple(list) ends (*a, b).
 	ListExtend  = &Prim{Name: "list_extend", C: "pl_list_extend_star($0, $1)", Fails: IfNegative}

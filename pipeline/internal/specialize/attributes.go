@@ -125,6 +125,8 @@ func isPlainMember(member *python.Node) bool {
 func (b *builder) probe(prim *ir.Prim, owner *value, name string) ir.Value {
 	if len(classesOfValue(owner)) > 1 {
 		prim = ofSeveral[prim]
+	} else if prim == peekAttr && sole(owner.hint).Kind == facts.Module {
+		prim = peekModuleAttr
 	}
 	return b.emit(prim, b.object(owner), b.f.Str(name))
 }
@@ -134,6 +136,9 @@ func (b *builder) getAttr(op *ir.Op) bool {
 	if i := slices.Index(owner.names, name); owner.kind == virtualInstance && i >= 0 {
 		b.checkClass(owner)
 		return b.answer(op, owner.parts[i+1])
+	}
+	if part := slices.Index([]string{"real", "imag"}, name); part >= 0 && b.isComplex(owner) {
+		return b.answer(op, b.bare(b.complexParts(owner)[part]))
 	}
 	if b.inlineProperty(op, owner, name) {
 		return true
@@ -203,13 +208,13 @@ func (b *builder) loadMethod(op *ir.Op) bool {
 	owner, name := b.operand(op.Args[0]), b.nameArg(op, 1)
 	var callee *value
 	var hint *facts.Type
-	switch k, module := owner.likely(), sole(owner.hint); {
-	case hasNativeForm(k, name):
-		b.expect(owner, k)
+	switch module := sole(owner.hint); {
+	case b.hasNativeForm(owner, name):
+		b.expect(owner, owner.likely())
 		callee = b.newVirtual(nativeMethod, owner)
 		callee.names = []string{name}
 	case module.Kind == facts.Module && builtinCalls[module.Name+"."+name] != nil:
-		callee = b.readOnce(reading{owner.id, name}, func() ir.Value { return b.emit(peekAttr, b.object(owner), b.f.Str(name)) })
+		callee = b.readOnce(reading{owner.id, name}, func() ir.Value { return b.probe(peekAttr, owner, name) })
 		owner, hint = b.newNull(), &facts.Type{Kind: facts.Builtin, Name: module.Name + "." + name}
 	default:
 		if hint = b.methodsOf(owner, name); hint == nil {

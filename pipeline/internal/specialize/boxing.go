@@ -114,6 +114,8 @@ func (b *builder) materialise(v *value) {
 		args = append(args, b.objects(parts[1:])...)
 	case virtualRange, rangeIterator:
 		prim, args = makeVirtual[v.kind], []ir.Value{parts[0].raw, parts[1].raw, parts[2].raw}
+	case virtualWide, virtualComplex:
+		prim, args = makeVirtual[v.kind], []ir.Value{parts[0].raw, parts[1].raw}
 	case zipper:
 		prim, args = makeVirtual[v.kind], b.objects(parts)
 	case nativeMethod:
@@ -121,13 +123,16 @@ func (b *builder) materialise(v *value) {
 	default:
 		prim, args = makeVirtual[v.kind], []ir.Value{b.object(parts[0]), parts[1].raw}
 	}
-	b.forgetHeap()
+	if !v.kind.isVirtualNumber() {
+		b.forgetHeap()
+	}
 	object := b.emit(prim, args...)
+	b.f.Values[object].Inert = v.kind.isVirtualNumber()
 	// The new object keeps its parts alive, so letting go of them is no effect.
 	for _, part := range v.parts {
 		part.held = false
 	}
-	*v = value{id: v.id, kind: v.kind.boxed(), object: object, hint: v.hint}
+	*v = value{id: v.id, kind: v.kind.boxed(), object: object, hint: v.hint, large: v.kind == virtualWide}
 	b.hold(v)
 	for slot, local := range b.frames[0].locals {
 		if local.value == v {

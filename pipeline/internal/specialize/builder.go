@@ -177,6 +177,7 @@ func init() {
 		ir.LoadGlobal: (*builder).loadGlobal, ir.LoadCell: (*builder).loadCell, ir.StoreCell: (*builder).storeCell,
 		ir.Is: (*builder).is, ir.Not: (*builder).not, ir.Truth: (*builder).truth, ir.IsBuiltin: (*builder).isBuiltin,
 		ir.Contains: (*builder).contains, ir.GetItem: (*builder).getItem, ir.SetItem: (*builder).setItem,
+		ir.GetSlice: (*builder).getSlice, ir.SetSlice: (*builder).setSlice, ir.Format: (*builder).format,
 		ir.BuildTuple: (*builder).buildTuple, ir.Unpack: (*builder).unpack,
 		ir.GetIter: (*builder).getIter, ir.Next: (*builder).next,
 		ir.GetAttr: (*builder).getAttr, ir.SetAttr: (*builder).setAttr, ir.LoadMethod: (*builder).loadMethod,

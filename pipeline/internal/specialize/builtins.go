@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pleach/pleach/pipeline/internal/ir"
+	"github.com/pleach/pleach/transforms/facts"
 )
 
 // builtin is a form of a builtin or a math function that needs no call.
@@ -34,21 +35,24 @@ var builtinCalls map[string]*builtin
 
 func init() {
 	builtinCalls = map[string]*builtin{
-		"range":     {1, 3, ints, (*builder).makeRange},
-		"enumerate": {1, 2, func(args []*value) bool { return ints(args[1:]) }, (*builder).makeEnumerate},
-		"zip":       {1, mostZipped, anything, func(b *builder, args []*value) *value { return b.newVirtual(zipper, b.iterators(args)...) }},
-		"reversed":  {1, 1, func(args []*value) bool { return canReverse(args[0]) }, (*builder).makeReversed},
-		"len":       {1, 1, anything, (*builder).length},
-		"abs":       {1, 1, notBools, (*builder).abs},
-		"min":       {2, 8, notBools, func(b *builder, args []*value) *value { return b.extreme(ir.Lt, args) }},
-		"max":       {2, 8, notBools, func(b *builder, args []*value) *value { return b.extreme(ir.Gt, args) }},
-		"int":       {1, 1, numbers, toInt(guard("float_to_int", ir.Int, "pl_float_to_int($0, &$r)"))},
-		"round":     {1, 1, notBools, toInt(guard("round", ir.Int, "pl_float_to_int(nearbyint($0), &$r)"))},
-		"float":     {1, 1, numbers, (*builder).toFloat},
-		"bool":      {1, 1, numbers, func(b *builder, args []*value) *value { return b.truthOf(b.number(args[0])) }},
-		"divmod":    {2, 2, ints, (*builder).divmod},
-		"ord":       {1, 1, each(isText), (*builder).ord},
-		"chr":       {1, 1, ints, (*builder).chr},
+		"range":      {1, 3, ints, (*builder).makeRange},
+		"enumerate":  {1, 2, func(args []*value) bool { return ints(args[1:]) }, (*builder).makeEnumerate},
+		"zip":        {1, mostZipped, anything, func(b *builder, args []*value) *value { return b.newVirtual(zipper, b.iterators(args)...) }},
+		"reversed":   {1, 1, func(args []*value) bool { return canReverse(args[0]) }, (*builder).makeReversed},
+		"len":        {1, 1, anything, (*builder).length},
+		"abs":        {1, 1, func(args []*value) bool { return notBools(args) || isLikelyComplex(args[0]) }, (*builder).abs},
+		"min":        {2, 8, notBools, func(b *builder, args []*value) *value { return b.extreme(ir.Lt, args) }},
+		"max":        {2, 8, notBools, func(b *builder, args []*value) *value { return b.extreme(ir.Gt, args) }},
+		"int":        {1, 1, numbers, toInt(guard("float_to_int", ir.Int, "pl_float_to_int($0, &$r)"))},
+		"round":      {1, 1, notBools, toInt(guard("round", ir.Int, "pl_float_to_int(nearbyint($0), &$r)"))},
+		"float":      {1, 1, numbers, (*builder).toFloat},
+		"bool":       {1, 1, numbers, func(b *builder, args []*value) *value { return b.truthOf(b.number(args[0])) }},
+		"divmod":     {2, 2, ints, (*builder).divmod},
+		"ord":        {1, 1, each(isText), (*builder).ord},
+		"str":        {1, 1, hasPlainText, (*builder).textOf},
+		"complex":    {2, 2, numbers, (*builder).makeComplex},
+		"isinstance": {2, 2, func(args []*value) bool { return namesPlainClasses(args[1]) }, (*builder).isInstance},
+		"chr":        {1, 1, ints, (*builder).chr},
 
 		"math.floor":    {1, 1, notBools, toInt(guard("floor", ir.Int, "pl_float_floor($0, &$r)"))},
 		"math.ceil":     {1, 1, notBools, toInt(guard("ceil", ir.Int, "pl_float_ceil($0, &$r)"))},
@@ -79,11 +83,7 @@ func (b *builder) callBuiltin(op *ir.Op, callee *value, name string, args []*val
 	} else {
 		b.emit(require, b.emit(ir.Is, b.object(callee), b.f.Builtin(name)))
 	}
-	// A builtin outlives the call, so letting go of it is no effect.
-	if b.isTemp(callee.object) {
-		b.inert(callee.object)
-		callee.held = false
-	}
+	b.outlivesUse(callee)
 	return b.answer(op, form.apply(b, args))
 }
 
@@ -146,6 +146,10 @@ func (b *builder) length(args []*value) *value {
 }
 
 func (b *builder) abs(args []*value) *value {
+	if isLikelyComplex(args[0]) {
+		parts := b.complexParts(args[0])
+		return b.newScalar(float, b.emit(complexAbs, parts[0].raw, parts[1].raw))
+	}
 	switch v := b.number(args[0]); {
 	case v.kind == float:
 		return b.newScalar(float, b.emit(floatAbs, v.raw))
@@ -203,4 +207,39 @@ func (b *builder) ord(args []*value) *value {
 func (b *builder) chr(args []*value) *value {
 	b.within(b.number(args[0]), boundsOfKind(char))
 	return b.newScalar(char, args[0].raw)
+}
+
+var peekInstance = guard("peek_instance", ir.Bool, "($r = (PyObject *)Py_TYPE($0) == $1) || ($r = pl_peek_instance($0, $1)) >= 0")
+
+// testedTypes are the builtin classes that isinstance is commonly asked about.
+var testedTypes = strings.Fields("bool bytes complex dict float int list set str tuple")
+
+// namesPlainClasses reports whether a value is likely to be one or more classes that have no metaclass.
+func namesPlainClasses(v *value) bool {
+	if v.kind == virtualTuple {
+		return !slices.ContainsFunc(v.parts, func(part *value) bool { return part.kind != unknown || !namesPlainClasses(part) })
+	}
+	hint := sole(v.hint)
+	return v.kind == unknown && (hint.Kind == facts.ClassType && !hint.Class.Foreign || hint.Kind == facts.Builtin && slices.Contains(testedTypes, hint.Name))
+}
+
+func (b *builder) isInstance(args []*value) *value {
+	object, classes := b.object(args[0]), args[1:]
+	if args[1].kind == virtualTuple {
+		classes = args[1].parts
+	}
+	found := b.f.Bool(false)
+	for _, class := range classes {
+		found = b.emit(onBools[ir.Or], found, b.emit(peekInstance, object, b.object(class)))
+		b.outlivesUse(class)
+	}
+	return b.newScalar(boolean, found)
+}
+
+// outlivesUse is for a builtin or a class, which is part of a cycle. Letting go of one is no effect.
+func (b *builder) outlivesUse(v *value) {
+	if b.isTemp(v.object) {
+		b.inert(v.object)
+		v.held = false
+	}
 }

@@ -177,6 +177,7 @@ func (b *builder) callDirectly(op *ir.Op, callee *value, target *source, params 
 	b.called = append(b.called, target)
 	object := b.emit(target.directCall(), slices.Concat([]ir.Value{function}, numbers, objects)...)
 	result := b.owned(unknown, object)
+	result.large = target.isWide && numberIn(facts.TypeOf(target.definition())) == integer
 	if target.result != ir.Object {
 		result.kind, result.unsure = kindOfRaw(target.result), true
 		result.raw, result.bounds = b.emit(returnedNumber[result.kind]), boundsOfKind(result.kind)

@@ -33,12 +33,8 @@ func (b *builder) construct(op *ir.Op, callee *value, class *facts.Class, args a
 // initOf checks the class of a new instance, and returns its __init__.
 func (b *builder) initOf(self *value) ir.Value {
 	b.checkClass(self)
-	// A class is part of a cycle, so no release frees it.
 	class := self.parts[0]
-	if b.isTemp(class.object) {
-		b.inert(class.object)
-		class.held = false
-	}
+	b.outlivesUse(class)
 	return b.emit(classMember, b.object(class), b.f.Str("__init__"))
 }
 

@@ -47,12 +47,6 @@ func (b *builder) checkedIndex(sequence *value, k kind, index *value) ir.Value {
 	return b.emit(checkIndex, b.number(index).raw, size.raw)
 }
 
-// isPlainKey reports whether a value is likely to be hashed and compared without running code.
-func isPlainKey(v *value) bool {
-	k := v.likely()
-	return k == integer || isText(k)
-}
-
 func (b *builder) getItem(op *ir.Op) bool {
 	container, key := b.operand(op.Args[0]), b.operand(op.Args[1])
 	k := container.likely()
@@ -68,23 +62,18 @@ func (b *builder) getItem(op *ir.Op) bool {
 		container = b.readable(container, k)
 		return b.answer(op, b.itemOf(container, b.checkedIndex(container, k, key)))
 	case k == dict && isPlainKey(key) && (b.handler == nil || unwindsAtOnce(b.handler)):
-		found := b.lookUp(container, key)
+		found := b.valueAt(b.lookUp(container, key), container)
 		b.emit(requirePresent, found)
 		return b.answer(op, b.borrowed(found))
 	}
 	return b.inlineSpecial(op, "__getitem__", container, key)
 }
 
-// lookUp returns a dict's value for a key, which is null if there is none.
-func (b *builder) lookUp(container, key *value) ir.Value {
-	b.expect(container, dict)
-	boxedKey := b.object(key)
-	return b.emit(dictValue, b.object(container), boxedKey)
-}
-
 func (b *builder) setItem(op *ir.Op) bool {
 	container, key, item := b.operand(op.Args[0]), b.operand(op.Args[1]), b.operand(op.Args[2])
 	switch k := container.likely(); {
+	case k == dict:
+		return b.replaceEntry(op)
 	case key.likely() != integer:
 		return false
 	case k == list:
@@ -137,8 +126,8 @@ func (b *builder) contains(op *ir.Op) bool {
 		found = b.emit(isPresent, b.lookUp(container, item))
 	case k == set && isPlainKey(item):
 		b.expect(container, set)
-		key := b.object(item)
-		found = b.emit(setHas, b.object(container), key)
+		shape, key := b.keyOperands(item)
+		found = b.emit(setHas[shape], append([]ir.Value{b.object(container)}, key...)...)
 	default:
 		if found = b.searchConstant(b.constantOf(container), item); found == ir.NoValue {
 			return false
@@ -191,50 +180,4 @@ func (b *builder) unpack(op *ir.Op) bool {
 		b.define(temp, items[i])
 	}
 	return b.saved()
-}
-
-// charTests are the methods of a str that test one character.
-var charTests = map[string]*ir.Prim{}
-
-func init() {
-	for _, name := range []string{"isalpha", "isdigit", "isalnum", "isspace", "islower", "isupper"} {
-		charTests[name] = pure("char_"+name, ir.Bool, "pl_char_"+name+"($0)")
-	}
-}
-
-// hasNativeForm reports whether a method of a builtin type may be called without looking it up.
-func hasNativeForm(owner kind, name string) bool {
-	return owner == list && (name == "append" || name == "pop") || owner == dict && name == "get" ||
-		owner == char && charTests[name] != nil
-}
-
-// callNative calls such a method. The first argument is its owner.
-func (b *builder) callNative(op *ir.Op, name string, args []*value) bool {
-	owner := args[0]
-	switch {
-	case owner.kind == list && name == "append" && len(args) == 2:
-		item := b.object(args[1])
-		b.emit(ir.ListAppend, b.object(owner), item)
-		// The list keeps the item alive, and nothing else has changed.
-		b.checkpoint, args[1].held = nil, false
-		return b.answer(op, b.newNone())
-	case owner.kind == list && name == "pop" && len(args) == 1:
-		b.within(b.size(owner, list), interval{1, sizes.high})
-		item := b.emit(listPop, b.object(owner))
-		b.effect()
-		return b.answer(op, b.owned(unknown, item))
-	case owner.kind == dict && len(args) >= 2 && len(args) <= 3 && isPlainKey(args[1]):
-		otherwise := b.newNone()
-		if len(args) == 3 {
-			otherwise = args[2]
-		}
-		fallback := b.object(otherwise)
-		if b.isTemp(fallback) {
-			return false
-		}
-		return b.answer(op, b.borrowed(b.emit(presentOr, b.lookUp(owner, args[1]), fallback)))
-	case owner.kind == char && len(args) == 1:
-		return b.answer(op, b.newScalar(boolean, b.emit(charTests[name], owner.raw)))
-	}
-	return false
 }

@@ -34,7 +34,7 @@ func (b *builder) formOf(v *value) form {
 
 // asObject is the form that a value has once it is boxed.
 func (f form) asObject() form {
-	boxed := form{kind: f.kind.boxed(), box: full, large: f.large}
+	boxed := form{kind: f.kind.boxed(), box: full, large: f.large || f.kind == virtualWide}
 	switch {
 	case f.kind == null || f.kind == unknown && f.box == maybe:
 		boxed.kind, boxed.box = unknown, maybe
@@ -51,7 +51,18 @@ func (f form) fitsMixed() bool {
 	return !f.unsure && (f.kind == float || f.kind == mixed || f.kind == integer && f.bounds.within(exactInts))
 }
 
+// asWide is the form of an int that meets a wide one.
+func (f form) asWide() form {
+	if f.kind != integer || f.unsure || f.bounds.low < 0 {
+		return f
+	}
+	return form{kind: virtualWide, parts: []form{{kind: integer, bounds: f.bounds}, {kind: integer}}}
+}
+
 func (f form) join(g form) form {
+	if f.kind == virtualWide || g.kind == virtualWide {
+		f, g = f.asWide(), g.asWide()
+	}
 	joined := form{kind: f.kind, box: f.box.join(g.box), unsure: f.unsure || g.unsure, large: f.large || g.large}
 	if f.constant != nil && g.box == empty || g.constant != nil && f.box == empty {
 		joined.box = empty // a constant's is not worth carrying
@@ -77,6 +88,7 @@ func (f form) join(g form) form {
 		return joined
 	}
 	left, right := f.asObject(), g.asObject()
+	joined.large = left.large || right.large
 	if left.box == full && right.box == full && !joined.large {
 		if f.isUnboxedNumber() && (f.kind == float || !g.isUnboxedNumber()) {
 			return form{kind: f.kind, box: maybe, unsure: true, bounds: boundsOfKind(f.kind)}
@@ -133,6 +145,8 @@ func (b *builder) leaves(out []ir.Value, v *value, f form, withBox bool) []ir.Va
 		return out
 	case f.kind == word:
 		return append(out, v.raw)
+	case f.kind == virtualWide && v.kind == integer:
+		return append(out, v.raw, b.intLiteral(0))
 	case f.kind.isVirtual():
 		for i, part := range f.parts {
 			out = b.leaves(out, v.parts[i], part, true)

@@ -93,6 +93,7 @@ func (r *recipe) pushName(name string) { r.numbered('k', r.f.Module.Constants.St
 var recipeLetters = map[kind]byte{
 	boolean: 'b', integer: 'i', float: 'f', mixed: 'm', char: 'c', virtualTuple: 't', zipper: 'z',
 	virtualRange: 'r', rangeIterator: 'R', sequenceIterator: 'q', reversedIterator: 'v', enumerator: 'e',
+	virtualWide: 'W', virtualComplex: 'j',
 }
 
 // push adds the steps that leave a value's object on the stack.
@@ -140,6 +141,8 @@ func (r *recipe) pushVirtual(v *value) {
 		r.numbered(letter, len(parts))
 	case virtualRange, rangeIterator:
 		r.step(letter, parts[0].raw, parts[1].raw, parts[2].raw)
+	case virtualWide, virtualComplex:
+		r.step(letter, parts[0].raw, parts[1].raw)
 	case virtualInstance:
 		r.push(parts[0])
 		r.step('x')

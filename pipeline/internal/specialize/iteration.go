@@ -34,8 +34,13 @@ func (b *builder) virtualIterator(v *value) *value {
 	return nil
 }
 
-// bare returns an int without its box, to be part of an iterator.
-func (b *builder) bare(v *value) *value { return b.newInt(v.raw, v.bounds) }
+// bare returns an int or a float without its box, to be part of something virtual.
+func (b *builder) bare(v *value) *value {
+	if v.kind == float {
+		return b.newScalar(float, v.raw)
+	}
+	return b.newInt(v.raw, v.bounds)
+}
 
 // iterators returns iter() of each value, in order. Those that may run code
 // come after all the guards.

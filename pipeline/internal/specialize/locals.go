@@ -55,8 +55,10 @@ func (b *builder) store(op *ir.Op) bool {
 		return true
 	}
 	// A number that is unboxed now needs no counting, in or out of the slot.
-	if k := kindOf(from.hintOf(op.Args[1])); k.isIntOrFloat() && from.computed[slot] && v.likely() == k {
+	if k := kindOf(from.hintOf(op.Args[1])); k.isIntOrFloat() && from.computed[slot] && v.likely() == k && !(k == integer && from.isWide) {
 		b.expect(v, k)
+	} else if from.computed[slot] {
+		v = b.unboxedConstant(v)
 	}
 	switch {
 	case v.kind == null:
@@ -83,7 +85,7 @@ func (b *builder) staysOutOfSlots(v *value) bool {
 	case virtualInstance:
 		return !slices.ContainsFunc(v.parts[1:], b.hasLifetime)
 	}
-	return v.isSureScalar()
+	return v.isSureScalar() || v.kind.isVirtualNumber()
 }
 
 func (b *builder) hasLifetime(v *value) bool { return !v.isSureScalar() && b.constantOf(v) == nil }

@@ -213,6 +213,9 @@ func (b *builder) keepCommonKnowledge(paths []*path, groups []*group) {
 		if !all(func(old *value) bool { return !old.held }) {
 			b.hold(v)
 		}
+		if v.kind.isVirtualNumber() {
+			return
+		}
 		for i, part := range v.parts {
 			parts := make([]*value, len(before))
 			for j, old := range before {

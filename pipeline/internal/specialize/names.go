@@ -1,6 +1,7 @@
 package specialize
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pleach/pleach/pipeline/internal/ir"
@@ -23,7 +24,7 @@ func (b *builder) loadGlobal(op *ir.Op) bool {
 	worthwhile := operandKind(hint) != unknown
 	switch hint := sole(hint); hint.Kind {
 	case facts.Builtin:
-		worthwhile = builtinCalls[hint.Name] != nil
+		worthwhile = builtinCalls[hint.Name] != nil || slices.Contains(testedTypes, hint.Name)
 		if hint.Name == name && !strings.Contains(name, ".") {
 			prim = peekBuiltin
 		}
@@ -41,7 +42,28 @@ func (b *builder) loadGlobal(op *ir.Op) bool {
 	if !worthwhile && !b.isInlining() && prim == peekBuiltin {
 		return false // selection has its own forms for calls of builtins
 	}
-	return b.define(op.Out[0], b.readOnce(reading{name: name}, func() ir.Value { return b.emit(prim, b.f.Str(name)) }))
+	v := b.readOnce(reading{name: name}, func() ir.Value { return b.emit(prim, b.f.Str(name)) })
+	v.expected = b.constants[name]
+	return b.define(op.Out[0], v)
+}
+
+func constantGlobals(module *ir.Module) map[string]*ir.Constant {
+	constants := map[string]*ir.Constant{}
+	for _, f := range module.Funcs {
+		for _, block := range f.Blocks {
+			for _, op := range block.Ops {
+				if op.Prim != ir.StoreGlobal && (op.Prim != ir.StoreName || f.Kind != ir.ModuleBody) {
+					continue
+				}
+				name, c := f.Values[op.Args[0]].Constant.Text, f.Values[op.Args[1]].Constant
+				if _, assigned := constants[name]; assigned || c != nil && c.Kind != ir.IntConstant {
+					c = nil
+				}
+				constants[name] = c
+			}
+		}
+	}
+	return constants
 }
 
 func (b *builder) loadCell(op *ir.Op) bool {

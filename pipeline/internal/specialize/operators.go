@@ -23,6 +23,13 @@ func (b *builder) operator(op *ir.Op) bool {
 	if b.inlineOperator(op, args) {
 		return true
 	}
+	if slices.ContainsFunc(args, b.isComplex) {
+		result := b.complexOperator(operator, args)
+		return result != nil && b.answer(op, result)
+	}
+	if b.pinConstants(args); b.needsTwoWords(op, args) {
+		return b.answer(op, b.wideOperator(operator, args[0], args[1]))
+	}
 	kinds := make([]kind, len(args))
 	for i, v := range args {
 		if kinds[i] = v.likely(); operator == ir.Eq || operator == ir.Ne {
@@ -31,6 +38,8 @@ func (b *builder) operator(op *ir.Op) bool {
 	}
 	var result *value
 	switch {
+	case operator == ir.Add && isText(kinds[0]) && isText(kinds[1]):
+		result = b.addTexts(op, args[0], args[1])
 	case len(args) == 2 && isText(kinds[0]) && isText(kinds[1]):
 		result = b.compareTexts(operator, args[0], args[1])
 	case slices.ContainsFunc(kinds, func(k kind) bool { return !k.isNumber() }):
@@ -50,8 +59,6 @@ func (b *builder) operator(op *ir.Op) bool {
 	return result != nil && b.answer(op, result)
 }
 
-func isText(k kind) bool { return k == str || k == char }
-
 func isWholeKind(k kind) bool { return k == integer || k == boolean }
 
 // number unboxes a value as the kind that it is likely to have.
@@ -60,7 +67,7 @@ func (b *builder) number(v *value) *value {
 	return v
 }
 
-// outgrowsWord recognises the steps of hash functions, whose guards would always fail.
+// outgrowsWord recognises a product whose guard would nearly always fail.
 func (b *builder) outgrowsWord(operator ir.Operator, left, right *value) bool {
 	const wide = 1 << 40
 	isWide := func(v *value) bool { return v.kind == integer && v.bounds.isExact() && v.bounds.low > wide }
@@ -151,6 +158,8 @@ func (b *builder) arithmetic(operator ir.Operator, left, right *value) *value {
 	prim := checkedInt[operator]
 	if safe {
 		prim = safeInt[operator]
+	} else if c := right.expected; byLikelyDivisor[operator] != nil && c != nil && c.Int.IsInt64() {
+		return b.newInt(b.emit(byLikelyDivisor[operator], left.raw, right.raw, b.intLiteral(c.Int.Int64())), bounds)
 	}
 	return b.newInt(b.emit(prim, left.raw, right.raw), bounds)
 }
@@ -182,29 +191,6 @@ func (b *builder) compare(operator ir.Operator, left, right *value) *value {
 	return b.newScalar(boolean, b.emit(comparisons[operator], left.raw, right.raw))
 }
 
-func (b *builder) compareTexts(operator ir.Operator, left, right *value) *value {
-	if left.kind == char && right.kind == char && isComparison(operator) {
-		return b.compare(operator, left, right)
-	}
-	if operator != ir.Eq && operator != ir.Ne {
-		return nil
-	}
-	if left.kind == char {
-		left, right = right, left
-	}
-	var equal ir.Value
-	if b.expect(left, str); right.kind == char {
-		equal = b.emit(textIsChar, b.object(left), right.raw)
-	} else {
-		b.expect(right, str)
-		equal = b.emit(textsEqual, b.object(left), b.object(right))
-	}
-	if operator == ir.Ne {
-		equal = b.emit(ir.Not, equal)
-	}
-	return b.newScalar(boolean, equal)
-}
-
 func (b *builder) not(op *ir.Op) bool {
 	v := b.operand(op.Args[0])
 	if v.bounds.isExact() {
@@ -228,6 +214,8 @@ func (b *builder) truthOf(v *value) *value {
 		return b.knownBool(!v.bounds.has(0))
 	case k.isNumber():
 		return b.newScalar(boolean, b.emit(isNonZero, b.number(v).raw))
+	case k == virtualWide:
+		return b.newScalar(boolean, b.emit(isNonZero, b.emit(safeInt[ir.Or], v.parts[0].raw, v.parts[1].raw)))
 	case k == str && v.kind == unknown:
 		// A str that is tested is often None, whatever the hint says.
 		return b.newScalar(boolean, b.emit(textTruth, b.object(v)))

@@ -103,6 +103,11 @@ var (
 		ir.LShift:   guard("checked_lshift", ir.Int, "pl_int_lshift($0, $1, &$r)"),
 		ir.RShift:   guard("checked_rshift", ir.Int, "pl_int_rshift($0, $1, &$r)"),
 	}
+	// byLikelyDivisor(a, b, the constant that b is likely to be) spares the processor a division.
+	byLikelyDivisor = map[ir.Operator]*ir.Prim{
+		ir.FloorDiv: guard("likely_floordiv", ir.Int, "pl_likely($1 == $2) ? pl_int_floordiv($0, $2, &$r) : pl_int_floordiv($0, $1, &$r)"),
+		ir.Mod:      guard("likely_mod", ir.Int, "pl_likely($1 == $2) ? pl_int_mod($0, $2, &$r) : pl_int_mod($0, $1, &$r)"),
+	}
 	onBools = map[ir.Operator]*ir.Prim{
 		ir.And: pure("bool_and", ir.Bool, "$0 & $1"),
 		ir.Or:  pure("bool_or", ir.Bool, "$0 | $1"),
@@ -167,9 +172,6 @@ var (
 	textTruth        = guard("text_truth", ir.Bool, "pl_text_truth($0, &$r)")
 	requireTupleLike = guard("require_tuple_like", ir.Void, "pl_reads_as_tuple($0)")
 	plainTruth       = guard("plain_truth", ir.Bool, "pl_plain_truth($0, &$r)")
-	dictValue        = &ir.Prim{Name: "dict_value", C: "pl_dict_value($0, $1, &$r)", Result: ir.Object, Nullable: true, Fails: ir.IfFalse, Lends: ir.FromHeap, Effect: ir.Pure}
-	setHas           = guard("set_has", ir.Bool, "($r = pl_set_peek($0, $1)) >= 0")
-	presentOr        = pure("present_or", ir.Object, "pl_is_present($0) ? $0 : $1")
 
 	// Each of these takes a place, a value and the place's owner, and gives what was there.
 	exchange = &ir.Prim{Name: "exchange", C: "pl_exchange($0, $1)", Result: ir.Object, Nullable: true, Steals: 2, Effect: ir.Writes}
@@ -187,6 +189,8 @@ var (
 		reversedIterator: allocation("new_reversed_iterator", "pl_new_reversed_iterator($0, $1)", ir.Allocates),
 		enumerator:       allocation("new_enumerate", "pl_new_enumerate($0, $1)", ir.Allocates),
 		zipper:           allocation("new_zip", "pl_new_zip($*0, $#0)", ir.Allocates),
+		virtualWide:      allocation("new_wide", "pl_new_wide($0, $1)", ir.Pure),
+		virtualComplex:   allocation("new_complex", "pl_new_complex($0, $1)", ir.Pure),
 		nativeMethod:     {Name: "native_method", C: "_PyType_Lookup(Py_TYPE($0), $1)", Result: ir.Object, Lends: ir.ForCall, Effect: ir.Pure},
 	}
 	iteratorKinds = map[kind]string{
@@ -201,13 +205,14 @@ var (
 // Names, attributes and functions. The second argument of a row that uses a
 // shape is the tuple of names that identifies it.
 var (
-	peekGlobal  = fetch("peek_global", "pl_peek_global(globals, builtins, $0, $@Global0)")
-	peekBuiltin = fetch("peek_builtin", "pl_peek_builtin(globals, builtins, $0, $@Global0)")
-	peekCell    = fetch("peek_cell", "((PyCellObject *)$0)->ob_ref")
-	cellPlace   = pure("cell_place", ir.Address, "&((PyCellObject *)$0)->ob_ref")
-	peekAttr    = fetch("peek_attr", "pl_peek_attr($0, $1, $@Attr1)")
-	peekMethod  = fetch("peek_method", "pl_peek_method($0, $1, $@Method1)")
-	attrPlace   = guard("attr_place", ir.Address, "($r = pl_peek_attr_slot($0, $1, $@Store1)) != NULL")
+	peekGlobal     = fetch("peek_global", "pl_peek_global(globals, builtins, $0, $@Global0)")
+	peekBuiltin    = fetch("peek_builtin", "pl_peek_builtin(globals, builtins, $0, $@Global0)")
+	peekCell       = fetch("peek_cell", "((PyCellObject *)$0)->ob_ref")
+	cellPlace      = pure("cell_place", ir.Address, "&((PyCellObject *)$0)->ob_ref")
+	peekAttr       = fetch("peek_attr", "pl_peek_attr($0, $1, $@Attr1)")
+	peekModuleAttr = fetch("peek_module_attr", "pl_peek_module_attr($0, $1, $@Attr1)")
+	peekMethod     = fetch("peek_method", "pl_peek_method($0, $1, $@Method1)")
+	attrPlace      = guard("attr_place", ir.Address, "($r = pl_peek_attr_slot($0, $1, $@Store1)) != NULL")
 	// ofSeveral has the forms of those three for an owner that may be of several classes.
 	ofSeveral = map[*ir.Prim]*ir.Prim{
 		peekAttr:   fetch("peek_any_attr", "pl_peek_attr($0, $1, pl_way($0, $@Attrs1))"),

@@ -27,6 +27,10 @@ type source struct {
 	// arithmetic, and whether its object is ever needed.
 	computed, escapes []bool
 
+	// isWide says that it names a constant of about 64 bits, as a hash function does.
+	isWide bool
+	masked map[ir.Value]bool // see flowsToMask
+
 	// The signature of the typed version.
 	hasVersion bool
 	params     []ir.Type
@@ -39,7 +43,7 @@ type place struct {
 	op    int
 }
 
-func newSource(f *ir.Func) *source {
+func (p *plan) newSource(f *ir.Func) *source {
 	index := flow.NewIndex(f)
 	s := &source{
 		Func: f, order: index.Order, loops: index.Loops(), liveTemps: index.LiveTemps(), liveLocals: index.LiveLocals(),
@@ -52,6 +56,7 @@ func newSource(f *ir.Func) *source {
 			s.noteAssignments(loop, b)
 		}
 	}
+	s.isWide = p.namesWideConstant(f)
 	s.classifyLocals()
 	s.chooseSignature()
 	return s
@@ -117,15 +122,21 @@ func (s *source) chooseSignature() {
 		s.params[slot] = ir.Object
 		isPlain := slot < s.ArgCount+s.KwOnlyCount && !slices.Contains(s.CellVars, s.VarNames[slot])
 		hint := s.hintOf(s.Locals[slot])
-		if k := kindOf(hint); k.isIntOrFloat() && isPlain && s.computed[slot] && !s.Suspends() && unboxed < mostUnboxedParams {
+		if k := kindOf(hint); s.mayUnbox(k) && isPlain && s.computed[slot] && !s.Suspends() && unboxed < mostUnboxedParams {
 			s.params[slot] = k.rawType()
 			unboxed++
 		}
 	}
-	node, _ := s.Node.(*python.Node)
-	if k := numberIn(facts.TypeOf(node)); k != unknown && !s.Suspends() {
+	if k := numberIn(facts.TypeOf(s.definition())); s.mayUnbox(k) && !s.Suspends() {
 		s.result = k.rawType()
 	}
+}
+
+func (s *source) mayUnbox(k kind) bool { return k == float || k == integer && !s.isWide }
+
+func (s *source) definition() *python.Node {
+	node, _ := s.Node.(*python.Node)
+	return node
 }
 
 func (s *source) slotOf(local ir.Value) int32 { return s.Values[local].Slot }

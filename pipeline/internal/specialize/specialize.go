@@ -34,17 +34,19 @@ const (
 // plan is what the builders of one module share.
 type plan struct {
 	byNode map[dom.Node]*source
+	// constants has the int that each global is assigned, if it is assigned nothing else.
+	constants map[string]*ir.Constant
 }
 
 // Module gives a typed version to each function that gains from one. The
 // general versions must be tidy, with their hot blocks marked.
 func Module(module *ir.Module) {
-	p := &plan{byNode: map[dom.Node]*source{}}
+	p := &plan{byNode: map[dom.Node]*source{}, constants: constantGlobals(module)}
 	var planned []*source
 	framesAreRead := readsFrames(module)
 	for _, f := range module.Funcs {
 		if f.Untyped = obstacle(f, framesAreRead); f.Untyped == "" {
-			s := newSource(f)
+			s := p.newSource(f)
 			p.byNode[f.Node], planned = s, append(planned, s)
 		}
 	}

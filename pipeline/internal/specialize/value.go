@@ -44,6 +44,8 @@ const (
 	reversedIterator // sequence, next index
 	enumerator       // iterator, next count
 	zipper           // the iterators
+	virtualWide      // the low and high words of an int that is not negative
+	virtualComplex   // the real and imaginary parts
 	nativeMethod     // the owner; its name is the first of names
 )
 
@@ -53,6 +55,8 @@ func (k kind) isIntOrFloat() bool { return k == integer || k == float }
 func (k kind) isSequence() bool   { return k >= str && k <= tuple }
 func (k kind) isVirtual() bool    { return k >= virtualTuple }
 func (k kind) isIterator() bool   { return k >= rangeIterator && k <= zipper }
+
+func (k kind) isVirtualNumber() bool { return k == virtualWide || k == virtualComplex }
 
 // isInert reports whether releasing such an object can run nothing and free no other.
 func (k kind) isInert() bool { return k >= null && k <= bytearray }
@@ -99,6 +103,8 @@ type value struct {
 	unsure bool
 	// large marks an object that came of arithmetic on ints too big to unbox.
 	large bool
+	// expected is the int that the module gave a global, which others may have changed.
+	expected *ir.Constant
 
 	parts []*value
 	names []string

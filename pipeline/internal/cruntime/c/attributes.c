@@ -23,16 +23,6 @@ PL_FAST void remember(PlAttrCache *cache, PyTypeObject *type, PlRoute route, PyO
     cache->index = index;
 }
 
-/* The place of a name's value if it is in a given entry of a dict, or null. */
-PL_FAST PyObject **hinted_place(PyObject *dict, PyObject *name, size_t index) {
-    PyDictKeysObject *keys = pl_dict_keys(dict);
-    if (index >= (size_t)keys->dk_nentries || keys->dk_kind == DICT_KEYS_GENERAL) return NULL;
-    PyDictUnicodeEntry *entry = (PyDictUnicodeEntry *)pl_keys_entries(keys) + index;
-    if (entry->me_key != name) return NULL;
-    PyDictValues *split = ((PyDictObject *)dict)->ma_values;
-    return split == NULL ? &entry->me_value : split->values + index;
-}
-
 static void remember_entry(PlAttrCache *cache, PyTypeObject *type, PlRoute route, PyObject *dict, PyObject *name) {
     if (pl_dict_keys(dict)->dk_kind == DICT_KEYS_GENERAL) return;
     Py_ssize_t index = pl_keys_find(pl_dict_keys(dict), name);
@@ -68,13 +58,13 @@ PL_FAST PyObject *module_dict(PyObject *module) { return ((PyModuleObject *)modu
 PL_FAST PyObject *cached_data(PyObject *owner, PyObject *name, PlAttrCache *cache, uint64_t route) {
     PyObject **place;
     if (route == PL_IN_MODULE) {
-        place = hinted_place(module_dict(owner), name, cache->index);
+        place = pl_hinted_place(module_dict(owner), name, cache->index);
         return place == NULL || *place == NULL || pl_is_lazy_import(*place) ? NULL : *place;
     }
     if (route == PL_IN_CLASS) return ((PyTypeObject *)owner)->tp_version_tag == cache->index ? cache->value : NULL;
     if (route == PL_IN_DICT) {
         PyObject *dict = cached_dict(owner, cache);
-        place = dict == NULL ? NULL : hinted_place(dict, name, cache->index);
+        place = dict == NULL ? NULL : pl_hinted_place(dict, name, cache->index);
         return place == NULL ? NULL : *place;
     }
     if (route == PL_CLASS_DATA_UNLESS_SET) {
@@ -446,7 +436,7 @@ PL_APART static int set_attr_uncached(PyObject *owner, PyObject *name, PyObject 
 PL_APART static int set_attr_elsewhere(PyObject *owner, PyObject *name, PyObject *value, PlStoreCache *cache) {
     if (cache->key == pl_route_key(Py_TYPE(owner), PL_IN_DICT)) {
         PyObject *dict = cached_dict(owner, cache);
-        PyObject **place = dict == NULL ? NULL : hinted_place(dict, name, cache->index);
+        PyObject **place = dict == NULL ? NULL : pl_hinted_place(dict, name, cache->index);
         if (place != NULL && *place != NULL && pl_dict_may_overwrite(dict, value)) {
             pl_overwrite(place, value);
             return 0;

@@ -101,16 +101,35 @@ PL_FAST PyObject *pl_cached_attr(PyObject *owner, PlAttrCache *cache) {
 
 PL_FAST PyObject *pl_cached_method(PyObject *owner, PlMethodCache *cache) {
     uint64_t route = cache->key - pl_route_key(Py_TYPE(owner), 0);
-    if (route == PL_METHOD) return cache->value;
-    int unshadowed = route == PL_METHOD_UNLESS_SET && pl_readable_values(owner) != NULL &&
-                     (size_t)pl_shared_keys(Py_TYPE(owner))->dk_nentries == cache->index;
-    return pl_likely(unshadowed) ? cache->value : NULL;
+    if (route != PL_METHOD && pl_unlikely(route != PL_METHOD_UNLESS_SET || pl_readable_values(owner) == NULL ||
+                                          (size_t)pl_shared_keys(Py_TYPE(owner))->dk_nentries != cache->index)) {
+        return NULL;
+    }
+    if (cache->value == NULL) __builtin_unreachable();
+    return cache->value;
 }
 
 /* Data of an instance, a class or a module that needs no descriptor to run. */
 PL_FAST PyObject *pl_peek_attr(PyObject *owner, PyObject *name, PlAttrCache *cache) {
     PyObject *value = pl_cached_attr(owner, cache);
     return pl_likely(value != NULL) ? value : pl_find_attr(owner, name, cache);
+}
+
+/* The place of a name's value if it is in a given entry of a dict, or null. */
+PL_FAST PyObject **pl_hinted_place(PyObject *dict, PyObject *name, size_t index) {
+    PyDictKeysObject *keys = pl_dict_keys(dict);
+    if (pl_unlikely(index >= (size_t)keys->dk_nentries || keys->dk_kind == DICT_KEYS_GENERAL)) return NULL;
+    PyDictUnicodeEntry *entry = (PyDictUnicodeEntry *)pl_keys_entries(keys) + index;
+    if (pl_unlikely(entry->me_key != name)) return NULL;
+    PyDictValues *split = ((PyDictObject *)dict)->ma_values;
+    return pl_likely(split == NULL) ? &entry->me_value : split->values + index;
+}
+
+/* pl_peek_attr for an owner that is likely to be a module. */
+PL_FAST PyObject *pl_peek_module_attr(PyObject *owner, PyObject *name, PlAttrCache *cache) {
+    int is_cached = cache->key == pl_route_key(Py_TYPE(owner), PL_IN_MODULE);
+    PyObject **place = pl_likely(is_cached) ? pl_hinted_place(((PyModuleObject *)owner)->md_dict, name, cache->index) : NULL;
+    return pl_likely(place != NULL && *place != NULL && !pl_is_lazy_import(*place)) ? *place : pl_find_attr(owner, name, cache);
 }
 
 /* The function or method descriptor of the owner's class, unless the owner shadows it. */

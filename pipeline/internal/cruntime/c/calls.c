@@ -156,6 +156,11 @@ static struct {
 
 PL_FAST size_t shortcut_index(PyMethodDef *definition) { return (uintptr_t)definition / sizeof(PyMethodDef) % SHORTCUTS; }
 
+PL_FAST PlShortcut shortcut_of(PyMethodDef *definition) {
+    size_t index = shortcut_index(definition);
+    return shortcuts[index].definition == definition ? shortcuts[index].call : NULL;
+}
+
 PL_RARE void pl_add_shortcuts(PyMethodDef *definitions, const PlNamedShortcut *named) {
     for (; definitions != NULL && named->name != NULL; named++) {
         PyMethodDef *definition = definitions;
@@ -197,11 +202,6 @@ PL_APART static PyObject *call_with_tuple(PyMethodDef *definition, PyObject *sel
 
 /* Calls a function of C's without keywords. It borrows the arguments, and declines if their number is wrong. */
 PL_FAST PyObject *call_definition(PyMethodDef *definition, PyObject *self, PyTypeObject *owner, PyObject **args, Py_ssize_t count) {
-    size_t index = shortcut_index(definition);
-    if (shortcuts[index].definition == definition) {
-        PyObject *result = shortcuts[index].call(self, args, count);
-        if (result != PL_DECLINED) return result;
-    }
     void (*function)(void) = (void (*)(void))definition->ml_meth;
     int convention = definition->ml_flags & ~(METH_CLASS | METH_COEXIST);
     if (convention == METH_O) return count == 1 ? definition->ml_meth(self, args[0]) : PL_DECLINED;
@@ -210,6 +210,17 @@ PL_FAST PyObject *call_definition(PyMethodDef *definition, PyObject *self, PyTyp
     if (convention == METH_NOARGS) return count == 0 ? definition->ml_meth(self, NULL) : PL_DECLINED;
     if (convention == (METH_METHOD | METH_FASTCALL | METH_KEYWORDS)) return ((PyCMethod)function)(self, owner, args, count, NULL);
     return (convention & ~METH_KEYWORDS) == METH_VARARGS ? call_with_tuple(definition, self, args, count) : PL_DECLINED;
+}
+
+PyObject *pl_call_descriptor(PyObject *self, PyObject *name, PlNativeCache *cache, PyObject **args, Py_ssize_t count) {
+    if (cache->descriptor == NULL) {
+        cache->descriptor = _PyType_Lookup(Py_TYPE(self), name);
+        cache->shortcut = shortcut_of(((PyMethodDescrObject *)cache->descriptor)->d_method);
+    }
+    PyObject *result = call_definition(((PyMethodDescrObject *)cache->descriptor)->d_method, self, Py_TYPE(self), args, count);
+    if (result != PL_DECLINED) return result;
+    args[-1] = self;
+    return PyObject_Vectorcall(cache->descriptor, args - 1, count + 1, NULL);
 }
 
 /* Calls a class's __new__ or __init__ with one more argument in front. It borrows everything. */
@@ -307,7 +318,9 @@ PL_FAST PyObject *call_native(PyObject *callee, PyObject **args, Py_ssize_t coun
     } else {
         return PL_DECLINED;
     }
-    PyObject *result = call_definition(definition, self, owner, args, count);
+    PlShortcut shortcut = shortcut_of(definition);
+    PyObject *result = shortcut != NULL ? shortcut(self, args, count) : PL_DECLINED;
+    if (result == PL_DECLINED) result = call_definition(definition, self, owner, args, count);
     return pl_likely(result != NULL) ? result : _Py_CheckFunctionResult(pl_thread_state(), callee, NULL, NULL);
 }
 

@@ -7,9 +7,28 @@ PyObject *pl_call(PyThreadState *ts, PyObject *callee, PyObject *keywords, PyObj
 /* The same for what pl_load_method gave: the first argument may be null, and is then left out. */
 PyObject *pl_call_method(PyThreadState *ts, PyObject *callee, PyObject *keywords, PyObject **args, Py_ssize_t count);
 
+/* What a fast path gives when it leaves the work to CPython. It has then done nothing. */
+#define PL_DECLINED ((PyObject *)1)
+
+/* A faster way to call a function or method of CPython's without keywords. It borrows everything, and may decline. */
+typedef PyObject *(*PlShortcut)(PyObject *self, PyObject **args, Py_ssize_t count);
+
+typedef struct {
+    PlShortcut shortcut;
+    PyObject *descriptor;
+} PlNativeCache;
+
+PyObject *pl_call_descriptor(PyObject *self, PyObject *name, PlNativeCache *cache, PyObject **args, Py_ssize_t count);
+
+/* Calls a method that the builtin type of `self` has, which is the same at every call. It borrows everything. */
+PL_FAST PyObject *pl_call_native_method(PyObject *self, PyObject *name, PlNativeCache *cache, PyObject **args, Py_ssize_t count) {
+    PyObject *result = cache->shortcut != NULL ? cache->shortcut(self, args, count) : PL_DECLINED;
+    return result != PL_DECLINED ? result : pl_call_descriptor(self, name, cache, args, count);
+}
+
 /* Whether an object is a compiled function whose entry takes just so many positional arguments. */
 PL_FAST int pl_takes_exactly(PyObject *callee, Py_ssize_t count) {
-    return pl_is_function(callee) && ((PlFunction *)callee)->arity == count;
+    return pl_likely(pl_is_function(callee) && ((PlFunction *)callee)->arity == count);
 }
 
 PL_FAST PyObject *pl_call_hot(PyThreadState *ts, PyObject *callee, PyObject *keywords, PyObject **args, Py_ssize_t count) {
@@ -58,6 +77,8 @@ PyObject *pl_call_compiled2(PyObject *function, PyObject *first, PyObject *secon
 /* isinstance() with a class or a tuple, and with the items of a tuple; int(), str() and len(). */
 int pl_is_instance(PyObject *object, PyObject *classes);
 int pl_is_instance_of_any(PyObject *object, PyObject **classes, Py_ssize_t count);
+/* Whether an object is an instance of one class, or -1 if telling would run code. */
+int pl_peek_instance(PyObject *object, PyObject *class_);
 PyObject *pl_to_int(PyObject *value);
 PyObject *pl_to_str(PyObject *value);
 Py_ssize_t pl_length(PyObject *object);

@@ -1,4 +1,4 @@
-/* Items, slices, membership and length. */
+/* Items, membership and length. */
 #include "pleach.h"
 #include "objects_private.h"
 
@@ -54,8 +54,10 @@ PL_APART static int set_other_item(PyObject *container, PyObject *key, PyObject 
         return pl_dict_store(container, key, value);
     }
     int status;
-    PyObject *method = pl_compiled_special(Py_TYPE(container), PL_SPECIAL(setitem));
-    if (method != NULL) {
+    PyObject *method = Py_TYPE(container)->tp_flags & Py_TPFLAGS_HEAPTYPE ? pl_lookup(Py_TYPE(container), PL_SPECIAL(setitem))->value : NULL;
+    /* A subclass that overrides only __delitem__, as Counter does, has another slot for the same method. */
+    if (method == pl_dict_setitem && PyDict_Check(container)) return pl_dict_store(container, key, value);
+    if (method != NULL && pl_is_function(method)) {
         PyObject *args[] = {NULL, pl_retained(container), pl_retained(key), pl_retained(value)};
         PyObject *result = pl_call(pl_thread_state(), pl_retained(method), NULL, args + 1, 3);
         pl_release(method);
@@ -78,96 +80,6 @@ int pl_set_item(PyObject *container, PyObject *key, PyObject *value) {
         }
     }
     return set_other_item(container, key, value);
-}
-
-PyObject *pl_copy_to_list(PyObject *sequence, Py_ssize_t start, Py_ssize_t count) {
-    if (count == 0) return pl_build_list(NULL, 0);
-    /* Before 3.12, making a list may start a collection, and so change the original. */
-    if (pl_pools.lists.top == NULL && PyList_CheckExact(sequence)) return PyList_GetSlice(sequence, start, start + count);
-    PyObject *copy = pl_blank_list(count);
-    if (copy != NULL) pl_copy_retained(((PyListObject *)copy)->ob_item, pl_sequence_items(sequence) + start, count);
-    return copy;
-}
-
-PL_APART static PyObject *get_slice_object(PyObject *container, PyObject *lower, PyObject *upper, PyObject *step) {
-    PyObject *slice = PySlice_New(lower, upper, step);
-    if (slice == NULL) return NULL;
-    PyObject *result = get_other_item(container, slice);
-    Py_DECREF(slice);
-    return result;
-}
-
-/* A bound of a slice that runs backwards, from -1 to the last index. */
-PL_FAST int clip_backwards(PyObject *bound, Py_ssize_t missing, Py_ssize_t size, Py_ssize_t *index) {
-    if (bound != Py_None && !pl_is_short(bound)) return 0;
-    Py_ssize_t value = bound == Py_None ? 0 : pl_short_value(bound);
-    *index = bound == Py_None ? missing : value < 0 ? Py_MAX(value + size, -1) : Py_MIN(value, size - 1);
-    return 1;
-}
-
-/* The number of items in a slice with a step, or -1 unless its parts are short ints. */
-PL_FAST Py_ssize_t count_steps(PyObject *lower, PyObject *upper, Py_ssize_t step, Py_ssize_t size, Py_ssize_t *start) {
-    Py_ssize_t stop;
-    if (step > 0) return pl_clip_bounds(lower, upper, size, start, &stop) ? (stop - *start + step - 1) / step : -1;
-    if (!clip_backwards(lower, size - 1, size, start) || !clip_backwards(upper, -1, size, &stop)) return -1;
-    Py_ssize_t span = Py_MAX(*start - stop, 0);
-    return step == -1 ? span : (span - step - 1) / -step;
-}
-
-PL_APART static PyObject *get_stepped_slice(PyObject *container, PyObject *lower, PyObject *upper, PyObject *step) {
-    Py_ssize_t stride = pl_is_short(step) ? pl_short_value(step) : 0, start, count;
-    int is_text = pl_is_ascii(container), is_list = PyList_CheckExact(container) && pl_pools.lists.top != NULL;
-    if (stride == 0 || stride == 1 || !(is_text || is_list || PyTuple_CheckExact(container)) ||
-        (count = count_steps(lower, upper, stride, is_text ? PyUnicode_GET_LENGTH(container) : Py_SIZE(container), &start)) < 1 + is_text) {
-        return get_slice_object(container, lower, upper, step);
-    }
-    PyObject *result = is_text ? pl_blank_ascii(count) : is_list ? pl_blank_list(count) : pl_blank_tuple(count);
-    if (result == NULL) return NULL;
-    if (is_text) {
-        for (Py_ssize_t i = 0; i < count; i++) pl_ascii(result)[i] = pl_ascii(container)[start + i * stride];
-    } else {
-        PyObject **to = pl_sequence_items(result), **from = pl_sequence_items(container) + start;
-        for (Py_ssize_t i = 0; i < count; i++) to[i] = pl_retained(from[i * stride]);
-    }
-    return result;
-}
-
-PyObject *pl_get_slice(PyObject *container, PyObject *lower, PyObject *upper, PyObject *step) {
-    PyTypeObject *type = Py_TYPE(container);
-    Py_ssize_t start, stop;
-    if (step != Py_None) return get_stepped_slice(container, lower, upper, step);
-    if (pl_is_text(container)) {
-        if (pl_clip_bounds(lower, upper, PyUnicode_GET_LENGTH(container), &start, &stop)) return pl_substring(container, start, stop);
-    } else if (type == &PyList_Type || type == &PyTuple_Type || type == &PyBytes_Type) {
-        if (pl_clip_bounds(lower, upper, Py_SIZE(container), &start, &stop)) {
-            if (type == &PyList_Type) return pl_copy_to_list(container, start, stop - start);
-            if (stop - start == Py_SIZE(container)) return pl_retained(container);
-            if (type == &PyBytes_Type) return PyBytes_FromStringAndSize(PyBytes_AS_STRING(container) + start, stop - start);
-            return pl_copy_to_tuple(((PyTupleObject *)container)->ob_item + start, stop - start);
-        }
-    }
-    return get_slice_object(container, lower, upper, step);
-}
-
-int pl_set_slice(PyObject *container, PyObject *lower, PyObject *upper, PyObject *step, PyObject *value) {
-    Py_ssize_t start, stop;
-    if (step == Py_None && PyList_CheckExact(container) && (PyList_CheckExact(value) || PyTuple_CheckExact(value)) &&
-        pl_clip_bounds(lower, upper, Py_SIZE(container), &start, &stop)) {
-        Py_ssize_t count = stop - start;
-        if (count != Py_SIZE(value) || count > PL_POOLED_ITEMS || value == container) return PyList_SetSlice(container, start, stop, value);
-        PyObject *old[PL_POOLED_ITEMS], **to = ((PyListObject *)container)->ob_item + start, **from = pl_sequence_items(value);
-        for (Py_ssize_t i = 0; i < count; i++) {
-            old[i] = to[i];
-            to[i] = pl_retained(from[i]);
-        }
-        while (count > 0) pl_release(old[--count]);
-        return 0;
-    }
-    PyObject *slice = PySlice_New(lower, upper, step);
-    if (slice == NULL) return -1;
-    int status = PyObject_SetItem(container, slice, value);
-    Py_DECREF(slice);
-    return status;
 }
 
 PL_APART static int other_contains(PyObject *container, PyObject *item) {

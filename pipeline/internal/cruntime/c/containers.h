@@ -37,6 +37,10 @@ PyObject *pl_concat(PyObject **pieces, Py_ssize_t count);
 /* Compares strs, ints and tuples of them: 1 if equal, 0 if not, and -1 for other objects. */
 __attribute__((pure)) int pl_plain_equal(PyObject *a, PyObject *b);
 
+/* Orders numbers, strs and tuples of them: -1, 0 or 1, and PL_UNORDERED for NaN and other objects. */
+#define PL_UNORDERED 2
+int pl_plain_order(PyObject *a, PyObject *b);
+
 /* The hash of a key if computing it runs no Python code, or else -1. */
 Py_hash_t pl_plain_hash(PyObject *key);
 
@@ -47,13 +51,15 @@ PyObject **pl_dict_find(PyObject *dict, PyObject *key);
 Py_ssize_t pl_keys_find(PyDictKeysObject *keys, PyObject *name);
 /* Returns 1 if a set has a key, 0 if not, and -1 if telling would run code. */
 int pl_set_peek(PyObject *set, PyObject *key);
+int pl_set_add(PyObject *set, PyObject *key);
 
-/* Returns 1 and the value's place, 0 if the key is absent, or -1 to give up. To
-   write there, pl_dict_may_overwrite must agree first. */
-PL_FAST int pl_dict_peek(PyObject *dict, PyObject *key, PyObject ***place) {
-    *place = pl_dict_find(dict, key);
-    return *place == PL_UNSURE ? -1 : *place != NULL;
-}
+/* pl_dict_find and pl_set_peek for an int, or a tuple of two or three, that has not been made. */
+PyObject **pl_dict_find_int(PyObject *dict, int64_t a);
+PyObject **pl_dict_find_pair(PyObject *dict, int64_t a, int64_t b);
+PyObject **pl_dict_find_triple(PyObject *dict, int64_t a, int64_t b, int64_t c);
+int pl_set_peek_int(PyObject *set, int64_t a);
+int pl_set_peek_pair(PyObject *set, int64_t a, int64_t b);
+int pl_set_peek_triple(PyObject *set, int64_t a, int64_t b, int64_t c);
 
 /* Prepares to put a value in the place of another, or returns 0 if only CPython may. */
 PL_FAST int pl_dict_may_overwrite(PyObject *dict, PyObject *value) {
@@ -68,7 +74,15 @@ PyObject *pl_get_item(PyObject *container, PyObject *key);
 /* Takes the value. */
 int pl_set_item(PyObject *container, PyObject *key, PyObject *value);
 PyObject *pl_get_slice(PyObject *container, PyObject *lower, PyObject *upper, PyObject *step);
+/* Takes the value. */
 int pl_set_slice(PyObject *container, PyObject *lower, PyObject *upper, PyObject *step, PyObject *value);
+
+/* The same for exact types and bounds that are numbers. A missing bound is the furthest number in its direction. */
+PyObject *pl_text_slice(PyObject *text, int64_t lower, int64_t upper);
+PyObject *pl_list_slice(PyObject *list, int64_t lower, int64_t upper);
+/* Takes a str, bytes, a list or a tuple, and a step that is short and not 0. */
+PyObject *pl_stepped_slice(PyObject *sequence, int64_t lower, int64_t upper, int64_t step);
+int pl_list_set_slice(PyObject *list, int64_t lower, int64_t upper, PyObject *value);
 
 /* Keys and values alternate, and `count` counts both. */
 PyObject *pl_build_dict(PyObject **items, Py_ssize_t count);

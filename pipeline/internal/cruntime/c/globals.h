@@ -40,8 +40,8 @@ PL_FAST PyObject **pl_cached_place(PyObject *dict, PlGlobalCache *cache) {
 }
 
 PL_FAST int pl_is_cached_builtin(PyObject *globals, PyObject *builtins, PlGlobalCache *cache) {
-    return cache->key == pl_global_key(globals, PL_IN_BUILTINS) && PyDict_CheckExact(builtins) &&
-           pl_builtins_stamp(builtins) == cache->builtins_stamp;
+    return pl_likely(cache->key == pl_global_key(globals, PL_IN_BUILTINS) && PyDict_CheckExact(builtins) &&
+                     pl_builtins_stamp(builtins) == cache->builtins_stamp);
 }
 
 PyObject *pl_find_global(PyObject *globals, PyObject *builtins, PyObject *name, PlGlobalCache *cache);

@@ -87,3 +87,5 @@ int pl_is_instance(PyObject *object, PyObject *classes) {
     int answer = decide(Py_TYPE(object), classes);
     return answer != UNDECIDED ? answer : PyObject_IsInstance(object, classes);
 }
+
+int pl_peek_instance(PyObject *object, PyObject *class_) { return decide(Py_TYPE(object), class_); }

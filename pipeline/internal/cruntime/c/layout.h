@@ -19,9 +19,10 @@
 #pragma GCC visibility push(hidden)
 
 #ifndef pl_likely
-/* With the usual odds of nine to one, what follows a few dozen checks would count as cold. */
-#define pl_likely(x) __builtin_expect_with_probability(!!(x), 1, 0.99)
-#define pl_unlikely(x) __builtin_expect_with_probability(!!(x), 0, 0.99)
+/* With the usual odds of nine to one, what follows a few dozen checks would count as cold.
+   Odds given for a function's result do not reach the tests inside it, so each needs its own. */
+#define pl_likely(x) __builtin_expect_with_probability(!!(x), 1, 0.998)
+#define pl_unlikely(x) __builtin_expect_with_probability(!!(x), 0, 0.998)
 #endif
 #define PL_FAST static inline __attribute__((always_inline))
 #define PL_APART __attribute__((noinline))

@@ -80,10 +80,14 @@ void pl_notice_type(PyTypeObject *type) {
 }
 
 void pl_notice_value(PyObject *value) {
-    static int knows_math;
-    if (knows_math || !PyCFunction_CheckExact(value)) return;
-    PyModuleDef *definition = definition_named(((PyCFunctionObject *)value)->m_self, "math");
-    if (definition == NULL) return;
-    pl_add_shortcuts(definition->m_methods, math_shortcuts);
-    knows_math = 1;
+    static struct {
+        const char *module;
+        const PlNamedShortcut *shortcuts; /* null once they have been added */
+    } wanted[] = {{"math", math_shortcuts}, {"_heapq", pl_heapq_shortcuts}, {"_bisect", pl_bisect_shortcuts}};
+    for (size_t i = 0; PyCFunction_CheckExact(value) && i < Py_ARRAY_LENGTH(wanted); i++) {
+        PyModuleDef *definition = wanted[i].shortcuts == NULL ? NULL : definition_named(((PyCFunctionObject *)value)->m_self, wanted[i].module);
+        if (definition == NULL) continue;
+        pl_add_shortcuts(definition->m_methods, wanted[i].shortcuts);
+        wanted[i].shortcuts = NULL;
+    }
 }

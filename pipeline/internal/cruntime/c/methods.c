@@ -50,7 +50,9 @@ SHORTCUT(set_contains) {
     return found < 0 ? PL_DECLINED : pl_new_bool(found);
 }
 
-const PlNamedShortcut pl_set_shortcuts[] = {{"__contains__", set_contains}, {NULL, NULL}};
+SHORTCUT(set_add) { return count == 1 ? none_of_status(pl_set_add(self, args[0])) : PL_DECLINED; }
+
+const PlNamedShortcut pl_set_shortcuts[] = {{"__contains__", set_contains}, {"add", set_add}, {NULL, NULL}};
 
 /* The contents of an exact ASCII str or of exact bytes. */
 typedef struct {

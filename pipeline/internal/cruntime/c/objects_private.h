@@ -3,8 +3,8 @@
 
 extern PyObject *pl_empty_tuple, *pl_empty_text;
 
-/* object.__new__ and dict.__getitem__ */
-extern PyObject *pl_object_new, *pl_dict_getitem;
+/* object.__new__, dict.__getitem__ and dict.__setitem__ */
+extern PyObject *pl_object_new, *pl_dict_getitem, *pl_dict_setitem;
 /* object.__class__ */
 extern PyObject *pl_class_getter;
 
@@ -33,12 +33,6 @@ int pl_pools_init(PyInterpreterState *interpreter);
 int pl_shortcuts_init(void);
 int pl_type_tests_init(void);
 
-/* What a fast path gives when it leaves the work to CPython. It has then done nothing. */
-#define PL_DECLINED ((PyObject *)1)
-
-/* A faster way to call a function or method of CPython's without keywords. It borrows everything, and may decline. */
-typedef PyObject *(*PlShortcut)(PyObject *self, PyObject **args, Py_ssize_t count);
-
 typedef struct {
     const char *name;
     PlShortcut call;
@@ -46,7 +40,7 @@ typedef struct {
 
 /* Each ends with a null name. */
 extern const PlNamedShortcut pl_builtin_shortcuts[], pl_list_shortcuts[], pl_dict_shortcuts[], pl_set_shortcuts[],
-    pl_str_shortcuts[], pl_bytes_shortcuts[];
+    pl_str_shortcuts[], pl_bytes_shortcuts[], pl_heapq_shortcuts[], pl_bisect_shortcuts[];
 
 void pl_add_shortcuts(PyMethodDef *definitions, const PlNamedShortcut *named);
 
@@ -74,6 +68,8 @@ PL_FAST int pl_unbox_huge(PyObject *number, PlHuge *value) {
 }
 
 PyObject *pl_box_huge(PlHuge value);
+/* The magnitude is at least 2**63. */
+PyObject *pl_box_magnitude(PlUnsigned magnitude, int negative);
 /* Makes an int of three to six digits, whose sign, size and digits the caller sets. */
 PyObject *pl_blank_long_int(Py_ssize_t digits);
 

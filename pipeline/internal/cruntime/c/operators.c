@@ -7,20 +7,24 @@
 typedef enum { PL_ARITHMETIC(OPERATOR_INDEX) } Operator;
 
 PlWideInt pl_wide_value(PyObject *number) {
+    if (pl_int_size(number) == 2) return (PlWideInt){(int64_t)pl_int_digits(number)[1] << PyLong_SHIFT | pl_int_digits(number)[0], 1};
     PlHuge value;
     int fits = pl_unbox_huge(number, &value) && value == (int64_t)value;
     return (PlWideInt){fits ? (int64_t)value : 0, fits};
 }
 
-PyObject *pl_box_huge(PlHuge value) {
-    if (value == (int64_t)value) return pl_new_int((int64_t)value);
-    unsigned __int128 magnitude = value < 0 ? -(unsigned __int128)value : (unsigned __int128)value;
+PyObject *pl_box_magnitude(PlUnsigned magnitude, int negative) {
     Py_ssize_t size = magnitude >> 3 * PyLong_SHIFT == 0 ? 3 : magnitude >> 4 * PyLong_SHIFT == 0 ? 4 : 5;
     PyObject *number = pl_blank_long_int(size);
     if (number == NULL) return NULL;
     for (Py_ssize_t i = 0; i < size; i++, magnitude >>= PyLong_SHIFT) pl_int_digits(number)[i] = (digit)magnitude & PyLong_MASK;
-    pl_int_set_size(number, value < 0, size);
+    pl_int_set_size(number, negative, size);
     return number;
+}
+
+PyObject *pl_box_huge(PlHuge value) {
+    if (value == (int64_t)value) return pl_new_int((int64_t)value);
+    return pl_box_magnitude(value < 0 ? -(PlUnsigned)value : (PlUnsigned)value, value < 0);
 }
 
 /* Division that rounds down, and whose remainder has the sign of the divisor. */
@@ -312,28 +316,12 @@ PL_FAST int plainly_equal(PyObject *a, PyObject *b) {
     return (left && right) || PyUnicode_CheckExact(other) || PyLong_CheckExact(other) ? a == b : -1;
 }
 
-PL_FAST int is_plain_float(PyObject *object) { return PyFloat_CheckExact(object) && !isnan(PyFloat_AS_DOUBLE(object)); }
-
-/* Orders two tuples by their first items that differ, if numbers and strs decide that. */
-PL_FAST PyObject *order_tuples(PyObject *a, PyObject *b, int operator) {
-    for (Py_ssize_t i = 0; i < Py_SIZE(a) && i < Py_SIZE(b); i++) {
-        PyObject *left = PyTuple_GET_ITEM(a, i), *right = PyTuple_GET_ITEM(b, i);
-        if (left == right) continue;
-        if (pl_is_short(left) && pl_is_short(right)) {
-            if (pl_short_value(left) != pl_short_value(right)) Py_RETURN_RICHCOMPARE(pl_short_value(left), pl_short_value(right), operator);
-        } else if (is_plain_float(left) && is_plain_float(right)) {
-            if (PyFloat_AS_DOUBLE(left) != PyFloat_AS_DOUBLE(right)) Py_RETURN_RICHCOMPARE(PyFloat_AS_DOUBLE(left), PyFloat_AS_DOUBLE(right), operator);
-        } else if (!pl_is_text(left) || !pl_is_text(right)) {
-            return PyObject_RichCompare(a, b, operator);
-        } else if (!pl_same_text(left, right)) {
-            return PyUnicode_RichCompare(left, right, operator);
-        }
-    }
-    Py_RETURN_RICHCOMPARE(Py_SIZE(a), Py_SIZE(b), operator);
-}
-
 PL_APART static PyObject *compare_others(PyObject *a, PyObject *b, int operator) {
-    if (PyTuple_CheckExact(a) && PyTuple_CheckExact(b)) return order_tuples(a, b, operator);
+    if (PyTuple_CheckExact(a) && PyTuple_CheckExact(b)) {
+        int order = pl_plain_order(a, b);
+        if (order == PL_UNORDERED) return PyObject_RichCompare(a, b, operator);
+        Py_RETURN_RICHCOMPARE(order, 0, operator);
+    }
     if (operator == Py_EQ || operator == Py_NE) {
         int equal = plainly_equal(a, b);
         if (equal >= 0) return pl_new_bool(equal == (operator == Py_EQ));

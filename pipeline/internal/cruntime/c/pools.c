@@ -39,7 +39,7 @@ PL_RARE int pl_pools_init(PyInterpreterState *interpreter) {
     class_dealloc = ((PyTypeObject *)interpreter->exc_state.PyExc_ExceptionGroup)->tp_dealloc;
     instance_room = ROOM_GRANT;
     spare_instance_room = 64 * ROOM_GRANT;
-    pl_pools.ints.room = pl_pools.floats.room = 32768;
+    pl_pools.ints.room = pl_pools.floats.room = pl_pools.complexes.room = 32768;
     for (int i = 1; i <= PL_POOLED_ITEMS / 2; i++) pl_pools.item_arrays[i].room = 128;
     pl_pools.long_ints.room = pl_pools.lists.room = pl_pools.cells.room = 256;
     pl_pools.methods.room = pl_pools.list_iterators.room = pl_pools.tuple_iterators.room = 32;
@@ -74,6 +74,13 @@ PyObject *pl_blank_long_int(Py_ssize_t digits) {
 }
 
 PyObject *pl_new_float(double value) { return pl_box_float(value); }
+
+PyObject *pl_new_complex(double real, double imag) {
+    if (pl_pools.complexes.top == NULL) return PyComplex_FromDoubles(real, imag);
+    PyObject *number = pl_pool_take(&pl_pools.complexes);
+    ((PyComplexObject *)number)->cval = PL_COMPLEX(real, imag);
+    return number;
+}
 
 PL_RARE static PyObject *discard(PyObject **items, Py_ssize_t count) {
     while (count > 0) pl_drop(items[--count]);
@@ -393,6 +400,8 @@ void pl_dealloc(PyObject *object) {
         if (method->m_weakreflist == NULL && method->m_module == NULL) return free_holder(object, &pl_pools.native_methods, method->m_self, NULL);
     } else if (type == &PyCell_Type) {
         return free_holder(object, &pl_pools.cells, ((PyCellObject *)object)->ob_ref, NULL);
+    } else if (type == &PyComplex_Type) {
+        if (pl_pools.complexes.room > 0) return pl_pool_put(&pl_pools.complexes, object);
     } else if (type == &PyMethod_Type) {
         PyMethodObject *method = (PyMethodObject *)object;
         if (method->im_weakreflist == NULL) return free_holder(object, &pl_pools.methods, method->im_func, method->im_self);

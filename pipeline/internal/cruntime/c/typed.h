@@ -41,7 +41,7 @@ PL_FAST int pl_take_result(PlResult result, PyObject **object, PlWord *number) {
 
 /* Whether an object is a function that runs some known code. */
 PL_FAST int pl_runs_code(PyObject *object, PlCode *code) {
-    return pl_likely(pl_is_function(object)) && ((PlFunction *)object)->code == code;
+    return pl_likely(pl_is_function(object) && ((PlFunction *)object)->code == code);
 }
 
 /* Calls what is likely to be a compiled function, with the arguments of pl_call. */
@@ -56,7 +56,7 @@ PL_FAST PyObject *pl_next_of_likely_generator(PyThreadState *ts, PyObject *itera
 
 /* Whether a function of this module was made by the same run of it as the caller. */
 PL_FAST int pl_shares_names(PyObject *function, PyObject *globals, PyObject *builtins) {
-    return ((PlFunction *)function)->globals == globals && ((PlFunction *)function)->builtins == builtins;
+    return pl_likely(((PlFunction *)function)->globals == globals && ((PlFunction *)function)->builtins == builtins);
 }
 
 /* A default value, counted from the last, or null. */

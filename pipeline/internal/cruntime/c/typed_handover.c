@@ -16,6 +16,7 @@
      ?     replace the top with null if the next word is 0
      s n   pop into a slot
      t n, z n    replace the top n with a tuple or a zip of them
+     W j   push a wide int or a complex number, from two words
      r R   push a range or its iterator, from three words
      q v e replace the top with its iterator, a reversed one or an enumerate, at the next word
      a     pop a name, and replace the top with the method of its type
@@ -64,6 +65,11 @@ static PyObject *make(Cook *cook, unsigned char step) {
     if (step == 'r' || step == 'R') {
         int64_t start = next_int(cook), stop = next_int(cook), stride = next_int(cook);
         return (step == 'r' ? pl_new_range : pl_new_range_iterator)(start, stop, stride);
+    }
+    if (step == 'W' || step == 'j') {
+        PlWord *parts = cook->word;
+        cook->word += 2;
+        return step == 'W' ? pl_new_wide(parts[0].i, parts[1].i) : pl_new_complex(parts[0].f, parts[1].f);
     }
     Py_ssize_t count = step == 't' || step == 'z' ? (Py_ssize_t)read_number(cook) : step == 'a' ? 2 : 1;
     cook->top -= count;

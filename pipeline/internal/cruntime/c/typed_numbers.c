@@ -1,5 +1,6 @@
 /* The longer operations on unboxed numbers. */
 #include "pleach.h"
+#include "objects_private.h"
 
 double pl_float_mod(double a, double b) {
     double rest = fmod(a, b);
@@ -52,4 +53,20 @@ int pl_recognise_math(PyObject *object, PyObject *name, PlMathCache *cache) {
         if (strcmp(home->m_name, homes[i]) == 0) cache->function = pl_retained(object);
     }
     return cache->function != NULL;
+}
+
+PyObject *pl_new_wide(int64_t low, int64_t high) { return high == 0 && low >= 0 ? pl_new_int(low) : pl_box_magnitude(PL_WIDE(low, high), 0); }
+
+PlWideInt pl_low_word(PyObject *number) {
+    Py_ssize_t size = pl_int_size(number), count = Py_ABS(size);
+    digit *digits = pl_int_digits(number);
+    uint64_t low = count > 0 ? digits[0] : 0;
+    if (count > 1) low |= (uint64_t)digits[1] << PyLong_SHIFT;
+    if (count > 2) low |= (uint64_t)digits[2] << 2 * PyLong_SHIFT;
+    int fits = size >= 0 && (size < 3 || (size == 3 && digits[2] >> (64 - 2 * PyLong_SHIFT) == 0));
+    return (PlWideInt){(int64_t)(size < 0 ? -low : low), fits};
+}
+
+Py_complex pl_complex_quotient(Py_complex a, Py_complex b) {
+    return b.real == 0 && b.imag == 0 ? PL_COMPLEX(NAN, NAN) : _Py_c_quot(a, b);
 }

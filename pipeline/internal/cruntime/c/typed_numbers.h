@@ -158,3 +158,37 @@ PL_RARE int pl_recognise_math(PyObject *object, PyObject *name, PlMathCache *cac
 PL_FAST int pl_is_math(PyObject *object, PyObject *name, PlMathCache *cache) {
     return pl_likely(object == cache->function) || pl_recognise_math(object, name, cache);
 }
+
+/* A wide int is from 0 up to 2**128, and is held as two words. */
+typedef unsigned __int128 PlUnsigned;
+#define PL_WIDE(low, high) ((PlUnsigned)(uint64_t)(high) << 64 | (uint64_t)(low))
+
+PyObject *pl_new_wide(int64_t low, int64_t high);
+/* An exact int modulo 2**64. `fits` says that it lost nothing. */
+__attribute__((pure)) PlWideInt pl_low_word(PyObject *number);
+
+/* Reads an exact int from 0 up to 2**64, or with `wraps` the low bits of any. */
+PL_FAST int pl_unbox_word(PyObject *object, int wraps, int64_t *word) {
+    if (pl_unlikely(!PyLong_CheckExact(object))) return 0;
+    PlWideInt low = pl_low_word(object);
+    *word = low.value;
+    return wraps || low.fits;
+}
+
+PL_FAST PlUnsigned pl_wide_quotient(PlUnsigned a, PlUnsigned b) { return (a | b) >> 64 == 0 ? (uint64_t)a / (uint64_t)b : a / b; }
+PL_FAST PlUnsigned pl_wide_remainder(PlUnsigned a, PlUnsigned b) { return (a | b) >> 64 == 0 ? (uint64_t)a % (uint64_t)b : a % b; }
+
+#define PL_COMPLEX(re, im) ((Py_complex){re, im})
+
+PyObject *pl_new_complex(double real, double imag);
+/* Gives NaN for a division by zero. */
+__attribute__((const)) Py_complex pl_complex_quotient(Py_complex a, Py_complex b);
+
+/* Where a processor can fuse a product with a sum, only CPython's own code rounds as it does. */
+PL_FAST Py_complex pl_complex_product(Py_complex a, Py_complex b) {
+#ifdef __x86_64__
+    return PL_COMPLEX(a.real * b.real - a.imag * b.imag, a.real * b.imag + a.imag * b.real);
+#else
+    return _Py_c_prod(a, b);
+#endif
+}

@@ -21,10 +21,10 @@ PL_FAST int64_t pl_code_point(PyObject *text, int64_t index) {
 }
 
 /* Whether an object is an exact str that pl_code_point can read. */
-PL_FAST int pl_is_compact_text(PyObject *object) { return PyUnicode_CheckExact(object) && PyUnicode_IS_COMPACT(object); }
+PL_FAST int pl_is_compact_text(PyObject *object) { return pl_likely(PyUnicode_CheckExact(object) && PyUnicode_IS_COMPACT(object)); }
 
 PL_FAST int pl_unbox_char(PyObject *object, int64_t *code) {
-    if (!pl_is_compact_text(object) || PL_TEXT_SIZE(object) != 1) return 0;
+    if (pl_unlikely(!pl_is_compact_text(object) || PL_TEXT_SIZE(object) != 1)) return 0;
     *code = pl_code_point(object, 0);
     return 1;
 }
@@ -53,8 +53,8 @@ PL_FAST int pl_char_isalnum(int64_t c) {
 PL_FAST int pl_plain_truth(PyObject *object, int *truth) {
     PyHeapTypeObject *type = (PyHeapTypeObject *)Py_TYPE(object);
     *truth = object != Py_None;
-    return object == Py_None || (type->ht_type.tp_as_number == &type->as_number && type->as_number.nb_bool == NULL &&
-                                 type->as_mapping.mp_length == NULL && type->as_sequence.sq_length == NULL);
+    return object == Py_None || pl_likely(type->ht_type.tp_as_number == &type->as_number && type->as_number.nb_bool == NULL &&
+                                          type->as_mapping.mp_length == NULL && type->as_sequence.sq_length == NULL);
 }
 
 PL_FAST int pl_text_truth(PyObject *object, int *truth) {
@@ -69,12 +69,9 @@ PL_FAST int pl_reads_as_tuple(PyObject *object) {
                                                 type->tp_as_mapping->mp_subscript == PyTuple_Type.tp_as_mapping->mp_subscript);
 }
 
-/* The guard on looking a key up in a dict. It gives the value, borrowed, or null. */
-PL_FAST int pl_dict_value(PyObject *dict, PyObject *key, PyObject **value) {
-    PyObject **place = pl_dict_find(dict, key);
-    if (place == PL_UNSURE) return 0;
-    *value = place != NULL ? *place : NULL;
-    return 1;
+/* Whether the place that a lookup gave may be overwritten with a value. */
+PL_FAST int pl_may_replace(PyObject *dict, void *place, PyObject *value) {
+    return place != NULL && pl_likely(pl_dict_may_overwrite(dict, value));
 }
 
 /* Takes the value, and gives the reference that was in its place, or null. */
@@ -100,8 +97,8 @@ PL_FAST int pl_put_float(PyObject **place, double value, PyObject **old) {
 PL_FAST int pl_put_int(PyObject **place, int64_t value, PyObject **old) {
     PyObject *box = *place;
     *old = NULL;
-    if (pl_is_between(value, _PY_NSMALLPOSINTS, PyLong_MASK) && box != NULL && PyLong_CheckExact(box) &&
-        Py_REFCNT(box) == 1 && pl_int_size(box) == 1) {
+    if (pl_is_between(value, _PY_NSMALLPOSINTS, PyLong_MASK) && pl_likely(box != NULL && PyLong_CheckExact(box)) &&
+        Py_REFCNT(box) == 1 && pl_likely(pl_int_size(box) == 1)) {
         pl_int_digits(box)[0] = (digit)value;
         return 0;
     }
@@ -159,13 +156,13 @@ PL_FAST int pl_has_shape(PyObject *type, PyObject *names, PlShapeCache *shape) {
 
 /* The guard on an instance. It gives what the table's indices count from. */
 PL_FAST int pl_fields(PyObject *object, PyObject *names, PlShapeCache *shape, void **fields) {
-    if (!pl_has_shape((PyObject *)Py_TYPE(object), names, shape)) return 0;
+    if (pl_unlikely(!pl_has_shape((PyObject *)Py_TYPE(object), names, shape))) return 0;
     *fields = shape->has_slots ? (PyObject **)object : pl_inline_values(object);
     return *fields != NULL;
 }
 
 PL_FAST int pl_is_plain_class(PyObject *type, PyObject *names, PlShapeCache *shape) {
-    return Py_IS_TYPE(type, &PyType_Type) && pl_has_shape(type, names, shape) && shape->plain_version != 0;
+    return pl_likely(Py_IS_TYPE(type, &PyType_Type) && pl_has_shape(type, names, shape) && shape->plain_version != 0);
 }
 
 /* The place of an attribute that is about to be set. */
@@ -190,7 +187,7 @@ PL_RARE int pl_recognise_init(PyObject *code, PyObject *names, PlInitCache *cach
 
 /* Whether an __init__ only stores each argument under the name in a shape, as a dataclass's may. */
 PL_FAST int pl_is_plain_init(PyObject *function, PyObject *names, PlInitCache *cache) {
-    if (!PyFunction_Check(function)) return 0;
+    if (pl_unlikely(!PyFunction_Check(function))) return 0;
     PyObject *code = PyFunction_GET_CODE(function);
     return pl_likely(code == cache->code) || pl_recognise_init(code, names, cache);
 }
@@ -218,10 +215,10 @@ PL_FAST PyObject *pl_class_member(PyObject *type, PyObject *name, PlMemberCache 
 
 /* Whether a binary operator tries the left operand's method first. */
 PL_FAST int pl_left_goes_first(PyObject *left_type, PyObject *right_type) {
-    return left_type == right_type || !PyType_IsSubtype((PyTypeObject *)right_type, (PyTypeObject *)left_type);
+    return pl_likely(left_type == right_type) || !PyType_IsSubtype((PyTypeObject *)right_type, (PyTypeObject *)left_type);
 }
 
 /* The getter of a plain property, or null. */
 PL_FAST PyObject *pl_getter(PyObject *member) {
-    return Py_IS_TYPE(member, &PyProperty_Type) ? ((PlPropertyLayout *)member)->getter : NULL;
+    return pl_likely(Py_IS_TYPE(member, &PyProperty_Type)) ? ((PlPropertyLayout *)member)->getter : NULL;
 }

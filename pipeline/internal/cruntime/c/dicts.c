@@ -1,64 +1,6 @@
-/* Looking inside dicts and sets, for keys whose hash and equality run no Python code. */
+/* Looking inside dicts, for keys whose hash and equality run no Python code. */
 #include "pleach.h"
-#include "objects_private.h"
-
-PL_FAST int short_ints_equal(PyObject *a, PyObject *b) { return pl_short_value(a) == pl_short_value(b); }
-
-PL_FAST int scalars_equal(PyObject *a, PyObject *b) {
-    if (pl_is_text(a) && pl_is_text(b)) return pl_texts_equal(a, b);
-    if (PyLong_CheckExact(a) && PyLong_CheckExact(b)) {
-        if (pl_int_is_short(a) && pl_int_is_short(b)) return short_ints_equal(a, b);
-        Py_ssize_t size = pl_int_size(a);
-        return size == pl_int_size(b) && memcmp(pl_int_digits(a), pl_int_digits(b), Py_ABS(size) * sizeof(digit)) == 0;
-    }
-    if (PyBytes_CheckExact(a) && PyBytes_CheckExact(b)) {
-        return Py_SIZE(a) == Py_SIZE(b) && memcmp(PyBytes_AS_STRING(a), PyBytes_AS_STRING(b), Py_SIZE(a)) == 0;
-    }
-    return -1;
-}
-
-int pl_plain_equal(PyObject *a, PyObject *b) {
-    if (!PyTuple_CheckExact(a)) return scalars_equal(a, b);
-    if (!PyTuple_CheckExact(b) || Py_SIZE(a) != Py_SIZE(b)) return -1;
-    for (Py_ssize_t i = 0; i < Py_SIZE(a); i++) {
-        PyObject *left = PyTuple_GET_ITEM(a, i), *right = PyTuple_GET_ITEM(b, i);
-        int equal = left == right ? 1 : scalars_equal(left, right);
-        if (equal != 1) return equal;
-    }
-    return 1;
-}
-
-PL_FAST Py_hash_t short_int_hash(PyObject *number) {
-    Py_hash_t value = pl_short_value(number);
-    return value == -1 ? -2 : value;
-}
-
-PL_FAST Py_hash_t scalar_hash(PyObject *key) {
-    PyTypeObject *type = Py_TYPE(key);
-    if (type == &PyUnicode_Type && pl_known_hash(key) != -1) return pl_known_hash(key);
-    if (type == &PyLong_Type && pl_int_is_short(key)) return short_int_hash(key);
-    if (type == &PyLong_Type && pl_int_size(key) == 2) return (Py_hash_t)pl_int_digits(key)[1] << PyLong_SHIFT | pl_int_digits(key)[0];
-    if (type->tp_hash == PyBaseObject_Type.tp_hash) return pl_address_hash(key);
-    int is_plain = pl_is_text(key) || type == &PyLong_Type || type == &PyBytes_Type || type == &PyFloat_Type ||
-                   type == &PyBool_Type || key == Py_None;
-    return is_plain ? type->tp_hash(key) : -1;
-}
-
-Py_hash_t pl_plain_hash(PyObject *key) {
-    if (!PyTuple_CheckExact(key)) return scalar_hash(key);
-    uint64_t state = PL_TUPLE_HASH_START;
-    for (Py_ssize_t i = 0; i < Py_SIZE(key); i++) {
-        Py_hash_t item = scalar_hash(PyTuple_GET_ITEM(key, i));
-        if (item == -1) return -1;
-        state = pl_tuple_hash_step(state, item);
-    }
-    return pl_tuple_hash_end(state, Py_SIZE(key));
-}
-
-PL_FAST Py_hash_t quick_hash(PyObject *key) {
-    if (PyUnicode_CheckExact(key) && pl_likely(pl_known_hash(key) != -1)) return pl_known_hash(key);
-    return pl_is_short(key) ? short_int_hash(key) : pl_plain_hash(key);
-}
+#include "keys_private.h"
 
 /* The end of a search: the index of an entry, or DKIX_EMPTY with the bucket that was empty, or UNDECIDED. */
 typedef struct {
@@ -83,26 +25,19 @@ PL_FAST Probe probe_names(PyDictKeysObject *keys, PyObject *name, Py_hash_t hash
     }
 }
 
-/* Compares two keys that have the same hash. */
-PL_FAST int keys_equal(PyObject *stored, PyObject *key, int hasty) {
-    if (stored == key) return 1;
-    if (pl_is_short(stored) && pl_is_short(key)) return short_ints_equal(stored, key);
-    return hasty ? -1 : pl_plain_equal(stored, key);
-}
-
-PL_FAST Probe probe_any(PyDictKeysObject *keys, PyObject *key, Py_hash_t hash, int hasty) {
+PL_FAST Probe probe_any(PyDictKeysObject *keys, PlKey key, Py_hash_t hash, int hasty) {
     PyDictKeyEntry *entries = pl_keys_entries(keys);
     size_t mask = ((size_t)1 << keys->dk_log2_size) - 1, perturb = (size_t)hash;
     for (size_t bucket = perturb & mask;; bucket = pl_next_bucket(bucket, &perturb, mask)) {
         Py_ssize_t index = pl_keys_bucket(keys, bucket);
         if (index == DKIX_EMPTY) return (Probe){index, bucket};
         if (index < 0 || entries[index].me_hash != hash) continue;
-        int equal = keys_equal(entries[index].me_key, key, hasty);
+        int equal = pl_matches_key(entries[index].me_key, key, hasty);
         if (equal != 0) return (Probe){equal > 0 ? index : UNDECIDED, bucket};
     }
 }
 
-Py_ssize_t pl_keys_find(PyDictKeysObject *keys, PyObject *name) { return probe_names(keys, name, quick_hash(name), 0).index; }
+Py_ssize_t pl_keys_find(PyDictKeysObject *keys, PyObject *name) { return probe_names(keys, name, pl_quick_hash(name), 0).index; }
 
 /* Gives what pl_dict_find does, and also the bucket for a key that is absent. */
 PL_FAST PyObject **search(PyObject *object, PyObject *key, Py_hash_t hash, int hasty, size_t *bucket) {
@@ -110,7 +45,7 @@ PL_FAST PyObject **search(PyObject *object, PyObject *key, Py_hash_t hash, int h
     PyDictKeysObject *keys = dict->ma_keys;
     Probe probe;
     if (keys->dk_kind == DICT_KEYS_GENERAL) {
-        probe = probe_any(keys, key, hash, hasty);
+        probe = probe_any(keys, pl_object_key(key), hash, hasty);
         if (probe.index >= 0) return &((PyDictKeyEntry *)pl_keys_entries(keys))[probe.index].me_value;
     } else if (PyUnicode_CheckExact(key)) {
         probe = probe_names(keys, key, hash, hasty);
@@ -120,7 +55,7 @@ PL_FAST PyObject **search(PyObject *object, PyObject *key, Py_hash_t hash, int h
             return *place != NULL ? place : NULL;
         }
     } else {
-        return keys->dk_nentries == 0 || PyLong_CheckExact(key) || key == Py_None ? NULL : PL_UNSURE;
+        return keys->dk_nentries == 0 || PyLong_CheckExact(key) || PyTuple_CheckExact(key) || key == Py_None ? NULL : PL_UNSURE;
     }
     *bucket = probe.bucket;
     return probe.index == UNDECIDED ? PL_UNSURE : NULL;
@@ -128,7 +63,7 @@ PL_FAST PyObject **search(PyObject *object, PyObject *key, Py_hash_t hash, int h
 
 PL_APART static PyObject **find_carefully(PyObject *dict, PyObject *key) {
     size_t bucket;
-    Py_hash_t hash = quick_hash(key);
+    Py_hash_t hash = pl_quick_hash(key);
     return hash == -1 ? PL_UNSURE : search(dict, key, hash, 0, &bucket);
 }
 
@@ -138,12 +73,23 @@ PyObject **pl_dict_find(PyObject *dict, PyObject *key) {
     if (PyUnicode_CheckExact(key)) {
         if (pl_likely(pl_known_hash(key) != -1)) place = search(dict, key, pl_known_hash(key), 1, &bucket);
     } else if (pl_is_short(key)) {
-        place = search(dict, key, short_int_hash(key), 1, &bucket);
+        place = search(dict, key, pl_int_hash(pl_short_value(key)), 1, &bucket);
     } else if (PyType_CheckExact(key)) {
         place = search(dict, key, pl_address_hash(key), 1, &bucket);
     }
     return pl_likely(place != PL_UNSURE) ? place : find_carefully(dict, key);
 }
+
+PL_FAST PyObject **find_numbers(PyObject *dict, PlKey key) {
+    PyDictKeysObject *keys = pl_dict_keys(dict);
+    if (keys->dk_kind != DICT_KEYS_GENERAL) return NULL;
+    Py_ssize_t index = probe_any(keys, key, pl_numbers_hash(key), 0).index;
+    return index >= 0 ? &((PyDictKeyEntry *)pl_keys_entries(keys))[index].me_value : index == UNDECIDED ? PL_UNSURE : NULL;
+}
+
+PyObject **pl_dict_find_int(PyObject *dict, int64_t a) { return find_numbers(dict, (PlKey){1, NULL, {a}}); }
+PyObject **pl_dict_find_pair(PyObject *dict, int64_t a, int64_t b) { return find_numbers(dict, (PlKey){2, NULL, {a, b}}); }
+PyObject **pl_dict_find_triple(PyObject *dict, int64_t a, int64_t b, int64_t c) { return find_numbers(dict, (PlKey){3, NULL, {a, b, c}}); }
 
 /* Adds an entry if the table has room for it as it is, and then has taken the value, or returns 0. */
 PL_FAST int append_entry(PyObject *object, PyObject *key, Py_hash_t hash, PyObject *value, size_t bucket) {
@@ -181,7 +127,7 @@ PL_FAST void give_first_keys(PyObject *dict, PyObject *key) {
 
 int pl_dict_store(PyObject *dict, PyObject *key, PyObject *value) {
     size_t bucket = 0;
-    Py_hash_t hash = quick_hash(key);
+    Py_hash_t hash = pl_quick_hash(key);
     if (pl_dict_keys(dict) == pl_empty_keys && hash != -1) give_first_keys(dict, key);
     PyObject **place = hash == -1 ? PL_UNSURE : search(dict, key, hash, 0, &bucket);
     if (place == NULL) {
@@ -202,26 +148,3 @@ PyObject *pl_build_dict(PyObject **items, Py_ssize_t count) {
     }
     return dict;
 }
-
-/* With `weakly`, the set holds weak references, and the key is what one of them may refer to. */
-PL_FAST int probe_set(PyObject *object, PyObject *key, Py_hash_t hash, int weakly) {
-    PySetObject *set = (PySetObject *)object;
-    size_t mask = (size_t)set->mask, perturb = (size_t)hash;
-    for (size_t bucket = perturb & mask;; bucket = pl_next_bucket(bucket, &perturb, mask)) {
-        setentry *entry = &set->table[bucket];
-        setentry *last = bucket + PL_SET_NEIGHBOURS <= mask ? entry + PL_SET_NEIGHBOURS : entry;
-        for (; entry <= last; entry++) {
-            if (entry->key == NULL) return 0;
-            if (entry->hash != hash) continue;
-            int equal = weakly ? ((PyWeakReference *)entry->key)->wr_object == key : keys_equal(entry->key, key, 0);
-            if (equal != 0) return equal;
-        }
-    }
-}
-
-int pl_set_peek(PyObject *set, PyObject *key) {
-    Py_hash_t hash = quick_hash(key);
-    return hash == -1 ? -1 : probe_set(set, key, hash, 0);
-}
-
-int pl_weak_set_has(PyObject *set, PyObject *object) { return probe_set(set, object, pl_address_hash(object), 1); }
