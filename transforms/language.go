@@ -2,6 +2,7 @@ package transforms
 
 import (
 	"path/filepath"
+	"strings"
 
 	"github.com/pleach/pleach/dom"
 )
@@ -30,7 +31,7 @@ func Languages() []*Language { return []*Language{Python(), Go()} }
 func LanguageOf(path string) *Language {
 	for _, language := range Languages() {
 		for _, extension := range language.Extensions {
-			if filepath.Ext(path) == extension {
+			if strings.EqualFold(filepath.Ext(path), extension) {
 				return language
 			}
 		}

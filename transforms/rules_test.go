@@ -167,6 +167,7 @@ func TestRewritesThatCannotStandAreRefused(t *testing.T) {
 		{`pattern: "f($$$A)", replace: "-$$$A"`, "f(1, 2)", "$$$A holds 2 nodes, but its place takes one"},
 		{`pattern: "f($$$A)", replace: "f($$$A, k=1)"`, "f(k=2)", "the keyword k is given twice"},
 		{`pattern: "lambda $$$P: $E", replace: "lambda k, $$$P: $E"`, "lambda *k: 1", "the parameter k is there twice"},
+		{`pattern: "f($$$A)", replace: 'f"{$$$A}"'`, "f(*a)", "can't use starred expression here"},
 		{`pattern: "f($A)", replace: "x.$A"`, "f(1)", "$A must be one name"},
 		{`pattern: f(), replace: re.x, imports: import re`, "def g(re):\n  f()", "a.py:1:7: rule r needs `import re`, but re is bound"},
 		{`pattern: f(), replace: re.x, imports: import re`, "re = 1\nf()", "a.py:1:1: rule r needs `import re`"},

@@ -11,9 +11,12 @@ import (
 // Limits that keep every recursive walk of a tree within Go's stack.
 const (
 	maxFileSize = 256 << 20
-	// maxRecursion bounds what nests to the right, such as lambdas and elifs.
+	// maxRecursion bounds what nests to the right, such as powers and elifs.
 	// CPython's parser stops at 6,000.
 	maxRecursion = 10_000
+	// maxLambdas is lower, as is CPython's limit, since each lambda's qualified
+	// name holds those around it: their total size is quadratic.
+	maxLambdas = 3_000
 	// maxHeight bounds the tree, which chains such as a+b+c make high.
 	maxHeight = 100_000
 )
@@ -77,11 +80,12 @@ func parseTree(tree *dom.Tree, fragment bool) (*dom.Tree, error) {
 // calls fail, which unwinds to parseTree.
 type parser struct {
 	scanner
-	index int
-	tok   token // tokens[index]
-	end   int32 // of the last token taken that was not layout
-	depth int
-	barry bool // whether the future import that swaps != for <> was seen
+	index   int
+	tok     token // tokens[index]
+	end     int32 // of the last token taken that was not layout
+	depth   int
+	lambdas int  // whose bodies are open
+	barry   bool // whether the future import that swaps != for <> was seen
 
 	// pending holds the members of the lists that are being parsed. A list is
 	// known by its mark, the length that pending had when it began.

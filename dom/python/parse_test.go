@@ -80,7 +80,7 @@ func TestDeepCode(t *testing.T) {
 		within                int
 	}{
 		{"", "a", "+a", maxHeight - 10}, {"", "a", ".b", maxHeight / 10}, {"", "a", "()", maxHeight / 10},
-		{"-", "a", "", maxRecursion - 10}, {"not ", "a", "", 6000}, {"a**", "a", "", 6000}, {"lambda:", "a", "", 6000},
+		{"-", "a", "", maxRecursion - 10}, {"not ", "a", "", 6000}, {"a**", "a", "", 6000}, {"lambda:", "a", "", maxLambdas},
 		{"lambda a=", "a", ":a", 6000}, {"a if a else ", "a", "", 6000}, {"(", "a", ")", maxBrackets}, {"[", "a", "]", maxBrackets},
 		{"f'{", "a", "}'", maxFormatDepth - 1}, {"", "if a: a\n", "elif a: a\n", 6000},
 	} {

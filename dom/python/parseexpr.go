@@ -112,7 +112,11 @@ func (p *parser) lambda() *Node {
 	p.next()
 	parameters := p.parameters(tColon)
 	p.expect(tColon, ":")
+	if p.lambdas++; p.lambdas > maxLambdas {
+		fail(start, "too deeply nested: the limit is %d lambdas", maxLambdas)
+	}
 	body := p.expression()
+	p.lambdas--
 	p.leave()
 	return p.node(Lambda, start, parameters, body)
 }

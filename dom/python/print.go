@@ -2,9 +2,11 @@ package python
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"sort"
 	"strings"
+	"sync"
 
 	"github.com/pleach/pleach/dom"
 )
@@ -69,15 +71,33 @@ func verified(tree *dom.Tree, data []byte, p *printer) ([]byte, error) {
 	if p == nil {
 		return data, nil
 	}
-	if newer := firstNewerSyntax(result, oldestMinor); newer != nil {
-		// The tree has been edited, so the source is parsed again.
-		old, err := parseTree(&dom.Tree{Schema: Schema, Source: tree.Source}, false)
-		if err == nil && firstNewerSyntax(old, oldestMinor) == nil {
-			return nil, tree.Errorf(p.sourceOffset(int(newer.offset)), "the result would need Python 3.%d, which the file does not: it has %s",
-				newer.minor, newer.what)
-		}
+	// What the file had already is no fault of the edits. It is parsed again, as the tree has them.
+	original := sync.OnceValue(func() *dom.Tree {
+		old, _ := parseTree(&dom.Tree{Schema: Schema, Source: tree.Source}, false)
+		return cmp.Or(old, result)
+	})
+	if star := firstLoneStar(result); star != nil && firstLoneStar(original()) == nil {
+		return nil, tree.Errorf(p.sourceOffset(int(star.Start)), "the result is not Python: can't use starred expression here")
+	}
+	if newer := firstNewerSyntax(result, oldestMinor); newer != nil && firstNewerSyntax(original(), oldestMinor) == nil {
+		return nil, tree.Errorf(p.sourceOffset(int(newer.offset)), "the result would need Python 3.%d, which the file does not: it has %s",
+			newer.minor, newer.what)
 	}
 	return data, nil
+}
+
+// firstLoneStar finds the likes of `x = *a` and f"{*a}", which parse, but which no Python compiles.
+func firstLoneStar(tree *dom.Tree) (star *Node) {
+	tree.Root.(*Node).Walk(func(n *Node) bool {
+		for _, child := range n.Children() {
+			if star == nil && child.Is(Starred) &&
+				(child == n.Get(FValue) || child == n.Get(FIter) || child == n.Get(FTarget) || n.Kind == Assign) {
+				star = child
+			}
+		}
+		return star == nil
+	})
+	return star
 }
 
 // offsetOfLine returns where a physical line of the output ends.
