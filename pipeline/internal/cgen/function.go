@@ -159,11 +159,7 @@ func (w *bodyWriter) blocks() []byte {
 	labelled := make([]byte, 0, w.text.Len()+len(order)*10)
 	for i, b := range order {
 		if w.targeted[b.Index] {
-			colon := ":;\n"
-			if w.f.IsTyped && rank(b, expected) == 0 {
-				colon = ": PL_RARE_PATH;\n"
-			}
-			labelled = append(append(labelled, w.label(b)...), colon...)
+			labelled = append(append(labelled, w.label(b)...), ":;\n"...)
 		}
 		labelled = append(labelled, w.text.Bytes()[starts[i]:starts[i+1]]...)
 	}

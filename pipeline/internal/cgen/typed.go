@@ -67,7 +67,7 @@ func (w *bodyWriter) typedFunction(f *ir.Func, blocks []byte) {
 	}
 	out.Write(blocks)
 	if w.handsOver {
-		out.WriteString("hand_over: PL_RARE_PATH;\n")
+		out.WriteString("hand_over:\n")
 		if w.isRationed() {
 			fmt.Fprintf(&w.declarations, "static int64_t credit%d;\n", f.Index)
 			fmt.Fprintf(out, "    pl_charge_handover(&credit%d);\n", f.Index)

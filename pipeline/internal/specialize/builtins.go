@@ -129,7 +129,7 @@ func (b *builder) toFloat(args []*value) *value {
 	return args[0]
 }
 
-var anySize = &ir.Prim{Name: "any_size", C: "PyObject_Size($0)", Result: ir.Int, Fails: ir.IfNegative}
+var anySize = &ir.Prim{Name: "any_size", C: "pl_length($0)", Result: ir.Int, Fails: ir.IfNegative}
 
 func (b *builder) length(args []*value) *value {
 	switch v, k := args[0], args[0].likely(); {

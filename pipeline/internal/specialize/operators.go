@@ -217,7 +217,6 @@ func (b *builder) truthOf(v *value) *value {
 	case k == virtualWide:
 		return b.newScalar(boolean, b.emit(isNonZero, b.emit(safeInt[ir.Or], v.parts[0].raw, v.parts[1].raw)))
 	case k == str && v.kind == unknown:
-		// A str that is tested is often None, whatever the hint says.
 		return b.newScalar(boolean, b.emit(textTruth, b.object(v)))
 	case sizeOf[k] != nil:
 		return b.newScalar(boolean, b.emit(isNonZero, b.size(v, k).raw))

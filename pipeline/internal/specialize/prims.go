@@ -223,7 +223,7 @@ var (
 	// The third argument of these is the names again, or null to forbid binding the shape anew.
 	findFields        = guard("find_fields", ir.Address, "pl_fields($0, $2, $@Shape1, &$r)")
 	requirePlainClass = guard("require_plain_class", ir.Void, "pl_is_plain_class($0, $2, $@Shape1)")
-	requireStorable   = guard("require_storable", ir.Void, "($@Shape0)->store_version != 0")
+	requireStorable   = guard("require_storable", ir.Void, "($@Shape0)->is_storable")
 	// field(fields, names, Int field, owner) and fieldToSet(fields, names, Int field).
 	field      = fetch("field", "((PyObject **)$0)[($@Shape1)->index[$2]]")
 	fieldToSet = &ir.Prim{Name: "field_to_set", C: "pl_field_to_set($0, $2, $@Shape1)", Result: ir.Address, Effect: ir.Pure}

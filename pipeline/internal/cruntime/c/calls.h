@@ -46,7 +46,7 @@ PL_FAST PyObject *pl_call_hot(PyThreadState *ts, PyObject *callee, PyObject *key
 /* For a general function that makes its own frame. Its code has this in place of a body, and it is never run. */
 PyObject *pl_body_is_entry(PyThreadState *ts, PlFrame *fr, PyObject *sent);
 /* Recursion needs no loop to run for ever. */
-PL_RARE int pl_poll_on_entry(PyThreadState *ts);
+int pl_poll_on_entry(PyThreadState *ts);
 
 /* Frames with more slots than this are left out of line. */
 #define PL_INLINE_SLOTS 8

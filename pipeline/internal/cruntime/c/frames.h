@@ -74,10 +74,10 @@ PL_FAST int pl_may_be_too_deep(PyThreadState *ts) {
 }
 
 /* Raises RecursionError at the recursion limit, or near the end of the C stack. */
-PL_RARE int pl_check_depth(PyThreadState *ts);
+int pl_check_depth(PyThreadState *ts);
 
 /* Serves signals, waiting threads and the collector. */
-PL_RARE int pl_serve_requests(PyThreadState *ts);
+int pl_serve_requests(PyThreadState *ts);
 
 PL_FAST int pl_poll(PyThreadState *ts) { return pl_unlikely(pl_must_poll(ts)) ? pl_serve_requests(ts) : 0; }
 
@@ -152,7 +152,7 @@ PL_FAST void pl_scope_enter(PyThreadState *ts, PlFrame *outer, PlFrame *inner, P
     pl_frame_push(ts, inner);
 }
 
-PL_RARE void pl_scope_leave_observed(PyThreadState *ts, PlFrame *inner);
+void pl_scope_leave_observed(PyThreadState *ts, PlFrame *inner);
 
 PL_FAST void pl_scope_leave(PyThreadState *ts, PlFrame *inner) {
     if (!pl_frame_unlink(ts, inner)) pl_scope_leave_observed(ts, inner);

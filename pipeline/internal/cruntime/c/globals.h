@@ -95,8 +95,8 @@ PL_FAST int pl_quick_global(PlFrame *fr, PlGlobalCache *cache, PyObject **value)
 #endif
 
 /* Raises NameError. The format has one %s, for the name. Returns null. */
-PL_RARE PyObject *pl_raise_name_error(const char *format, PyObject *name);
-PL_RARE void pl_raise_empty_cell(PyObject *name, int is_free);
+PyObject *pl_raise_name_error(const char *format, PyObject *name);
+void pl_raise_empty_cell(PyObject *name, int is_free);
 
 /* The result is borrowed. */
 PL_FAST PyObject *pl_load_cell(PyObject *cell, PyObject *name, int is_free) {

@@ -26,6 +26,8 @@
 #endif
 #define PL_FAST static inline __attribute__((always_inline))
 #define PL_APART __attribute__((noinline))
+/* Not for what generated code calls: once a long function has a path that is certainly
+   cold, GCC's jump threading can spread that to its loops, which it then compiles for size. */
 #define PL_RARE __attribute__((cold, noinline))
 
 _Static_assert(PyLong_SHIFT == 30 && SIZEOF_VOID_P == 8, "pleach needs a 64-bit CPython with 30-bit digits");

@@ -1,6 +1,6 @@
 /* The primitives of ir/prims_core.go and ir/prims_runtime.go, which describe them. */
 
-PL_RARE void pl_raise_unbound(PyObject *name);
+void pl_raise_unbound(PyObject *name);
 
 PL_FAST PyObject *pl_bound(PyObject *value, PyObject *name) {
     if (pl_unlikely(value == NULL)) pl_raise_unbound(name);

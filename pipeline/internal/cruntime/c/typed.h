@@ -5,13 +5,11 @@
 #pragma GCC visibility push(hidden)
 
 #define PL_SPARE __attribute__((unused))
-/* For a function and for a label. Code that seldom runs is mostly calls, which gain little from the compiler's time. */
+/* For a function. Code that seldom runs is mostly calls, which gain little from the compiler's time. */
 #ifdef __clang__
 #define PL_SELDOM __attribute__((cold))
-#define PL_RARE_PATH
 #else
 #define PL_SELDOM __attribute__((cold, optimize("Og", "no-strict-aliasing", "wrapv")))
-#define PL_RARE_PATH __attribute__((cold))
 #endif
 
 /* The rest of pl_frame_enter, for a frame that has its slots and its position. */
@@ -22,7 +20,7 @@ PL_FAST void pl_frame_link(PyThreadState *ts, PlFrame *fr, PlFunction *fn, int n
     pl_frame_push(ts, fr);
 }
 
-PL_RARE void pl_frame_link_apart(PyThreadState *ts, PlFrame *fr, PlFunction *fn, int named_count);
+void pl_frame_link_apart(PyThreadState *ts, PlFrame *fr, PlFunction *fn, int named_count);
 
 /* What a typed version returns: an object, null if it failed, or PL_UNBOXED and a number. */
 typedef struct {
@@ -88,7 +86,7 @@ PL_FAST void pl_charge_handover(int64_t *credit) {
 }
 
 /* Follows a recipe, and runs the general version from the frame's point. */
-PL_RARE PyObject *pl_hand_over(PyThreadState *ts, PlFrame *fr, PlCode *code, PlBody general, const char *recipe,
+PyObject *pl_hand_over(PyThreadState *ts, PlFrame *fr, PlCode *code, PlBody general, const char *recipe,
                                int may_hand_back);
 
 /* Whether nobody could tell if an object, which may be null, were released early. */

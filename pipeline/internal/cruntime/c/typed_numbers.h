@@ -153,7 +153,7 @@ typedef struct {
     PyObject *function;
 } PlMathCache;
 
-PL_RARE int pl_recognise_math(PyObject *object, PyObject *name, PlMathCache *cache);
+int pl_recognise_math(PyObject *object, PyObject *name, PlMathCache *cache);
 
 PL_FAST int pl_is_math(PyObject *object, PyObject *name, PlMathCache *cache) {
     return pl_likely(object == cache->function) || pl_recognise_math(object, name, cache);

@@ -57,9 +57,10 @@ PL_FAST int pl_plain_truth(PyObject *object, int *truth) {
                                           type->as_mapping.mp_length == NULL && type->as_sequence.sq_length == NULL);
 }
 
+/* The guard on the truth of what is likely to be a str. A guess from a method's name is as often bytes or None. */
 PL_FAST int pl_text_truth(PyObject *object, int *truth) {
-    *truth = pl_is_compact_text(object) && PL_TEXT_SIZE(object) != 0;
-    return pl_likely(pl_is_compact_text(object)) || object == Py_None;
+    *truth = pl_is_compact_text(object) ? PL_TEXT_SIZE(object) != 0 : PyBytes_CheckExact(object) && PL_SIZE(object) != 0;
+    return pl_is_compact_text(object) || PyBytes_CheckExact(object) || object == Py_None;
 }
 
 /* Whether indexing and unpacking an object are a tuple's, as they are for a named tuple. */
@@ -135,23 +136,26 @@ int pl_iterator_number(PyObject *iterator, PlIteratorKind kind, Py_ssize_t part,
 /* A class's hot symbol table: where one version of it keeps each attribute that
    __init__ sets. A version here is one more than the type's, and 0 matches none. */
 #define PL_SHAPE_FIELDS 28
+#define PL_SHAPES_ALIKE 8
 typedef struct {
     uint64_t version;
-    uint64_t store_version; /* if a store only overwrites */
-    uint64_t plain_version; /* if a call of the class only allocates and runs __init__, and freeing runs nothing */
-    uint32_t misses;
+    uint8_t is_plain;    /* a call of the class only allocates and runs __init__, and freeing runs nothing */
+    uint8_t is_storable; /* a store only overwrites */
     uint8_t has_slots;
     uint8_t index[PL_SHAPE_FIELDS]; /* among the inline values, or the words of the object */
+    uint32_t misses;
+    /* Other classes, such as subclasses, for which the last three hold too: twice the version, plus is_plain. */
+    uint64_t alike[PL_SHAPES_ALIKE];
 } PlShapeCache;
 
 PL_FAST uint64_t pl_shape_key(PyObject *type) { return (uint64_t)((PyTypeObject *)type)->tp_version_tag + 1; }
 
 /* Binds the table to a class. `names` is a tuple of the class's name and then the attributes'. */
-PL_RARE int pl_bind_shape(PyObject *type, PyObject *names, PlShapeCache *shape);
+int pl_bind_shape(PyObject *type, PyObject *names, PlShapeCache *shape);
 
-/* `names` is null where other instances are in use by the same table, which must then stay as it is. */
+/* `names` is null where other instances are in use by the same table, whose indices must then stay as they are. */
 PL_FAST int pl_has_shape(PyObject *type, PyObject *names, PlShapeCache *shape) {
-    return pl_likely(pl_shape_key(type) == shape->version) || (names != NULL && pl_bind_shape(type, names, shape));
+    return pl_likely(pl_shape_key(type) == shape->version) || pl_bind_shape(type, names, shape);
 }
 
 /* The guard on an instance. It gives what the table's indices count from. */
@@ -162,7 +166,7 @@ PL_FAST int pl_fields(PyObject *object, PyObject *names, PlShapeCache *shape, vo
 }
 
 PL_FAST int pl_is_plain_class(PyObject *type, PyObject *names, PlShapeCache *shape) {
-    return pl_likely(Py_IS_TYPE(type, &PyType_Type) && pl_has_shape(type, names, shape) && shape->plain_version != 0);
+    return pl_likely(Py_IS_TYPE(type, &PyType_Type) && pl_has_shape(type, names, shape) && shape->is_plain);
 }
 
 /* The place of an attribute that is about to be set. */
@@ -183,7 +187,7 @@ typedef struct {
     PyObject *code;
 } PlInitCache;
 
-PL_RARE int pl_recognise_init(PyObject *code, PyObject *names, PlInitCache *cache);
+int pl_recognise_init(PyObject *code, PyObject *names, PlInitCache *cache);
 
 /* Whether an __init__ only stores each argument under the name in a shape, as a dataclass's may. */
 PL_FAST int pl_is_plain_init(PyObject *function, PyObject *names, PlInitCache *cache) {
@@ -207,7 +211,7 @@ typedef struct {
     PyObject *value;
 } PlMemberCache;
 
-PL_RARE PyObject *pl_find_member(PyObject *type, PyObject *name, PlMemberCache *cache);
+PyObject *pl_find_member(PyObject *type, PyObject *name, PlMemberCache *cache);
 
 PL_FAST PyObject *pl_class_member(PyObject *type, PyObject *name, PlMemberCache *cache) {
     return pl_likely(pl_shape_key(type) == cache->version) ? cache->value : pl_find_member(type, name, cache);

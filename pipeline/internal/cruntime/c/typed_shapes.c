@@ -13,15 +13,6 @@ static int is_plain(PyTypeObject *type) {
     return known->plain && type->tp_new == PyBaseObject_Type.tp_new && !(type->tp_flags & Py_TPFLAGS_IS_ABSTRACT);
 }
 
-/* Gives a name a place among a class's shared keys, as the first instance to set it would. */
-static void add_shared_key(PyTypeObject *type, PyObject *name) {
-    int collecting = PyGC_Disable();
-    PyObject *instance = pl_new_instance(type);
-    if (instance == NULL || PyObject_GenericSetAttr(instance, name, Py_None) < 0) PyErr_Clear();
-    Py_XDECREF(instance);
-    if (collecting) PyGC_Enable();
-}
-
 static int is_data_descriptor(PyObject *member) { return member != NULL && Py_TYPE(member)->tp_descr_set != NULL; }
 
 /* A class that keeps changing, or a site that sees many, is bound ever more rarely. */
@@ -30,28 +21,54 @@ static int may_bind(PlShapeCache *shape) {
     return misses < 32 || (misses & (misses - 1)) == 0 || misses % 4096 == 0;
 }
 
-int pl_bind_shape(PyObject *class_, PyObject *names, PlShapeCache *shape) {
-    PyTypeObject *type = (PyTypeObject *)class_;
+/* Gives names their places among a class's shared keys, as the first instance to set them
+   would. It makes only one, because every new instance takes away room for a key. */
+static void add_shared_keys(PyTypeObject *type, PyObject *names) {
+    int collecting = PyGC_Disable();
+    PyObject *instance = NULL;
+    for (Py_ssize_t i = 1; i < PyTuple_GET_SIZE(names) && !PyErr_Occurred(); i++) {
+        PlLookup *lookup = pl_current_lookup(type, PyTuple_GET_ITEM(names, i));
+        if (lookup->index >= 0 || is_data_descriptor(lookup->value)) continue;
+        if (instance == NULL) instance = pl_new_instance(type);
+        if (instance != NULL) PyObject_GenericSetAttr(instance, PyTuple_GET_ITEM(names, i), Py_None);
+    }
+    PyErr_Clear();
+    Py_XDECREF(instance);
+    if (collecting) PyGC_Enable();
+}
+
+/* Makes a class the table's first, and keeps the one that was among those alike. */
+static void put_first(PlShapeCache *shape, uint64_t version, int plain) {
+    shape->alike[shape->version % PL_SHAPES_ALIKE] = shape->version * 2 + shape->is_plain;
+    shape->version = version;
+    shape->is_plain = (uint8_t)plain;
+}
+
+PL_RARE static int bind_anew(PyTypeObject *type, PyObject *names, PlShapeCache *shape) {
     if (!may_bind(shape) || !(type->tp_flags & Py_TPFLAGS_HEAPTYPE) || pl_type_version(type) == 0) return 0;
     PlShapeCache bound = {.misses = shape->misses, .has_slots = !pl_type_has_values(type)};
-    int plain = is_plain(type), storable = type->tp_setattro == PyObject_GenericSetAttr;
+    int plain = is_plain(type);
+    if (plain && !bound.has_slots) add_shared_keys(type, names);
+    bound.is_storable = type->tp_setattro == PyObject_GenericSetAttr;
     for (Py_ssize_t i = 1; i < PyTuple_GET_SIZE(names); i++) {
-        PyObject *name = PyTuple_GET_ITEM(names, i);
-        PlLookup *lookup = pl_current_lookup(type, name);
-        if (!bound.has_slots && lookup->index < 0 && plain && !is_data_descriptor(lookup->value)) {
-            add_shared_key(type, name);
-            lookup = pl_current_lookup(type, name);
-        }
+        PlLookup *lookup = pl_current_lookup(type, PyTuple_GET_ITEM(names, i));
         PlRoute route = bound.has_slots ? PL_IN_SLOT : PL_IN_VALUES;
         size_t index = bound.has_slots ? (size_t)lookup->index / sizeof(PyObject *) : (size_t)lookup->index;
         if (lookup->load != route || index > UINT8_MAX) return 0;
-        storable &= lookup->store == route;
+        bound.is_storable &= lookup->store == route;
         bound.index[i - 1] = (uint8_t)index;
     }
-    bound.version = pl_shape_key(class_);
-    bound.store_version = storable ? bound.version : 0;
-    bound.plain_version = storable && plain && type->tp_getattro == PyObject_GenericGetAttr ? bound.version : 0;
-    *shape = bound;
+    if (bound.has_slots != shape->has_slots || bound.is_storable != shape->is_storable || memcmp(bound.index, shape->index, sizeof bound.index) != 0) {
+        *shape = bound;
+    }
+    put_first(shape, pl_shape_key((PyObject *)type), bound.is_storable && plain && type->tp_getattro == PyObject_GenericGetAttr);
+    return 1;
+}
+
+int pl_bind_shape(PyObject *type, PyObject *names, PlShapeCache *shape) {
+    uint64_t version = pl_shape_key(type), alike = shape->alike[version % PL_SHAPES_ALIKE];
+    if (alike / 2 != version) return names != NULL && bind_anew((PyTypeObject *)type, names, shape);
+    put_first(shape, version, alike % 2);
     return 1;
 }
 
