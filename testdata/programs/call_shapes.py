@@ -149,3 +149,10 @@ for link in range(100000):
     chain = Slots([(chain,)], None)
 del chain
 print("freed")
+
+# These callees take their arguments as a tuple.
+for arguments in (), (1,), [2], (1, 2):
+    try:
+        print((5).__add__(*arguments), int.__add__(5, *arguments))
+    except TypeError as error:
+        print(error)

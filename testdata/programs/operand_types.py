@@ -132,3 +132,5 @@ for number in range(3000):
     if number % 3 == 0:
         del table[stack.pop() * 1024]
 print(sum(stack.pop() for _ in range(2000)), len(table), sum(table[key] for key in table))
+for template in "no fields", "".join(["made ", "later"]):
+    print(template % () is template, template.format() is template)

@@ -122,7 +122,7 @@ PyObject *pl_percent(PyObject *format, PyObject *values) {
         Spec spec;
         if (*next != '%') {
             while (next < end && *next != '%') next++;
-            add_piece(&pieces, pl_new_ascii(start, next - start));
+            add_piece(&pieces, pl_substring(format, start - pl_ascii(format), next - pl_ascii(format)));
         } else if (value == last || (next = read_spec(start + 1, &spec)) == NULL) {
             return pieces.outcome = PL_DECLINED, join_pieces(&pieces);
         } else {
@@ -146,7 +146,7 @@ PyObject *pl_str_format(PyObject *self, PyObject **args, Py_ssize_t count) {
         Spec spec;
         if (*next != '{' && *next != '}') {
             while (next < end && *next != '{' && *next != '}') next++;
-            add_piece(&pieces, pl_new_ascii(start, next - start));
+            add_piece(&pieces, pl_substring(self, start - pl_ascii(self), next - pl_ascii(self)));
         } else if (count-- > 0 && *next == '{' && next[1] == '}') {
             add_piece(&pieces, write_plainly(*args++));
             next += 2;

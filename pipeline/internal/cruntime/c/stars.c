@@ -136,7 +136,8 @@ PL_RARE static PyObject *refuse_star_argument(PyObject *callee, PyObject *object
 PyObject *pl_call_star(PyThreadState *ts, PyObject *callee, PyObject *iterable, PyObject *keywords) {
     if (keywords != NULL && PyDict_GET_SIZE(keywords) == 0) keywords = NULL;
     int is_plain = PyTuple_CheckExact(iterable) || PyList_CheckExact(iterable);
-    if (keywords == NULL && is_plain && Py_SIZE(iterable) <= FEW_ARGUMENTS) {
+    int wants_tuple = !(Py_TYPE(callee)->tp_flags & (Py_TPFLAGS_HAVE_VECTORCALL | Py_TPFLAGS_HEAPTYPE));
+    if (keywords == NULL && is_plain && !wants_tuple && Py_SIZE(iterable) <= FEW_ARGUMENTS) {
         PyObject *args[1 + FEW_ARGUMENTS], **items = PySequence_Fast_ITEMS(iterable);
         Py_ssize_t count = Py_SIZE(iterable);
         for (Py_ssize_t i = 0; i < count; i++) args[1 + i] = pl_retained(items[i]);
