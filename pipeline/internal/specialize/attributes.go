@@ -171,8 +171,8 @@ func (b *builder) setAttr(op *ir.Op) bool {
 		}
 		return b.saved()
 	}
-	// The general form has no guard, and is as good for an object.
-	if !b.isUnboxed(v) && !b.isInlining() && owner.fields == ir.NoValue {
+	// The general form has no guard, and is nearly as good for an object.
+	if !b.isUnboxed(v) && !b.isInlining() && owner.fields == ir.NoValue && (number < 0 || !b.inLoop() && owner.hint.Open) {
 		return false
 	}
 	classes := classesOfValue(owner)

@@ -21,16 +21,25 @@ SHORTCUT(abs) {
     return method != NULL ? pl_call_compiled1(method, number) : PL_DECLINED;
 }
 
-/* The first of several arguments that no later one beats. */
-PL_FAST PyObject *extreme(PyObject **args, Py_ssize_t count, int (*beats)(PyObject *, PyObject *)) {
-    if (count == 1 && pl_sequence_items(args[0]) != NULL) {
-        /* Comparing numbers runs nothing that could change the sequence. */
-        count = Py_SIZE(args[0]);
-        args = pl_sequence_items(args[0]);
-        for (Py_ssize_t i = 0; i < count; i++) {
-            if (!PyLong_CheckExact(args[i]) && !PyFloat_CheckExact(args[i])) return PL_DECLINED;
-        }
+/* The first of the least items, or with a sign of -1 the greatest. It declines a comparison that could change the sequence. */
+PL_FAST PyObject *extreme_item(PyObject **items, Py_ssize_t count, int sign) {
+    Py_ssize_t best = 0, i = 0;
+    for (int64_t least = INT64_MAX; i < count && pl_is_short(items[i]); i++) {
+        int64_t value = sign * pl_short_value(items[i]);
+        best = value < least ? i : best;
+        least = Py_MIN(least, value);
     }
+    for (i = Py_MAX(i, 1); i < count; i++) {
+        int order = pl_plain_order(items[i], items[best]);
+        if (order == PL_UNORDERED) return PL_DECLINED;
+        if (order == -sign) best = i;
+    }
+    return count == 0 ? PL_DECLINED : pl_retained(items[best]);
+}
+
+/* The first of several arguments that no later one beats. */
+PL_FAST PyObject *extreme(PyObject **args, Py_ssize_t count, int (*beats)(PyObject *, PyObject *), int sign) {
+    if (count == 1 && pl_sequence_items(args[0]) != NULL) return extreme_item(pl_sequence_items(args[0]), Py_SIZE(args[0]), sign);
     if (count < 2) return PL_DECLINED;
     PyObject *best = args[0];
     for (Py_ssize_t i = 1; i < count; i++) {
@@ -41,9 +50,9 @@ PL_FAST PyObject *extreme(PyObject **args, Py_ssize_t count, int (*beats)(PyObje
     return pl_retained(best);
 }
 
-SHORTCUT(min) { return extreme(args, count, pl_test_lt); }
+SHORTCUT(min) { return extreme(args, count, pl_test_lt, 1); }
 
-SHORTCUT(max) { return extreme(args, count, pl_test_gt); }
+SHORTCUT(max) { return extreme(args, count, pl_test_gt, -1); }
 
 SHORTCUT(divmod) {
     return count == 2 && PyLong_CheckExact(args[0]) && PyLong_CheckExact(args[1]) ? pl_divmod_ints(args[0], args[1]) : PL_DECLINED;

@@ -14,9 +14,11 @@ PL_FAST int pl_is_text(PyObject *object) {
 
 PL_FAST int pl_is_ascii(PyObject *object) { return PyUnicode_CheckExact(object) && PyUnicode_IS_COMPACT_ASCII(object); }
 
-/* Makes an ASCII str of at least two characters, which the caller fills in. */
+/* Make an ASCII str of at least two characters, which the caller fills in. */
+PyObject *pl_allocate_ascii(Py_ssize_t length);
+
 PL_FAST PyObject *pl_blank_ascii(Py_ssize_t length) {
-    if (length >= PL_POOLED_TEXTS || pl_pools.texts[length].top == NULL) return PyUnicode_New(length, 127);
+    if (length >= PL_POOLED_TEXTS || pl_pools.texts[length].top == NULL) return pl_allocate_ascii(length);
     PyObject *text = pl_pool_take(&pl_pools.texts[length]);
     ((PyASCIIObject *)text)->hash = -1;
     return text;

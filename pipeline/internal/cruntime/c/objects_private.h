@@ -90,6 +90,9 @@ int pl_fill_record(PyThreadState *ts, PyObject *object, PyObject *init, PyObject
 /* A list of some items of an exact list or tuple. */
 PyObject *pl_copy_to_list(PyObject *sequence, Py_ssize_t start, Py_ssize_t count);
 
+/* Appends to an ASCII str that nothing else refers to, which may move it, or returns 0. */
+int pl_extend_ascii(PyObject **text, PyObject *more);
+
 PyObject *pl_join(PyObject *separator, PyObject **pieces, Py_ssize_t count);
 /* The first index of a byte between two bounds, or -1. */
 Py_ssize_t pl_find_byte(const Py_UCS1 *bytes, Py_UCS1 wanted, Py_ssize_t start, Py_ssize_t stop);

@@ -20,6 +20,9 @@ static destructor class_dealloc;
 static int nesting;
 #define MAX_NESTING 40
 
+/* What every new ASCII str starts from. It has no type unless objects may be made without CPython's knowing. */
+static PyASCIIObject text_header;
+
 static int allocator_is_default(void) {
 #if defined(Py_REF_DEBUG) || defined(__SANITIZE_ADDRESS__)
     return 0;
@@ -36,6 +39,10 @@ PL_RARE int pl_pools_init(PyInterpreterState *interpreter) {
     pl_ascii_iterator_type = Py_TYPE(iterator);
     pl_empty_keys = pl_dict_keys(dict);
     if (!allocator_is_default()) return 0;
+    PyObject *text = PyUnicode_New(2, 127);
+    if (text == NULL) return -1;
+    text_header = *(PyASCIIObject *)text;
+    Py_DECREF(text);
     class_dealloc = ((PyTypeObject *)interpreter->exc_state.PyExc_ExceptionGroup)->tp_dealloc;
     instance_room = ROOM_GRANT;
     spare_instance_room = 64 * ROOM_GRANT;
@@ -46,7 +53,7 @@ PL_RARE int pl_pools_init(PyInterpreterState *interpreter) {
     pl_pools.native_methods.room = pl_pools.ascii_iterators.room = 32;
     pl_pools.dicts.room = pl_pools.keys[DICT_KEYS_GENERAL].room = pl_pools.keys[DICT_KEYS_UNICODE].room = 256;
     for (int i = 1; i < PL_POOLED_TUPLES; i++) pl_pools.tuples[i].room = i <= 4 ? 4096 : 256;
-    for (int i = 2; i < PL_POOLED_TEXTS; i++) pl_pools.texts[i].room = 32;
+    for (int i = 2; i < PL_POOLED_TEXTS; i++) pl_pools.texts[i].room = i < 16 ? 512 : 64;
     return 0;
 }
 
@@ -71,6 +78,28 @@ PyObject *pl_new_int(int64_t value) {
 /* It also rounds one of three digits up to the size of one of six. */
 PyObject *pl_blank_long_int(Py_ssize_t digits) {
     return pl_pools.long_ints.top != NULL ? pl_pool_take(&pl_pools.long_ints) : pl_allocate_int(digits);
+}
+
+PyObject *pl_allocate_ascii(Py_ssize_t length) {
+    if (Py_TYPE(&text_header) == NULL || length > INT32_MAX) return PyUnicode_New(length, 127);
+    PyASCIIObject *text = PyObject_Malloc(sizeof text_header + length + 1);
+    if (text == NULL) return PyErr_NoMemory();
+    *text = text_header;
+    text->length = length;
+    pl_ascii((PyObject *)text)[length] = 0;
+    return (PyObject *)text;
+}
+
+int pl_extend_ascii(PyObject **text, PyObject *more) {
+    if (Py_TYPE(&text_header) == NULL || Py_REFCNT(*text) != 1 || !pl_is_loose_ascii(*text) || !pl_is_ascii(more)) return 0;
+    size_t length = PL_TEXT_SIZE(*text), added = PL_TEXT_SIZE(more);
+    PyASCIIObject *grown = PyObject_Realloc(*text, sizeof text_header + length + added + 1);
+    if (grown == NULL) return 0;
+    *text = (PyObject *)grown;
+    memcpy(pl_ascii(*text) + length, pl_ascii(more), added + 1);
+    grown->length = length + added;
+    grown->hash = -1;
+    return 1;
 }
 
 PyObject *pl_new_float(double value) { return pl_box_float(value); }

@@ -48,7 +48,7 @@ PyObject *pl_add_to_local(PlFrame *fr, int slot, PyObject *a, PyObject *b, binar
     if (pl_is_text(a) && PyUnicode_GET_LENGTH(a) >= PL_POOLED_TEXTS && pl_is_text(b) && a != b && PL_SLOT(fr, slot) == a) {
         PL_SET_SLOT(fr, slot, NULL);
         pl_release(a);
-        PyUnicode_Append(&a, b);
+        if (!pl_extend_ascii(&a, b)) PyUnicode_Append(&a, b);
         if (a == NULL) PL_SET_SLOT(fr, slot, pl_retained(pl_empty_text)); /* later reads rely on its being bound */
         return a;
     }
