@@ -54,7 +54,7 @@ func Phases(minor int) ([]*transforms.Phase, error) {
 		if err != nil {
 			return nil, err
 		}
-		optimize, err := transforms.NewPhase("optimize", &language, append(optimizeRules(minor), consumeRule(minor)))
+		optimize, err := transforms.NewPhase("optimize", &language, append(optimizeRules(minor), consumeRule()))
 		return []*transforms.Phase{desugar, optimize}, err
 	}))
 	return phases.(func() ([]*transforms.Phase, error))()

@@ -10,15 +10,12 @@ import (
 
 // consumeRule marks a builtin that drains a generator expression at once, so that
 // the two can run as one loop. The call stays, for when the builtin is patched.
-func consumeRule(minor int) transforms.Rule {
+func consumeRule() transforms.Rule {
 	rule := rewrite("consume-generator",
 		"p:Call[@callee = $consumers][count(args/*) = 1][not(keywords/*)][args/p:Nested[not(value)]]", consume)
-	consumers := []string{"builtins.any", "builtins.all", "builtins.min", "builtins.max", "builtins.list", "builtins.tuple", "builtins.set"}
-	if minor == 11 {
-		// Later versions add floats with a correction, which no loop of additions equals.
-		consumers = append(consumers, "builtins.sum")
-	}
-	rule.Vars = map[string][]string{"consumers": consumers}
+	rule.Vars = map[string][]string{"consumers": {
+		"builtins.any", "builtins.all", "builtins.min", "builtins.max", "builtins.sum", "builtins.list", "builtins.tuple", "builtins.set",
+	}}
 	return rule
 }
 

@@ -17,6 +17,10 @@ var (
 	Reword = &Prim{Name: "reword", C: "pl_reword($0, $1)"}
 	// Resume(exception) is Reraise, after moving the frame back to where it was raised.
 	Resume = &Prim{Name: "resume", C: "pl_resume(ts, fr, $0)", Fails: Always, Steals: 1}
+	// SumStep(total, correction, item) gives the next total and correction of sum(), which
+	// start as 0 and 0.0, and SumEnd(total, correction) gives its result.
+	SumStep = &Prim{Name: "sum_step", C: "pl_sum_step($0, $1, $2, $out)", Outs: true, Fails: IfNegative}
+	SumEnd  = &Prim{Name: "sum_end", C: "pl_sum_end($0, $1)", Result: Object, Fails: IfNull, Effect: Pure}
 	// DictOfPairs(tuple) takes keys and values in turn.
 	DictOfPairs = &Prim{Name: "dict_of_pairs", C: "pl_dict_of_pairs($0)", Result: Object, Fails: IfNull, Effect: Allocates}
 )

@@ -107,6 +107,9 @@ func (f *frame) consumerFor(n *python.Node) consumer {
 	case "max":
 		return f.extreme(n, ir.Gt)
 	}
+	if f.minor >= 12 {
+		return f.correctedSummation(n)
+	}
 	return f.summation(n)
 }
 
@@ -164,5 +167,20 @@ func (f *frame) summation(n *python.Node) consumer {
 	return consumer{
 		take:   func(item ir.Value, _ *ir.Block) { f.move(total, f.valueAt(n, at, ir.Binary[ir.Add], total, item)) },
 		result: func() ir.Value { return total },
+	}
+}
+
+// correctedSummation also keeps the rounding errors of floats, to add at the end.
+func (f *frame) correctedSummation(n *python.Node) consumer {
+	at, total, correction := f.at(n), f.temp(ir.Object, n), f.temp(ir.Object, nil)
+	f.move(total, f.integer(0))
+	f.move(correction, f.fn.Const(f.fn.Module.Constants.Float(0)))
+	return consumer{
+		take: func(item ir.Value, _ *ir.Block) {
+			next := f.results([]*python.Node{n, nil}, at, ir.SumStep, total, correction, item)
+			f.move(total, next[0])
+			f.move(correction, next[1])
+		},
+		result: func() ir.Value { return f.valueAt(n, at, ir.SumEnd, total, correction) },
 	}
 }

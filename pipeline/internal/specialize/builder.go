@@ -178,6 +178,7 @@ func init() {
 		ir.Is: (*builder).is, ir.Not: (*builder).not, ir.Truth: (*builder).truth, ir.IsBuiltin: (*builder).isBuiltin,
 		ir.Contains: (*builder).contains, ir.GetItem: (*builder).getItem, ir.SetItem: (*builder).setItem,
 		ir.GetSlice: (*builder).getSlice, ir.SetSlice: (*builder).setSlice, ir.Format: (*builder).format,
+		ir.SumStep: (*builder).sumStep, ir.SumEnd: (*builder).sumEnd,
 		ir.BuildTuple: (*builder).buildTuple, ir.Unpack: (*builder).unpack,
 		ir.GetIter: (*builder).getIter, ir.Next: (*builder).next,
 		ir.GetAttr: (*builder).getAttr, ir.SetAttr: (*builder).setAttr, ir.LoadMethod: (*builder).loadMethod,

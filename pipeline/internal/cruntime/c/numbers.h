@@ -54,3 +54,11 @@ PL_COMPARISONS(PL_DECLARE_COMPARISON)
 PyObject *pl_neg(PyObject *operand);
 PyObject *pl_pos(PyObject *operand);
 PyObject *pl_invert(PyObject *operand);
+
+/* What is lost when a + b is rounded to `sum`. */
+PL_FAST double pl_rounding_error(double a, double b, double sum) { return fabs(a) >= fabs(b) ? (a - sum) + b : (b - sum) + a; }
+PL_FAST double pl_corrected(double sum, double correction) { return correction != 0 && isfinite(correction) ? sum + correction : sum; }
+
+/* The steps of sum() from Python 3.12 on; see sums.c. */
+int pl_sum_step(PyObject *total, PyObject *correction, PyObject *item, PyObject **out);
+PyObject *pl_sum_end(PyObject *total, PyObject *correction);
