@@ -9,10 +9,7 @@ import re
 import sys
 from typing import Any
 
-AXES = (
-    "child child child descendant descendant-or-self self parent ancestor ancestor-or-self "
-    "following-sibling preceding-sibling following preceding"
-).split()
+AXES = ("child child child descendant descendant-or-self self parent ancestor ancestor-or-self following-sibling preceding-sibling following preceding").split()
 
 # A word in capitals stands for one of its forms. The first few of each end the recursion.
 GRAMMAR = {
