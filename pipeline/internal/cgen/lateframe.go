@@ -32,6 +32,14 @@ func needsFrame(op *ir.Op) bool {
 	return prim.Effect == ir.RunsCode || prim == ir.EnterScope || strings.Contains(prim.C+prim.Hot, "fr")
 }
 
+// linkageAfter is for an operation that needs the frame, unless its operands are plain.
+func linkageAfter(op *ir.Op, before linkage) linkage {
+	if op.Prim.Plain != "" {
+		return before | linked
+	}
+	return linked
+}
+
 // planLinkage returns the state at the start of each block, or nil if the frame
 // may as well be linked on entry.
 func planLinkage(f *ir.Func, order []*ir.Block) []linkage {
@@ -53,7 +61,7 @@ func planLinkage(f *ir.Func, order []*ir.Block) []linkage {
 			}
 			for i := range b.Ops {
 				if op := &b.Ops[i]; needsFrame(op) && state != linked {
-					if state = linked; b.Hot {
+					if state = linkageAfter(op, state); b.Hot {
 						links++
 					}
 				}
@@ -90,12 +98,14 @@ func (w *bodyWriter) linkIfNeeded(op *ir.Op) {
 	switch {
 	case w.linkage == linked || !needsFrame(op):
 		return
+	case op.Prim.Plain != "":
+		w.line("if (!linked && !(", w.fill(op, op.Prim.Plain).text, ")) { ", w.linkText(false), " }")
 	case w.linkage == unlinked:
 		w.line(w.linkText(w.block.Hot))
 	default:
 		w.line("if (!linked) { ", w.linkText(w.block.Hot), " }")
 	}
-	w.linkage = linked
+	w.linkage = linkageAfter(op, w.linkage)
 }
 
 // leaveText returns the statements that end a call which made no handover.

@@ -26,6 +26,8 @@ type Prim struct {
 	// Quick, if set, is tried before C where the code may run often. It is true if
 	// it has done the work, without running code, and assigned $r, or $R0, $R1 ...
 	Quick string
+	// Plain, if set, is true of operands for which C runs no Python code, and so needs no frame.
+	Plain string
 	// Result is Void for no result. An object is a new reference, unless Lends.
 	Result Type
 	// Outs primitives have any number of object results, in $out.

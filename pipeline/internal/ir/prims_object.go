@@ -73,6 +73,9 @@ func operatorRows(first, last Operator, prefix, args string, shape Prim) (rows [
 		row := shape
 		row.Name, row.Operator = prefix+operator.String(), operator
 		row.C = "pl_" + row.Name + args
+		if operator < Neg {
+			row.Plain = "pl_is_atom($0) && pl_is_atom($1)"
+		}
 		rows[operator] = &row
 	}
 	return rows

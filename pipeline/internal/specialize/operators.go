@@ -56,6 +56,10 @@ func (b *builder) operator(op *ir.Op) bool {
 	case isDefinedOn(operator, kinds[0], kinds[1], args[1]):
 		result = b.arithmetic(operator, b.number(args[0]), b.number(args[1]))
 	}
+	// A tiny function gains from a typed version even so: it needs no frame for plain operands.
+	if result == nil && op.Prim.Plain != "" && b.top.Size() <= largestTiny {
+		b.saved()
+	}
 	return result != nil && b.answer(op, result)
 }
 

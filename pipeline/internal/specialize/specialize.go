@@ -24,6 +24,7 @@ import (
 const (
 	// largestTyped bounds the operations of a function that gets a typed version.
 	largestTyped = 3000
+	largestTiny  = 8
 	deepestLoop  = 12
 	// mostPasses bounds the search for what holds at the head of each loop.
 	mostPasses = 40

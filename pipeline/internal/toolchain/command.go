@@ -17,7 +17,8 @@ import (
 // Users' flags come after the defaults, which they may override, and before the
 // required ones, on which Python's arithmetic and the runtime rest.
 var (
-	defaultFlags  = []string{"-O2", "-g0", "-pipe", "-fno-plt", "-ffunction-sections", "-fdata-sections"}
+	// Vectorised copies of references would wait for the stores that have just made them.
+	defaultFlags  = []string{"-O2", "-fno-tree-slp-vectorize", "-g0", "-pipe", "-fno-plt", "-ffunction-sections", "-fdata-sections"}
 	requiredFlags = []string{"-fPIC", "-fvisibility=hidden", "-fno-strict-aliasing", "-fwrapv", "-ffp-contract=off", "-fno-math-errno"}
 	// These cannot be undone by a later flag: some link in code that changes the processor's mode.
 	inexactFlags = []string{"-Ofast", "-ffast-math", "-funsafe-math-optimizations", "-ffinite-math-only",

@@ -114,6 +114,7 @@ PyObject *pl_function_vectorcall(PyObject *callable, PyObject *const *args, size
     /* Unlike compiled code, a caller in C may hold only a borrowed reference. */
     pl_retain(callable);
     if (pl_likely(keywords == NULL && count == fn->arity && count <= 8)) {
+#pragma GCC unroll 8
         for (Py_ssize_t i = 0; i < count; i++) owned[i] = pl_retained(args[i]);
         result = fn->entry(ts, fn, owned);
     } else if (keywords == NULL && count <= 8) {

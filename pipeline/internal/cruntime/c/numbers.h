@@ -8,6 +8,9 @@ PL_FAST PyObject *pl_bool(int truth) { return truth ? Py_True : Py_False; }
 /* Whether an object is an exact int of at most one digit. */
 PL_FAST int pl_is_short(PyObject *object) { return PyLong_CheckExact(object) && pl_int_is_short(object); }
 
+/* Whether an object is an exact int, float or str, whose operators run no Python code. */
+PL_FAST int pl_is_atom(PyObject *object) { return PyLong_CheckExact(object) || PyFloat_CheckExact(object) || PyUnicode_CheckExact(object); }
+
 /* The value of an int of several digits. `fits` is 0 if 64 bits cannot hold it. */
 typedef struct {
     int64_t value;

@@ -98,8 +98,8 @@ PL_FAST int pl_put_float(PyObject **place, double value, PyObject **old) {
 PL_FAST int pl_put_int(PyObject **place, int64_t value, PyObject **old) {
     PyObject *box = *place;
     *old = NULL;
-    if (pl_is_between(value, _PY_NSMALLPOSINTS, PyLong_MASK) && pl_likely(box != NULL && PyLong_CheckExact(box)) &&
-        Py_REFCNT(box) == 1 && pl_likely(pl_int_size(box) == 1)) {
+    if (pl_is_between(value, _PY_NSMALLPOSINTS, PyLong_MASK) &&
+        __builtin_expect(box != NULL && Py_REFCNT(box) == 1 && PyLong_CheckExact(box) && pl_int_size(box) == 1, 1)) {
         pl_int_digits(box)[0] = (digit)value;
         return 0;
     }
@@ -161,7 +161,7 @@ PL_FAST int pl_has_shape(PyObject *type, PyObject *names, PlShapeCache *shape) {
 /* The guard on an instance. It gives what the table's indices count from. */
 PL_FAST int pl_fields(PyObject *object, PyObject *names, PlShapeCache *shape, void **fields) {
     if (pl_unlikely(!pl_has_shape((PyObject *)Py_TYPE(object), names, shape))) return 0;
-    *fields = shape->has_slots ? (PyObject **)object : pl_inline_values(object);
+    *fields = __builtin_expect(shape->has_slots, 0) ? (PyObject **)object : pl_inline_values(object);
     return *fields != NULL;
 }
 

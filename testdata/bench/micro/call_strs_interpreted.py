@@ -1,0 +1,17 @@
+"""Call a small compiled function on strs from code that stays interpreted."""
+
+N = 100000
+
+
+def foo(a, b):
+    return a + b
+
+
+exec('''
+def main(n):
+    values, last = [str(k) for k in range(100)], None
+    for _ in range(n):
+        for value in values:
+            last = foo(value, "px")
+    return last, n
+''')
