@@ -178,10 +178,12 @@ func (c *compiledRule) separate(root dom.Node, bound captures) {
 	}
 }
 
-// replaceRuns edits the blocks of the matched node, last run first so that the
-// indices of the others hold.
+// replaceRuns edits the blocks of the matched node, each in one step.
 func (c *compiledRule) replaceRuns(m *match.Match) ([]dom.Node, error) {
-	for _, r := range slices.Backward(m.Data.([]run)) {
+	runs := m.Data.([]run)
+	var block []dom.Node
+	next := 0 // the first of the old statements that is not dealt with
+	for i, r := range runs {
 		first, last := r.statements[0].Head(), r.statements[len(r.statements)-1].Head()
 		e := expander{language: c.language, captures: r.captures, start: first.Start, end: last.End}
 		for _, name := range c.Fresh {
@@ -192,7 +194,14 @@ func (c *compiledRule) replaceRuns(m *match.Match) ([]dom.Node, error) {
 		if err != nil {
 			return nil, err
 		}
-		m.Node.Splice(r.slot, r.index, r.index+len(r.statements), nodes...)
+		for ; next < r.index; next++ {
+			block = append(block, m.Node.Child(r.slot, next))
+		}
+		block, next = append(block, nodes...), next+len(r.statements)
+		if i+1 == len(runs) || runs[i+1].slot != r.slot {
+			m.Node.Splice(r.slot, 0, next, block...)
+			block, next = nil, 0
+		}
 	}
 	return []dom.Node{m.Node}, nil
 }

@@ -191,6 +191,19 @@ func TestRuleFilesAsEditorsSaveThem(t *testing.T) {
 	}
 }
 
+func TestAnImportGoesBelowTheHeaderButAboveAStatementsOwnComment(t *testing.T) {
+	// The import belongs at the bar.
+	for _, top := range []string{"|", "#!/bin/python\n|", "# licence\n\n|", "# licence\n\n# more\n\n|# about f\n", "\n# coding: utf-8\n|"} {
+		for _, end := range []string{"\n", "\r\n", "\r"} {
+			code := strings.NewReplacer("|", "", "\n", end).Replace(top + "f()\n")
+			want := strings.NewReplacer("|", "import a"+end, "\n", end).Replace(top + "a.f()\n")
+			if got, err := rewrite("rules: [{id: r, pattern: f(), replace: a.f(), imports: import a}]", code); got != want {
+				t.Errorf("got %q and %v, want %q", got, err, want)
+			}
+		}
+	}
+}
+
 func TestFreshNamesAreDistinctAndUnused(t *testing.T) {
 	got, err := rewrite(`rules: [{id: r, pattern: "f($X)", fresh: T, replace: "($T := $X) * $T"}]`, "f(f(a)), f(b)")
 	if err != nil {

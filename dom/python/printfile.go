@@ -1,6 +1,9 @@
 package python
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 // assembler puts the lines of code together with what stood around them in the
 // source. Blank lines and comments above a line stay in their place whatever becomes
@@ -23,7 +26,7 @@ func (p *printer) assemble() string {
 	p.out, p.seam = make([]byte, 0, len(p.source.text)+len(p.source.text)/8), false
 	if len(p.lines) > 0 && p.lines[0].above < 0 {
 		p.shift = shift{}
-		a.ownLead(0) // a shebang, a coding line or a licence stays first
+		a.header()
 	}
 	for i := range p.lines {
 		a.line(i)
@@ -36,6 +39,22 @@ func (p *printer) assemble() string {
 	}
 	return file
 }
+
+// header writes what stays above new code at the top of a file: a shebang, a coding line
+// or a licence. A later paragraph of comments that touches the first statement belongs to that.
+func (a *assembler) header() {
+	if lines := a.source.lines; len(lines) > 0 {
+		if header := headerParagraphs.FindString(a.source.slice(span{lines[0].lead, lines[0].margin})); header != "" {
+			a.out = append(a.out, header...)
+			lines[0].lead += int32(len(header))
+			return
+		}
+	}
+	a.ownLead(0)
+}
+
+// headerParagraphs matches up to the last blank line that has a comment above it.
+var headerParagraphs = regexp.MustCompile(`(?s)\A.*#.*(?:\n[ \t\f]*\r?\n|\r[ \t\f]*\r\n?)`)
 
 func (a *assembler) shareOut() {
 	for i := range a.tailTaker {
