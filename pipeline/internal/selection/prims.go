@@ -28,6 +28,7 @@ var (
 		{"abs", 1}:    call("call_abs", 1),
 		{"ord", 1}:    call("call_ord", 1),
 		{"id", 1}:     call("call_id", 1),
+		{"next", 1}:   call("call_next", 1),
 		{"min", 2}:    call("call_min", 2),
 		{"max", 2}:    call("call_max", 2),
 		{"divmod", 2}: call("call_divmod", 2),

@@ -6,7 +6,6 @@ import (
 	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/pipeline/internal/ir"
 	"github.com/pleach/pleach/transforms/facts"
-	"github.com/pleach/pleach/transforms/scope"
 )
 
 // mostFields is PL_SHAPE_FIELDS. CPython shares only so many keys among instances.
@@ -202,58 +201,6 @@ func (b *builder) setAttr(op *ir.Op) bool {
 func (b *builder) mayBePart(v, owner *value) bool {
 	inLocal := slices.ContainsFunc(b.frames[0].locals, func(local binding) bool { return local.value == owner })
 	return !v.holds(owner) && (!inLocal || !b.hasLifetime(v))
-}
-
-func (b *builder) loadMethod(op *ir.Op) bool {
-	owner, name := b.operand(op.Args[0]), b.nameArg(op, 1)
-	var callee *value
-	var hint *facts.Type
-	switch module := sole(owner.hint); {
-	case b.hasNativeForm(owner, name):
-		b.expect(owner, owner.likely())
-		callee = b.newVirtual(nativeMethod, owner)
-		callee.names = []string{name}
-	case module.Kind == facts.Module && builtinCalls[module.Name+"."+name] != nil:
-		callee = b.readOnce(reading{owner.id, name}, func() ir.Value { return b.probe(peekAttr, owner, name) })
-		owner, hint = b.newNull(), &facts.Type{Kind: facts.Builtin, Name: module.Name + "." + name}
-	default:
-		if hint = b.methodsOf(owner, name); hint == nil {
-			return false
-		}
-		if owner.kind == virtualInstance {
-			b.checkClass(owner)
-			callee = b.borrowed(b.emit(classMember, b.typeOf(owner), b.f.Str(name)))
-			b.emit(requireFunction, callee.object)
-		} else {
-			callee = b.borrowed(b.probe(peekMethod, owner, name))
-		}
-	}
-	callee.hint = hint
-	b.frame().temps[op.Out[0]], b.frame().temps[op.Out[1]] = callee, owner
-	return true
-}
-
-// methodsOf returns the hint of the defs that a method is likely to be, or nil
-// unless each is known.
-func (b *builder) methodsOf(owner *value, name string) *facts.Type {
-	var defs []*scope.Scope
-	union := &facts.Type{Kind: facts.Union}
-	for _, class := range classesOfValue(owner) {
-		def := class.Method(name)
-		if def == nil || slices.Contains(class.Hot, name) || definesAny(class, "__getattribute__") {
-			return nil
-		}
-		if !slices.Contains(defs, def) {
-			defs, union.Members = append(defs, def), append(union.Members, &facts.Type{Kind: facts.Function, Func: def})
-		}
-	}
-	switch {
-	case len(defs) == 0:
-		return nil
-	case len(defs) == 1:
-		return union.Members[0]
-	}
-	return union
 }
 
 func (b *builder) typeOf(v *value) ir.Value {

@@ -118,7 +118,9 @@ func (b *builder) materialise(v *value) {
 		prim, args = makeVirtual[v.kind], []ir.Value{parts[0].raw, parts[1].raw}
 	case zipper:
 		prim, args = makeVirtual[v.kind], b.objects(parts)
-	case nativeMethod:
+	case keyIterator, valueIterator, itemIterator:
+		prim, args = makeVirtual[v.kind], []ir.Value{b.object(parts[0]), parts[1].raw, parts[2].raw, parts[3].raw}
+	case nativeMethod, dictView:
 		prim, args = makeVirtual[v.kind], []ir.Value{b.object(parts[0]), b.f.Str(v.names[0])}
 	default:
 		prim, args = makeVirtual[v.kind], []ir.Value{b.object(parts[0]), parts[1].raw}

@@ -182,7 +182,7 @@ func init() {
 		ir.BuildTuple: (*builder).buildTuple, ir.Unpack: (*builder).unpack,
 		ir.GetIter: (*builder).getIter, ir.Next: (*builder).next,
 		ir.GetAttr: (*builder).getAttr, ir.SetAttr: (*builder).setAttr, ir.LoadMethod: (*builder).loadMethod,
-		ir.Call: (*builder).call, ir.CallMethod: (*builder).call,
+		ir.LoadSuperMethod: (*builder).loadSuperMethod, ir.Call: (*builder).call, ir.CallMethod: (*builder).call,
 	}
 }
 
@@ -192,6 +192,14 @@ func (b *builder) saved() bool {
 		b.gain += loopWeight - 1
 	}
 	return true
+}
+
+// following returns the next operation of the block, or an empty one at its end and while inlining.
+func (b *builder) following() *ir.Op {
+	if ops := b.here.block.Ops; !b.isInlining() && b.here.op+1 < len(ops) {
+		return &ops[b.here.op+1]
+	}
+	return &ir.Op{}
 }
 
 func (b *builder) inLoop() bool { return b.top.loops[b.here.block.Index] != nil }

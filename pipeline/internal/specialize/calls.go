@@ -83,16 +83,21 @@ func (s *source) bind(args arguments) (params []*value, ok bool) {
 		}
 		params[slot] = args.values[positional+i]
 	}
-	return params, !slices.Contains(params[s.ArgCount:], nil)
+	return params, true
 }
 
 // fillDefaults reads them from the function, whose code has been checked.
 func (b *builder) fillDefaults(target *source, function ir.Value, params []*value) {
 	for slot, v := range params {
-		if v == nil {
+		switch {
+		case v != nil:
+			continue
+		case slot < target.ArgCount:
 			params[slot] = b.borrowed(b.emit(defaultValue, function, b.f.Int(target.ArgCount-slot)))
-			params[slot].hint = target.hintOf(target.Locals[slot])
+		default:
+			params[slot] = b.borrowed(b.emit(keywordDefault, function, b.f.Str(target.VarNames[slot])))
 		}
+		params[slot].hint = target.hintOf(target.Locals[slot])
 	}
 }
 

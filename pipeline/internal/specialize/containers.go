@@ -118,8 +118,7 @@ func (b *builder) contains(op *ir.Op) bool {
 	var found ir.Value
 	switch k := container.likely(); {
 	case k == str && item.kind == char:
-		b.expect(container, str)
-		found = b.emit(textHasChar, b.object(container), item.raw)
+		found = b.hasChar(container, item)
 	case k == char && item.kind == char:
 		found = b.compare(ir.Eq, container, item).raw
 	case k == dict && isPlainKey(item):

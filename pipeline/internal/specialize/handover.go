@@ -93,7 +93,7 @@ func (r *recipe) pushName(name string) { r.numbered('k', r.f.Module.Constants.St
 var recipeLetters = map[kind]byte{
 	boolean: 'b', integer: 'i', float: 'f', mixed: 'm', char: 'c', virtualTuple: 't', zipper: 'z',
 	virtualRange: 'r', rangeIterator: 'R', sequenceIterator: 'q', reversedIterator: 'v', enumerator: 'e',
-	virtualWide: 'W', virtualComplex: 'j',
+	virtualWide: 'W', virtualComplex: 'j', keyIterator: 'K', valueIterator: 'V', itemIterator: 'I', dictView: 'o', nativeMethod: 'a',
 }
 
 // push adds the steps that leave a value's object on the stack.
@@ -151,10 +151,13 @@ func (r *recipe) pushVirtual(v *value) {
 			r.push(parts[i+1])
 			r.step('.')
 		}
-	case nativeMethod:
+	case keyIterator, valueIterator, itemIterator:
+		r.push(parts[0])
+		r.step(letter, parts[1].raw, parts[2].raw, parts[3].raw)
+	case nativeMethod, dictView:
 		r.push(parts[0])
 		r.pushName(v.names[0])
-		r.step('a')
+		r.step(letter)
 	default:
 		r.push(parts[0])
 		r.step(letter, parts[1].raw)

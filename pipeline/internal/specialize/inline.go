@@ -3,10 +3,8 @@ package specialize
 import (
 	"slices"
 
-	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/pipeline/internal/ir"
 	"github.com/pleach/pleach/transforms/facts"
-	"github.com/pleach/pleach/transforms/scope"
 )
 
 const (
@@ -151,7 +149,7 @@ func (b *builder) inlineProperty(op *ir.Op, owner *value, name string) bool {
 	if len(classes) != 1 || definesAny(classes[0], "__getattribute__") {
 		return false
 	}
-	target := b.sourceOf(getterIn(classes[0], name))
+	target := b.sourceOf(decoratedIn(classes[0], name, "property"))
 	params, ok := target.bind(arguments{values: []*value{owner}})
 	if !ok || !b.canInline(target) {
 		return false
@@ -159,20 +157,4 @@ func (b *builder) inlineProperty(op *ir.Op, owner *value, name string) bool {
 	ownType := b.typeOf(owner)
 	b.emit(requirePlainLookup, ownType)
 	return b.answer(op, b.inline(target, b.emit(getterOf, b.emit(classMember, ownType, b.f.Str(name))), params))
-}
-
-// getterIn returns the def that a class, or else a base, makes a property of.
-func getterIn(class *facts.Class, name string) *scope.Scope {
-	for _, owner := range class.MRO {
-		for _, child := range owner.Scope.Children {
-			if child.Name != name || !child.Node.Is(python.FunctionDef) {
-				continue
-			}
-			decorators := child.Node.List(python.FDecoratorList)
-			if len(decorators) == 1 && decorators[0].Is(python.Name) && decorators[0].Str(python.FID) == "property" {
-				return child
-			}
-		}
-	}
-	return nil
 }

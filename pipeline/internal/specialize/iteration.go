@@ -30,6 +30,10 @@ func (b *builder) virtualIterator(v *value) *value {
 	case k.isSequence():
 		b.expect(v, k)
 		return b.newVirtual(sequenceIterator, v, b.knownInt(0))
+	case k == dictView:
+		return b.dictIterator(iteratorsOfViews[v.names[0]], v.parts[0])
+	case k == dict && isOwnDict(v):
+		return b.dictIterator(keyIterator, v)
 	}
 	return nil
 }
@@ -47,7 +51,10 @@ func (b *builder) bare(v *value) *value {
 func (b *builder) iterators(values []*value) []*value {
 	iterators := make([]*value, len(values))
 	for i, v := range values {
-		iterators[i] = b.virtualIterator(v)
+		// A step through a dict has guards, which cannot follow another iterator's effect.
+		if iterators[i] = b.virtualIterator(v); i > 0 && iterators[i] != nil && iterators[i].hasGuardedStep() {
+			b.materialise(iterators[i])
+		}
 	}
 	for i, v := range values {
 		if iterators[i] == nil {
@@ -114,6 +121,8 @@ func (b *builder) advance(iterator *value, done *ir.Block) *value {
 		}
 		parts[1] = b.stepped(b.newInt(index.raw, index.bounds.clip(interval{0, sizes.high - 1})), b.knownInt(step))
 		return b.itemOf(sequence, index.raw)
+	case keyIterator, valueIterator, itemIterator:
+		return b.advanceInDict(iterator, done)
 	case enumerator:
 		item := b.advance(parts[0], done)
 		count := b.newInt(parts[1].raw, parts[1].bounds.clip(rangeInts))

@@ -224,7 +224,7 @@ func (b *builder) openIterator(v *value, f form) {
 	var parts []*value
 	for i, partForm := range f.parts {
 		var part *value
-		if f.kind == rangeIterator || f.kind != zipper && i == 1 {
+		if f.kind == rangeIterator || f.kind != zipper && i > 0 {
 			part = b.newScalar(integer, b.emit(iteratorNumber, iterator, which, b.f.Int(i)))
 		} else {
 			part = b.borrowed(b.emit(iteratorObject, iterator, which, b.f.Int(i)))

@@ -16,6 +16,11 @@ func init() {
 	}
 }
 
+var intMethods = map[string]*ir.Prim{
+	"bit_length": pure("bit_length", ir.Int, "$0 == 0 ? 0 : 64 - __builtin_clzll($0 < 0 ? -(uint64_t)$0 : (uint64_t)$0)"),
+	"bit_count":  pure("bit_count", ir.Int, "__builtin_popcountll($0 < 0 ? -(uint64_t)$0 : (uint64_t)$0)"),
+}
+
 // nativeMethods are those that every version has, and that are cheap enough for the lookup to matter.
 var nativeMethods = map[kind][]string{
 	list:      strings.Fields("append clear copy count extend index insert pop remove reverse"),
@@ -34,6 +39,8 @@ func (b *builder) hasNativeForm(owner *value, name string) bool {
 	switch k := owner.likely(); {
 	case k == char:
 		return slices.Contains(nativeMethods[str], name)
+	case k == integer:
+		return intMethods[name] != nil && owner.isSureScalar()
 	case k == list && (name == "append" || name == "pop"), k == dict && name == "get":
 		return true
 	default:
@@ -61,6 +68,12 @@ func (b *builder) callNative(op *ir.Op, name string, args []*value) bool {
 		if b.dictGet(op, owner, args[1], append(slices.Clip(args), b.newNone())[2]) {
 			return true
 		}
+	case owner.kind == dict && len(args) == 1 && iteratorsOfViews[name] != unknown && isOwnDict(owner) && b.following().Prim == ir.GetIter:
+		view := b.newVirtual(dictView, owner)
+		view.names = []string{name}
+		return b.define(op.Out[0], view)
+	case owner.kind == integer && len(args) == 1:
+		return b.answer(op, b.newInt(b.emit(intMethods[name], owner.raw), interval{0, 64}))
 	case owner.kind == char && len(args) == 1 && charTests[name] != nil:
 		return b.answer(op, b.newScalar(boolean, b.emit(charTests[name], owner.raw)))
 	}

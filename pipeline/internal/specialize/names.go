@@ -24,16 +24,16 @@ func (b *builder) loadGlobal(op *ir.Op) bool {
 	worthwhile := operandKind(hint) != unknown
 	switch hint := sole(hint); hint.Kind {
 	case facts.Builtin:
-		worthwhile = builtinCalls[hint.Name] != nil || slices.Contains(testedTypes, hint.Name)
+		worthwhile = builtinCalls[hint.Name] != nil || slices.Contains(testedTypes, hint.Name) || hint.Name == "super"
 		if hint.Name == name && !strings.Contains(name, ".") {
 			prim = peekBuiltin
 		}
 	case facts.Module:
-		worthwhile = hint.Name == "math"
+		worthwhile = hint.Name == "math" || b.inLoop()
 	case facts.Function, facts.ClassType, facts.Instance:
 		worthwhile = true
 	}
-	if rest := b.here.block.Ops[b.here.op+1:]; !b.isInlining() && len(rest) > 0 && rest[0].Prim == ir.IsBuiltin {
+	if b.following().Prim == ir.IsBuiltin {
 		worthwhile, prim = true, peekBuiltin
 	}
 	if !worthwhile && !b.isInlining() && b.checkpoint.block == nil {

@@ -163,12 +163,14 @@ var (
 		list:      pure("list_item", ir.Object, "PL_LIST_ITEMS($0)[$1]"),
 		tuple:     pure("tuple_item", ir.Object, "PL_TUPLE_ITEMS($0)[$1]"),
 	}
-	listPlace        = pure("list_place", ir.Address, "&PL_LIST_ITEMS($0)[$1]")
-	setByte          = &ir.Prim{Name: "set_byte", C: "PL_BYTEARRAY($0)[$1] = (uint8_t)$2", Effect: ir.Writes}
-	listPop          = allocation("list_pop", "pl_list_pop_last($0)", ir.Writes)
-	textsEqual       = pure("texts_equal", ir.Bool, "pl_is($0, $1) || (PL_TEXT_SIZE($0) == PL_TEXT_SIZE($1) && pl_texts_equal($0, $1))")
-	textIsChar       = pure("text_is_char", ir.Bool, "pl_text_is_char($0, $1)")
-	textHasChar      = pure("text_has_char", ir.Bool, "pl_text_has_char($0, $1)")
+	listPlace   = pure("list_place", ir.Address, "&PL_LIST_ITEMS($0)[$1]")
+	setByte     = &ir.Prim{Name: "set_byte", C: "PL_BYTEARRAY($0)[$1] = (uint8_t)$2", Effect: ir.Writes}
+	listPop     = allocation("list_pop", "pl_list_pop_last($0)", ir.Writes)
+	textsEqual  = pure("texts_equal", ir.Bool, "pl_is($0, $1) || (PL_TEXT_SIZE($0) == PL_TEXT_SIZE($1) && pl_texts_equal($0, $1))")
+	textIsChar  = pure("text_is_char", ir.Bool, "pl_text_is_char($0, $1)")
+	textHasChar = pure("text_has_char", ir.Bool, "pl_text_has_char($0, $1)")
+	// hasBit(code point, low word, high word) tests a set of ASCII characters.
+	hasBit           = pure("has_bit", ir.Bool, "$0 < 128 && (PL_WIDE($1, $2) >> ($0 & 127) & 1)")
 	textTruth        = guard("text_truth", ir.Bool, "pl_text_truth($0, &$r)")
 	requireTupleLike = guard("require_tuple_like", ir.Void, "pl_reads_as_tuple($0)")
 	plainTruth       = guard("plain_truth", ir.Bool, "pl_plain_truth($0, &$r)")
@@ -191,11 +193,15 @@ var (
 		zipper:           allocation("new_zip", "pl_new_zip($*0, $#0)", ir.Allocates),
 		virtualWide:      allocation("new_wide", "pl_new_wide($0, $1)", ir.Pure),
 		virtualComplex:   allocation("new_complex", "pl_new_complex($0, $1)", ir.Pure),
+		keyIterator:      allocation("new_key_iterator", "pl_new_dict_iterator($0, PL_OF_KEYS, $1, $2, $3)", ir.Allocates),
+		valueIterator:    allocation("new_value_iterator", "pl_new_dict_iterator($0, PL_OF_VALUES, $1, $2, $3)", ir.Allocates),
+		itemIterator:     allocation("new_item_iterator", "pl_new_dict_iterator($0, PL_OF_ITEMS, $1, $2, $3)", ir.Allocates),
+		dictView:         allocation("new_view", "PyObject_CallMethodNoArgs($0, $1)", ir.Allocates),
 		nativeMethod:     {Name: "native_method", C: "_PyType_Lookup(Py_TYPE($0), $1)", Result: ir.Object, Lends: ir.ForCall, Effect: ir.Pure},
 	}
 	iteratorKinds = map[kind]string{
 		rangeIterator: "PL_OF_RANGE", sequenceIterator: "PL_OF_SEQUENCE", reversedIterator: "PL_REVERSED",
-		enumerator: "PL_ENUMERATE", zipper: "PL_ZIP",
+		enumerator: "PL_ENUMERATE", zipper: "PL_ZIP", keyIterator: "PL_OF_KEYS", valueIterator: "PL_OF_VALUES", itemIterator: "PL_OF_ITEMS",
 	}
 	requireOwnIterator = guard("require_own_iterator", ir.Void, "pl_is_own_iterator($0, $1, $2)")
 	iteratorNumber     = guard("iterator_number", ir.Int, "pl_iterator_number($0, $1, $2, &$r)")
@@ -242,6 +248,7 @@ var (
 	requireNames     = guard("require_names", ir.Void, "pl_shares_names($0, globals, builtins)")
 	requireMath      = guard("require_math", ir.Void, "pl_is_math($0, $1, $@Math1)")
 	defaultValue     = fetch("default", "pl_default(((PlFunction *)$0)->defaults, $1)")
+	keywordDefault   = fetch("keyword_default", "pl_keyword_default(((PlFunction *)$0)->kwdefaults, $1)")
 	requirePlainInit = guard("require_plain_init", ir.Void, "pl_is_plain_init($0, $1, $@Init1)")
 	plainInitDefault = fetch("plain_init_default", "pl_default(PyFunction_GET_DEFAULTS($0), $1)")
 	closureCell      = pure("closure_cell", ir.Object, "((PlFunction *)$0)->closure[$1]")

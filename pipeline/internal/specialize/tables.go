@@ -137,3 +137,41 @@ func (b *builder) forgetDeadVirtuals() {
 		}
 	}
 }
+
+var (
+	iteratorsOfViews = map[string]kind{"keys": keyIterator, "values": valueIterator, "items": itemIterator}
+	requireSteady    = guard("require_steady", ir.Void, "pl_dict_is_steady($0, $1)")
+	nextEntry        = pure("next_entry", ir.Int, "pl_next_entry($0, $1)")
+	// entryPart(dict, position, 0 for the key or 1 for the value).
+	entryPart = pure("entry_part", ir.Object, "pl_entry_at($0, $1)[$2]")
+)
+
+// isOwnDict reports a dict that the module is likely to have made. One from elsewhere may be an instance's, which has no table of its own.
+func isOwnDict(v *value) bool { return v.hint != nil && !v.hint.Open }
+
+func (v *value) hasGuardedStep() bool {
+	return v.kind.isDictIterator() || slices.ContainsFunc(v.parts, (*value).hasGuardedStep)
+}
+
+func (b *builder) dictIterator(k kind, container *value) *value {
+	size := b.size(container, dict)
+	return b.newVirtual(k, container, b.knownInt(0), size, b.bare(size))
+}
+
+// advanceInDict leaves it to the general version to raise for a dict that has changed.
+func (b *builder) advanceInDict(iterator *value, done *ir.Block) *value {
+	parts := iterator.parts
+	b.emit(requireSteady, b.object(parts[0]), parts[3].raw)
+	position := b.newInt(b.emit(nextEntry, b.object(parts[0]), parts[1].raw), interval{-1, sizes.high - 1})
+	b.goOnIf(ir.Branch, b.compare(ir.Ge, position, b.knownInt(0)).raw, done)
+	b.emit(require, b.emit(isNonZero, parts[2].raw))
+	parts[1] = b.stepped(position, b.knownInt(1))
+	parts[2] = b.newInt(b.stepped(parts[2], b.knownInt(-1)).raw, sizes)
+	part := func(which int) *value {
+		return b.borrowed(b.emit(entryPart, b.object(parts[0]), position.raw, b.f.Int(which)))
+	}
+	if iterator.kind == itemIterator {
+		return b.newVirtual(virtualTuple, part(0), part(1))
+	}
+	return part(int(iterator.kind - keyIterator))
+}

@@ -2,6 +2,8 @@ package specialize
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/pleach/pleach/pipeline/internal/ir"
 )
@@ -38,11 +40,8 @@ func (b *builder) compareTexts(operator ir.Operator, left, right *value) *value 
 
 // addTexts leaves alone a sum that a local gets back, which may grow in place.
 func (b *builder) addTexts(op *ir.Op, left, right *value) *value {
-	if slot, home := b.homeOf(left); home != empty && !b.isInlining() {
-		rest := b.here.block.Ops[b.here.op+1:]
-		if len(rest) > 0 && rest[0].Binds() && slices.Equal(rest[0].Args, []ir.Value{b.top.Locals[slot], op.Out[0]}) {
-			return nil
-		}
+	if slot, home := b.homeOf(left); home != empty && slices.Equal(b.following().Args, []ir.Value{b.top.Locals[slot], op.Out[0]}) {
+		return nil
 	}
 	for _, v := range []*value{left, right} {
 		if v.kind != char {
@@ -70,4 +69,17 @@ func (b *builder) format(op *ir.Op) bool {
 	args := b.operands(op.Args)
 	isPlain := b.frame().source.Values[op.Args[1]].Text == "0" && args[2].kind == null
 	return isPlain && hasPlainText(args) && b.answer(op, b.textOf(args))
+}
+
+func (b *builder) hasChar(text, character *value) ir.Value {
+	c := b.constantOf(text)
+	if c == nil || strings.ContainsFunc(c.Text, func(r rune) bool { return r > unicode.MaxASCII }) {
+		b.expect(text, str)
+		return b.emit(textHasChar, b.object(text), character.raw)
+	}
+	var members [2]int64
+	for _, code := range []byte(c.Text) {
+		members[code/64] |= 1 << (code % 64)
+	}
+	return b.emit(hasBit, character.raw, b.intLiteral(members[0]), b.intLiteral(members[1]))
 }

@@ -42,10 +42,14 @@ const (
 	rangeIterator    // next, stop, step
 	sequenceIterator // sequence, next index
 	reversedIterator // sequence, next index
+	keyIterator      // dict, next position, items left, size at the start
+	valueIterator    // the same
+	itemIterator     // the same
 	enumerator       // iterator, next count
 	zipper           // the iterators
 	virtualWide      // the low and high words of an int that is not negative
 	virtualComplex   // the real and imaginary parts
+	dictView         // the dict; the method that gives it is the first of names
 	nativeMethod     // the owner; its name is the first of names
 )
 
@@ -56,6 +60,7 @@ func (k kind) isSequence() bool   { return k >= str && k <= tuple }
 func (k kind) isVirtual() bool    { return k >= virtualTuple }
 func (k kind) isIterator() bool   { return k >= rangeIterator && k <= zipper }
 
+func (k kind) isDictIterator() bool  { return k >= keyIterator && k <= itemIterator }
 func (k kind) isVirtualNumber() bool { return k == virtualWide || k == virtualComplex }
 
 // isInert reports whether releasing such an object can run nothing and free no other.

@@ -370,17 +370,19 @@ PL_APART static int load_through_super(PyObject *super, PyObject *start, PyObjec
     return out[0] == NULL ? -1 : 0;
 }
 
+PyObject *pl_find_inherited(PyTypeObject *type, PyObject *start, PyObject *name, PlSuperCache *cache) {
+    PyObject *value = pl_type_version(type) == 0 ? NULL : find_after(type, start, name);
+    if (value != NULL) *cache = (PlSuperCache){pl_route_key(type, 1), start, value};
+    return value;
+}
+
 int pl_load_super_method(PyObject *super, PyObject *start, PyObject *self, PyObject *name, PlSuperCache *cache,
                          PyObject **out) {
     if (super != (PyObject *)&PySuper_Type || !PyType_Check(start)) return load_through_super(super, start, self, name, out);
     int of_class = PyType_Check(self) && (self == start || PyType_IsSubtype((PyTypeObject *)self, (PyTypeObject *)start));
     PyTypeObject *type = of_class ? (PyTypeObject *)self : Py_TYPE(self);
-    if (cache->key != pl_route_key(type, 1) || cache->start != start) {
-        PyObject *value = pl_type_version(type) == 0 ? NULL : find_after(type, start, name);
-        if (value == NULL) return load_through_super(super, start, self, name, out);
-        *cache = (PlSuperCache){pl_route_key(type, 1), start, value};
-    }
-    if (!unwrap(cache->value, of_class ? NULL : self, type, out)) return load_through_super(super, start, self, name, out);
+    PyObject *value = pl_inherited(type, start, name, cache);
+    if (value == NULL || !unwrap(value, of_class ? NULL : self, type, out)) return load_through_super(super, start, self, name, out);
     pl_retain(out[0]);
     pl_xretain(out[1]);
     return 0;

@@ -81,6 +81,13 @@ typedef struct {
     PyObject *start, *value;
 } PlSuperCache;
 
+PyObject *pl_find_inherited(PyTypeObject *type, PyObject *start, PyObject *name, PlSuperCache *cache);
+
+/* What the classes after `start` in a type's order have under a name, borrowed, or null. */
+PL_FAST PyObject *pl_inherited(PyTypeObject *type, PyObject *start, PyObject *name, PlSuperCache *cache) {
+    return pl_likely(cache->key == pl_route_key(type, 1) && cache->start == start) ? cache->value : pl_find_inherited(type, start, name, cache);
+}
+
 int pl_load_super_method(PyObject *super, PyObject *start, PyObject *self, PyObject *name, PlSuperCache *cache,
                          PyObject **out);
 

@@ -112,16 +112,39 @@ SHORTCUT(next) {
 
 SHORTCUT(repr) { return count == 1 && PyLong_CheckExact(args[0]) ? pl_str_of_int(args[0]) : PL_DECLINED; }
 
-/* Adds up a list or tuple of short ints. Sums of floats are compensated from 3.12, and left to CPython. */
+static PyObject *sum_floats(PyObject **items, Py_ssize_t count) {
+    double total = 0, correction = 0;
+    for (Py_ssize_t i = 0; i < count; i++) {
+        if (!PyFloat_CheckExact(items[i])) return PL_DECLINED;
+        double item = PyFloat_AS_DOUBLE(items[i]), before = total;
+        total += item;
+        if (PY_MINOR_VERSION >= 12) correction += pl_rounding_error(before, item, total);
+    }
+    return pl_box_float(pl_corrected(total, correction));
+}
+
+/* Adds up a list or tuple of short ints, or of floats. */
 SHORTCUT(sum) {
     PyObject **items = count == 1 ? pl_sequence_items(args[0]) : NULL;
     if (items == NULL || Py_SIZE(args[0]) > INT32_MAX) return PL_DECLINED;
     int64_t total = 0;
     for (Py_ssize_t i = 0; i < Py_SIZE(args[0]); i++) {
-        if (!pl_is_short(items[i])) return PL_DECLINED;
+        if (!pl_is_short(items[i])) return i == 0 ? sum_floats(items, Py_SIZE(args[0])) : PL_DECLINED;
         total += pl_short_value(items[i]);
     }
     return pl_box_int(total);
+}
+
+SHORTCUT(pow) {
+    int64_t base, exponent, modulus;
+    if (count != 3 || !pl_unbox_int(args[0], &base) || !pl_unbox_int(args[1], &exponent) || !pl_unbox_int(args[2], &modulus)) return PL_DECLINED;
+    if (base < 0 || exponent < 0 || modulus < 1) return PL_DECLINED;
+    uint64_t power = 1 % modulus;
+    for (uint64_t square = base; exponent != 0; exponent >>= 1) {
+        if (exponent & 1) power = pl_wide_remainder((PlUnsigned)power * square, modulus);
+        square = pl_wide_remainder((PlUnsigned)square * square, modulus);
+    }
+    return pl_box_int(power);
 }
 
 #define NAMED(name) {#name, call_##name}
@@ -129,7 +152,7 @@ SHORTCUT(sum) {
 const PlNamedShortcut pl_builtin_shortcuts[] = {
     NAMED(len),     NAMED(isinstance), NAMED(abs),     NAMED(min),  NAMED(max),  NAMED(divmod), NAMED(ord), NAMED(chr),
     NAMED(getattr), NAMED(hasattr),    NAMED(setattr), NAMED(iter), NAMED(next), NAMED(repr),   NAMED(sum),
-    NAMED(round),   NAMED(hash),       {NULL, NULL},
+    NAMED(round),   NAMED(hash),       NAMED(pow),     {NULL, NULL},
 };
 
 PyObject *pl_to_int(PyObject *value) {
@@ -144,6 +167,16 @@ PyObject *pl_to_str(PyObject *value) {
     return PyLong_CheckExact(value) ? pl_str_of_int(value) : PyObject_Str(value);
 }
 
+static PyObject *list_of_range(PlRangeLayout *range) {
+    if (!pl_is_short(range->start) || !pl_is_short(range->step) || !pl_is_short(range->length)) return PL_DECLINED;
+    int64_t start = pl_short_value(range->start), step = pl_short_value(range->step);
+    PyObject *list = PyList_New(pl_short_value(range->length));
+    for (Py_ssize_t i = 0; list != NULL && i < Py_SIZE(list); i++) {
+        if ((PL_LIST_ITEMS(list)[i] = pl_box_int(start + i * step)) == NULL) Py_CLEAR(list);
+    }
+    return list;
+}
+
 PyObject *pl_call_builtin_type(PyTypeObject *type, PyObject **args, Py_ssize_t count) {
     if (count == 1) {
         PyObject *value = args[0];
@@ -155,6 +188,7 @@ PyObject *pl_call_builtin_type(PyTypeObject *type, PyObject **args, Py_ssize_t c
             return pl_copy_to_tuple(((PyListObject *)value)->ob_item, Py_SIZE(value));
         }
         if (type == &PyList_Type && (PyList_CheckExact(value) || PyTuple_CheckExact(value))) return pl_copy_to_list(value, 0, Py_SIZE(value));
+        if (type == &PyList_Type && PyRange_Check(value)) return list_of_range((PlRangeLayout *)value);
         if (type == &PyFloat_Type && pl_is_short(value)) return pl_box_float((double)pl_short_value(value));
     }
     return type->tp_vectorcall != NULL ? type->tp_vectorcall((PyObject *)type, args, count, NULL) : PL_DECLINED;

@@ -288,7 +288,8 @@ PL_FAST PyObject *construct(PyThreadState *ts, PyTypeObject *type, PyObject *key
     } else {
         PyObject *new_ = ((PlWrapperLayout *)known->new_)->callable;
         if (new_ == NULL) return PL_DECLINED;
-        object = call_prefixed(ts, new_, (PyObject *)type, keywords, args, count);
+        object = PyFunction_Check(new_) && type->tp_flags & Py_TPFLAGS_TUPLE_SUBCLASS ? pl_new_named_tuple(ts, type, new_, keywords, args, count) : PL_DECLINED;
+        if (object == PL_DECLINED) object = call_prefixed(ts, new_, (PyObject *)type, keywords, args, count);
     }
     if (object == NULL || !PyObject_TypeCheck(object, type)) return object;
     if (initialise(ts, object, keywords, args, count) == 0) return object;

@@ -94,7 +94,13 @@ PL_FAST int is_simple(PyObject *object) { return pl_is_text(object) || PyLong_Ch
 PL_APART static int sequence_contains(PyObject *container, PyObject *item) {
     PyObject **items = pl_sequence_items(container);
     int simple = is_simple(item);
-    for (Py_ssize_t i = 0; i < Py_SIZE(container); i++) {
+    Py_ssize_t i = 0;
+    if (pl_is_short(item)) {
+        for (int64_t wanted = pl_short_value(item); i < Py_SIZE(container) && pl_is_short(items[i]); i++) {
+            if (pl_short_value(items[i]) == wanted) return 1;
+        }
+    }
+    for (; i < Py_SIZE(container); i++) {
         PyObject *other = items[i];
         if (other == item) return 1;
         if (!simple || !is_simple(other)) return PySequence_Contains(container, item);

@@ -6,7 +6,7 @@ struct PlBuiltins pl_builtins;
 struct _gc_runtime_state *pl_collector;
 PyObject *pl_special_names[PL_SPECIAL_COUNT];
 PyObject *pl_latin1[256];
-PyObject *pl_empty_tuple, *pl_empty_text, *pl_object_new, *pl_dict_getitem, *pl_dict_setitem;
+PyObject *pl_empty_tuple, *pl_empty_text, *pl_object_new, *pl_tuple_new, *pl_dict_getitem, *pl_dict_setitem;
 
 /* The interpreter numbers keys upwards, and does not export its counter. Ours
    goes down from the top, and every compiled module must share it. */
@@ -61,6 +61,7 @@ PL_RARE int pl_objects_init(void) {
     if (share_keys_version(interpreter) < 0 || find_builtins(interpreter) < 0 || make_texts() < 0) return -1;
     if ((pl_empty_tuple = PyTuple_New(0)) == NULL) return -1;
     pl_object_new = Py_XNewRef(_PyType_Lookup(&PyBaseObject_Type, PL_SPECIAL(new)));
+    pl_tuple_new = Py_XNewRef(_PyType_Lookup(&PyTuple_Type, PL_SPECIAL(new)));
     pl_dict_getitem = Py_XNewRef(_PyType_Lookup(&PyDict_Type, PL_SPECIAL(getitem)));
     pl_dict_setitem = Py_XNewRef(_PyType_Lookup(&PyDict_Type, PL_SPECIAL(setitem)));
     if (pl_pools_init(interpreter) < 0 || pl_shortcuts_init() < 0 || pl_type_tests_init() < 0) return -1;

@@ -39,6 +39,20 @@ typedef struct {
     PyObject *sequence;
 } PlSequenceIterator;
 
+/* An iterator over a dict's keys, values or items. `dict` is null at the end. */
+typedef struct {
+    PyObject_HEAD
+    PyObject *dict;
+    Py_ssize_t size, position;
+    PyObject *pair;
+    Py_ssize_t left;
+} PlDictIterator;
+
+typedef struct {
+    PyObject_HEAD
+    PyObject *start, *stop, *step, *length;
+} PlRangeLayout;
+
 /* The leading fields of a property. */
 typedef struct {
     PyObject_HEAD

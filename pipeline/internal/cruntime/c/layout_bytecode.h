@@ -27,3 +27,11 @@ static inline int pl_returns_none(PyCodeObject *code, const uint8_t *next, const
 #endif
     return next[0] == LOAD_CONST && PyTuple_GET_ITEM(code->co_consts, next[1]) == Py_None;
 }
+
+static inline int pl_prepares_call(int operation) {
+#ifdef PRECALL
+    return operation == PRECALL;
+#else
+    return 0;
+#endif
+}

@@ -13,16 +13,28 @@ PyObject *pl_list_pop(PyObject *self, PyObject **args, Py_ssize_t count) {
     PyListObject *list = (PyListObject *)self;
     Py_ssize_t last = Py_SIZE(self) - 1;
     if (last < 0 || (last < list->allocated / 2 && list->allocated > 8)) return PL_DECLINED;
-    if (count > 1 || (count == 1 && !(pl_is_short(args[0]) && pl_short_value(args[0]) == -1))) return PL_DECLINED;
+    int64_t index = last;
+    if (count > 1 || (count == 1 && !(pl_is_short(args[0]) && pl_index(pl_short_value(args[0]), last + 1, &index)))) return PL_DECLINED;
+    PyObject *item = list->ob_item[index];
+    if (index < last) memmove(list->ob_item + index, list->ob_item + index + 1, (last - index) * sizeof item);
     Py_SET_SIZE(list, last);
-    return list->ob_item[last];
+    return item;
+}
+
+SHORTCUT(list_insert) {
+    Py_ssize_t index, size = Py_SIZE(self);
+    if (count != 2 || args[0] == Py_None || !pl_clip_bound(args[0], 0, size, &index)) return PL_DECLINED;
+    if (pl_list_append(self, pl_retained(args[1])) < 0) return NULL;
+    memmove(PL_LIST_ITEMS(self) + index + 1, PL_LIST_ITEMS(self) + index, (size - index) * sizeof(PyObject *));
+    PL_LIST_ITEMS(self)[index] = args[1];
+    return pl_retained(Py_None);
 }
 
 static PyObject *list_copy(PyObject *self, PyObject **Py_UNUSED(args), Py_ssize_t count) {
     return count == 0 && PyList_CheckExact(self) ? pl_copy_to_list(self, 0, Py_SIZE(self)) : PL_DECLINED;
 }
 
-const PlNamedShortcut pl_list_shortcuts[] = {{"copy", list_copy}, {"append", list_append}, {"pop", pl_list_pop}, {NULL, NULL}};
+const PlNamedShortcut pl_list_shortcuts[] = {{"copy", list_copy}, {"append", list_append}, {"insert", list_insert}, {"pop", pl_list_pop}, {NULL, NULL}};
 
 SHORTCUT(dict_get) {
     PyObject **place = count == 1 || count == 2 ? pl_dict_find(self, args[0]) : PL_UNSURE;
@@ -188,7 +200,8 @@ SHORTCUT(str_split) {
 
 PL_FAST PyObject *swap_case_where(PyObject *self, Py_ssize_t count, int (*chosen)(Py_UCS1)) {
     Span whole;
-    if (count != 0 || !span_of(self, 1, &whole) || whole.size < 2 || whole.size >= PL_POOLED_TEXTS) return PL_DECLINED;
+    if (count != 0 || !span_of(self, 1, &whole) || whole.size == 0 || whole.size >= PL_POOLED_TEXTS) return PL_DECLINED;
+    if (whole.size == 1) return pl_char(whole.bytes[0] ^ (chosen(whole.bytes[0]) ? 0x20 : 0));
     PyObject *text = pl_blank_ascii(whole.size);
     for (Py_ssize_t i = 0; text != NULL && i < whole.size; i++) pl_ascii(text)[i] = whole.bytes[i] ^ (chosen(whole.bytes[i]) ? 0x20 : 0);
     return text;

@@ -3,8 +3,8 @@
 
 extern PyObject *pl_empty_tuple, *pl_empty_text;
 
-/* object.__new__, dict.__getitem__ and dict.__setitem__ */
-extern PyObject *pl_object_new, *pl_dict_getitem, *pl_dict_setitem;
+/* object.__new__, tuple.__new__, dict.__getitem__ and dict.__setitem__ */
+extern PyObject *pl_object_new, *pl_tuple_new, *pl_dict_getitem, *pl_dict_setitem;
 /* object.__class__ */
 extern PyObject *pl_class_getter;
 
@@ -86,6 +86,9 @@ PyObject *pl_format_with(PyObject *value, PyObject *spec);
 
 /* Does to a new, empty instance what an interpreted __init__ would, or returns 0 if that has to run. It borrows everything. */
 int pl_fill_record(PyThreadState *ts, PyObject *object, PyObject *init, PyObject *keywords, PyObject **args, Py_ssize_t count);
+
+/* Does what the interpreted __new__ of a subclass of tuple would, if that only packs its arguments. It borrows everything, and may decline. */
+PyObject *pl_new_named_tuple(PyThreadState *ts, PyTypeObject *type, PyObject *new_, PyObject *keywords, PyObject **args, Py_ssize_t count);
 
 /* A list of some items of an exact list or tuple. */
 PyObject *pl_copy_to_list(PyObject *sequence, Py_ssize_t start, Py_ssize_t count);

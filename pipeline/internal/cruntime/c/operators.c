@@ -212,6 +212,14 @@ PL_APART static PyObject *add_sequences(PyObject *a, PyObject *b) {
     return sum;
 }
 
+/* [item] * count */
+PL_APART static PyObject *repeat_item(PyObject *single, Py_ssize_t count) {
+    if (count < 1 || count > PL_POOLED_ITEMS || pl_pools.lists.top == NULL) return PyList_Type.tp_as_sequence->sq_repeat(single, count);
+    PyObject *list = pl_blank_list(count);
+    for (Py_ssize_t i = 0; list != NULL && i < count; i++) PL_LIST_ITEMS(list)[i] = pl_retained(PL_LIST_ITEMS(single)[0]);
+    return list;
+}
+
 PL_FAST PyObject *on_others(Operator operator, int in_place, PyObject *a, PyObject *b) {
     if (PyLong_CheckExact(a) && PyLong_CheckExact(b)) {
         PlHuge x, y;
@@ -227,6 +235,7 @@ PL_FAST PyObject *on_others(Operator operator, int in_place, PyObject *a, PyObje
         binaryfunc slot = number_slot(&PyFloat_Type, operator_facts[operator].slot);
         if (slot != NULL) return slot(a, b);
     }
+    if (operator == OP_MUL && !in_place && PyList_CheckExact(a) && Py_SIZE(a) == 1 && pl_is_short(b)) return repeat_item(a, pl_short_value(b));
     if (operator == OP_MUL && pl_is_text(a) && pl_is_short(b)) return PyUnicode_Type.tp_as_sequence->sq_repeat(a, pl_short_value(b));
     return PL_DECLINED;
 }

@@ -1,5 +1,5 @@
-/* Classes whose interpreted __init__ only stores its parameters, as that of a
-   dataclass does. Their instances are filled in without running it. */
+/* Classes whose interpreted __init__ only stores its parameters, as that of a dataclass
+   does, and named tuples. Their instances are filled in without running that code. */
 #include "pleach.h"
 #include "objects_private.h"
 
@@ -51,8 +51,25 @@ static int read_bytecode(Record *record, PyTypeObject *type, PyCodeObject *code,
     return 0;
 }
 
+/* Accepts `return name(first, (all the other parameters))`. */
+static int only_packs(PyCodeObject *code, const uint8_t *next, const uint8_t *end) {
+    int loaded = 0, steps = 0;
+    for (; next < end; next += 2) {
+        int operation = next[0], argument = next[1], loads = pl_locals_loaded_by(operation);
+        if (operation == CACHE || operation == RESUME || pl_prepares_call(operation)) continue;
+        if (loads > 0 && steps == 1 && argument == (loads == 2 ? loaded * 16 + loaded + 1 : loaded)) {
+            loaded += loads;
+            continue;
+        }
+        const int expected[][2] = {{LOAD_GLOBAL, 1}, {BUILD_TUPLE, code->co_argcount - 1}, {CALL, 2}, {RETURN_VALUE, argument}};
+        if (steps == 4 || operation != expected[steps][0] || argument != expected[steps][1]) return 0;
+        steps++;
+    }
+    return steps == 4 && loaded == code->co_argcount;
+}
+
 /* The shared keys of a class are filled by its first instance, so the first attempt may come too early. */
-PL_RARE static void study(Record *record, PyTypeObject *type, PyCodeObject *code) {
+PL_RARE static void study(Record *record, PyTypeObject *type, PyCodeObject *code, int is_tuple) {
     record->attempts_left--;
     record->field_count = 0;
     int unusual = CO_VARARGS | CO_VARKEYWORDS | CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR;
@@ -61,7 +78,7 @@ PL_RARE static void study(Record *record, PyTypeObject *type, PyCodeObject *code
     PyObject *bytes = PyCode_GetCode(code);
     if (bytes == NULL) return PyErr_Clear();
     const uint8_t *start = (const uint8_t *)PyBytes_AS_STRING(bytes);
-    record->is_ready = read_bytecode(record, type, code, start, start + Py_SIZE(bytes));
+    record->is_ready = is_tuple ? only_packs(code, start, start + Py_SIZE(bytes)) : read_bytecode(record, type, code, start, start + Py_SIZE(bytes));
     Py_DECREF(bytes);
 }
 
@@ -82,20 +99,42 @@ PL_FAST int bind(PyFunctionObject *init, PyObject *keywords, PyObject **args, Py
     return used == named;
 }
 
-int pl_fill_record(PyThreadState *ts, PyObject *object, PyObject *init, PyObject *keywords, PyObject **args, Py_ssize_t count) {
-    PyTypeObject *type = Py_TYPE(object);
+/* What is known of the function that fills a class's instances, or null if that has to run. */
+PL_FAST Record *ready_record(PyThreadState *ts, PyTypeObject *type, PyObject *function, int is_tuple) {
     Record *record = &records[type->tp_version_tag % RECORDS];
-    PyObject *code = PyFunction_GET_CODE(init), *bound[MAX_FIELDS];
+    PyObject *code = PyFunction_GET_CODE(function);
     if (pl_unlikely(record->key != pl_route_key(type, 1) || record->code != code)) {
         /* What a collision throws out may run code as it is freed. */
         PyObject *old = record->code;
         *record = (Record){.key = pl_route_key(type, 1), .code = pl_retained(code), .attempts_left = 2};
         pl_xrelease(old);
-        return 0;
+        return NULL;
     }
-    if (!record->is_ready && record->attempts_left > 0) study(record, type, (PyCodeObject *)code);
-    if (!record->is_ready || ts->c_tracefunc != NULL || ts->c_profilefunc != NULL) return 0;
-    if (!bind((PyFunctionObject *)init, keywords, args, count, bound)) return 0;
+    if (!record->is_ready && record->attempts_left > 0) study(record, type, (PyCodeObject *)code, is_tuple);
+    return record->is_ready && ts->c_tracefunc == NULL && ts->c_profilefunc == NULL ? record : NULL;
+}
+
+PyObject *pl_new_named_tuple(PyThreadState *ts, PyTypeObject *type, PyObject *new_, PyObject *keywords, PyObject **args, Py_ssize_t count) {
+    PyObject *bound[MAX_FIELDS];
+    if (type->tp_init != PyBaseObject_Type.tp_init || type->tp_basicsize != PyTuple_Type.tp_basicsize) return PL_DECLINED;
+    if (ready_record(ts, type, new_, 1) == NULL || !bind((PyFunctionObject *)new_, keywords, args, count, bound)) return PL_DECLINED;
+    PyCodeObject *code = (PyCodeObject *)PyFunction_GET_CODE(new_);
+    PyObject **callee = pl_dict_find(PyFunction_GET_GLOBALS(new_), PyTuple_GET_ITEM(code->co_names, 0));
+    Py_ssize_t size = code->co_argcount - 1;
+    /* A default is borrowed from the function, which a collection could change. */
+    if (!pl_was_found(callee) || *callee != pl_tuple_new || count != size || size == 0) return PL_DECLINED;
+    PyObject *tuple = type->tp_alloc(type, size);
+    if (tuple == NULL) return NULL;
+    pl_forget_tuple_hash(tuple);
+    pl_copy_retained(PL_TUPLE_ITEMS(tuple), bound + 1, size);
+    return tuple;
+}
+
+int pl_fill_record(PyThreadState *ts, PyObject *object, PyObject *init, PyObject *keywords, PyObject **args, Py_ssize_t count) {
+    PyTypeObject *type = Py_TYPE(object);
+    PyObject *bound[MAX_FIELDS];
+    Record *record = ready_record(ts, type, init, 0);
+    if (record == NULL || !bind((PyFunctionObject *)init, keywords, args, count, bound)) return 0;
     if (pl_type_has_values(type) && pl_inline_values(object) == NULL) return 0;
     for (int i = 0; i < record->field_count; i++) {
         PyObject *value = pl_retained(bound[record->fields[i].parameter]);

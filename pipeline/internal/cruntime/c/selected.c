@@ -49,6 +49,13 @@ PyObject *pl_call_id(PyThreadState *ts, PyObject *callee, PyObject *a) {
     return after_releasing(a, pl_new_int((int64_t)(uintptr_t)a));
 }
 
+PyObject *pl_call_next(PyThreadState *ts, PyObject *callee, PyObject *a) {
+    if (!pl_is_generator(a) || !take_builtin(callee, PL_BUILTIN(next))) return pl_call1(ts, callee, a);
+    PyObject *item = pl_generator_step(ts, (PlGenerator *)a, 1);
+    if (item == NULL && !PyErr_Occurred()) PyErr_SetNone(PyExc_StopIteration);
+    return after_releasing(a, item);
+}
+
 /* Gives the second if it is better and otherwise the first, and releases the other. */
 PL_FAST PyObject *choose(PyObject *a, PyObject *b, int better) {
     if (better > 0) return after_releasing(a, b);

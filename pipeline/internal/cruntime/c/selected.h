@@ -19,6 +19,7 @@ PyObject *pl_call_str(PyThreadState *ts, PyObject *callee, PyObject *a);
 PyObject *pl_call_abs(PyThreadState *ts, PyObject *callee, PyObject *a);
 PyObject *pl_call_ord(PyThreadState *ts, PyObject *callee, PyObject *a);
 PyObject *pl_call_id(PyThreadState *ts, PyObject *callee, PyObject *a);
+PyObject *pl_call_next(PyThreadState *ts, PyObject *callee, PyObject *a);
 PyObject *pl_call_min(PyThreadState *ts, PyObject *callee, PyObject *a, PyObject *b);
 PyObject *pl_call_max(PyThreadState *ts, PyObject *callee, PyObject *a, PyObject *b);
 PyObject *pl_call_divmod(PyThreadState *ts, PyObject *callee, PyObject *a, PyObject *b);

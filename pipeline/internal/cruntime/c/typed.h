@@ -64,6 +64,11 @@ PL_FAST PyObject *pl_default(PyObject *tuple, Py_ssize_t from_end) {
     return defaults->ob_item[defaults->ob_base.ob_size - from_end];
 }
 
+PL_FAST PyObject *pl_keyword_default(PyObject *dict, PyObject *name) {
+    PyObject **place = dict == NULL ? NULL : pl_dict_find(dict, name);
+    return pl_likely(place != NULL && place != PL_UNSURE) ? *place : NULL;
+}
+
 /* The first words of a frame whose function has two versions. */
 enum { PL_TURNS_LEFT, PL_PATIENCE };
 

@@ -19,6 +19,8 @@
      W j   push a wide int or a complex number, from two words
      r R   push a range or its iterator, from three words
      q v e replace the top with its iterator, a reversed one or an enumerate, at the next word
+     K V I replace a dict with an iterator of its keys, values or items, from three words
+     o     pop a name, and replace the top with what its method of that name gives
      a     pop a name, and replace the top with the method of its type
      x     replace a class with a new instance
      .     pop a value and a name, and set them on the top
@@ -71,7 +73,7 @@ static PyObject *make(Cook *cook, unsigned char step) {
         cook->word += 2;
         return step == 'W' ? pl_new_wide(parts[0].i, parts[1].i) : pl_new_complex(parts[0].f, parts[1].f);
     }
-    Py_ssize_t count = step == 't' || step == 'z' ? (Py_ssize_t)read_number(cook) : step == 'a' ? 2 : 1;
+    Py_ssize_t count = step == 't' || step == 'z' ? (Py_ssize_t)read_number(cook) : step == 'a' || step == 'o' ? 2 : 1;
     cook->top -= count;
     PyObject **operands = &cook->top[1].o, *made;
     switch (step) {
@@ -80,6 +82,14 @@ static PyObject *make(Cook *cook, unsigned char step) {
     case 'q': made = pl_new_sequence_iterator(operands[0], next_int(cook)); break;
     case 'v': made = pl_new_reversed_iterator(operands[0], next_int(cook)); break;
     case 'e': made = pl_new_enumerate(operands[0], next_int(cook)); break;
+    case 'K':
+    case 'V':
+    case 'I': {
+        int64_t position = next_int(cook), left = next_int(cook), size = next_int(cook);
+        made = pl_new_dict_iterator(operands[0], step == 'K' ? PL_OF_KEYS : step == 'V' ? PL_OF_VALUES : PL_OF_ITEMS, position, left, size);
+        break;
+    }
+    case 'o': made = PyObject_CallMethodNoArgs(operands[0], operands[1]); break;
     case 'a': made = pl_retained(_PyType_Lookup(Py_TYPE(operands[0]), operands[1])); break;
     default: made = pl_new_instance((PyTypeObject *)operands[0]);
     }

@@ -46,6 +46,17 @@ PyObject *pl_new_reversed_iterator(PyObject *sequence, int64_t index) {
     return at_index(PyObject_CallOneArg((PyObject *)&PyReversed_Type, sequence), index);
 }
 
+PyObject *pl_new_dict_iterator(PyObject *dict, PlIteratorKind kind, int64_t position, int64_t left, int64_t size) {
+    PyObject *view = PyObject_CallMethod(dict, kind == PL_OF_KEYS ? "keys" : kind == PL_OF_VALUES ? "values" : "items", NULL);
+    PlDictIterator *iterator = view == NULL ? NULL : (PlDictIterator *)PyObject_GetIter(view);
+    pl_xdrop(view);
+    if (iterator == NULL) return NULL;
+    iterator->position = position;
+    iterator->left = left;
+    iterator->size = size;
+    return (PyObject *)iterator;
+}
+
 /* An iterator has been asked for once already, so it is put in place of a stand-in rather than passed. */
 PyObject *pl_new_enumerate(PyObject *iterator, int64_t count) {
     PyObject *made = PyObject_CallFunction((PyObject *)&PyEnum_Type, "()L", (long long)count);
@@ -74,6 +85,9 @@ int pl_is_own_iterator(PyObject *iterator, PlIteratorKind kind, Py_ssize_t parts
     if (Py_REFCNT(iterator) != 1) return 0;
     PyTypeObject *type = Py_TYPE(iterator);
     switch (kind) {
+    case PL_OF_KEYS: return type == &PyDictIterKey_Type;
+    case PL_OF_VALUES: return type == &PyDictIterValue_Type;
+    case PL_OF_ITEMS: return type == &PyDictIterItem_Type;
     case PL_OF_RANGE: return type == &PyRangeIter_Type;
     case PL_OF_SEQUENCE: return is_sequence_iterator(type) && ((PlSequenceIterator *)iterator)->index >= 0;
     case PL_REVERSED: return type == &PyListRevIter_Type || type == &PyReversed_Type;
@@ -83,11 +97,17 @@ int pl_is_own_iterator(PyObject *iterator, PlIteratorKind kind, Py_ssize_t parts
 }
 
 PyObject *pl_iterator_object(PyObject *iterator, PlIteratorKind kind, Py_ssize_t part) {
+    if (kind <= PL_OF_ITEMS) return ((PlDictIterator *)iterator)->dict;
     if (kind == PL_ZIP) return PyTuple_GET_ITEM(((ZipLayout *)iterator)->iterators, part);
     return kind == PL_ENUMERATE ? ((EnumerateLayout *)iterator)->iterator : ((PlSequenceIterator *)iterator)->sequence;
 }
 
 int pl_iterator_number(PyObject *iterator, PlIteratorKind kind, Py_ssize_t part, int64_t *number) {
+    if (kind <= PL_OF_ITEMS) {
+        PlDictIterator *state = (PlDictIterator *)iterator;
+        *number = part == 1 ? state->position : part == 2 ? state->left : state->size;
+        return 1;
+    }
     if (kind != PL_OF_RANGE) {
         *number = kind == PL_ENUMERATE ? ((EnumerateLayout *)iterator)->count : ((PlSequenceIterator *)iterator)->index;
         return *number < PL_RANGE_LIMIT;

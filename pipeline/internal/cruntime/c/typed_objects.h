@@ -117,18 +117,40 @@ PL_FAST PyObject *pl_list_pop_last(PyObject *object) {
     return list->ob_item[--list->ob_base.ob_size];
 }
 
+/* Whether a dict has its own table, and the size that it had when an iteration began. */
+PL_FAST int pl_dict_is_steady(PyObject *dict, int64_t size) {
+    return pl_likely(((PyDictObject *)dict)->ma_used == size && ((PyDictObject *)dict)->ma_values == NULL);
+}
+
+/* The key and the value at a position of such a dict. In both kinds of entry they come last. */
+PL_FAST PyObject **pl_entry_at(PyObject *dict, int64_t position) {
+    PyDictKeysObject *keys = pl_dict_keys(dict);
+    int is_general = keys->dk_kind == DICT_KEYS_GENERAL;
+    return (PyObject **)pl_keys_entries(keys) + position * (2 + is_general) + is_general;
+}
+
+/* The first position from one on that is in use, or -1. */
+PL_FAST int64_t pl_next_entry(PyObject *dict, int64_t position) {
+    for (; position < pl_dict_keys(dict)->dk_nentries; position++) {
+        if (pl_likely(pl_entry_at(dict, position)[1] != NULL)) return position;
+    }
+    return -1;
+}
+
+typedef enum { PL_OF_KEYS, PL_OF_VALUES, PL_OF_ITEMS, PL_OF_RANGE, PL_OF_SEQUENCE, PL_REVERSED, PL_ENUMERATE, PL_ZIP } PlIteratorKind;
+
 /* These make the objects that typed code has done without. A range's numbers are within PL_RANGE_LIMIT. */
 #define PL_RANGE_LIMIT (INT64_C(1) << 62)
 PyObject *pl_new_range(int64_t start, int64_t stop, int64_t step);
 PyObject *pl_new_range_iterator(int64_t start, int64_t stop, int64_t step);
 PyObject *pl_new_sequence_iterator(PyObject *sequence, int64_t index);
 PyObject *pl_new_reversed_iterator(PyObject *sequence, int64_t index);
+PyObject *pl_new_dict_iterator(PyObject *dict, PlIteratorKind kind, int64_t position, int64_t left, int64_t size);
 PyObject *pl_new_enumerate(PyObject *iterator, int64_t count);
 PyObject *pl_new_zip(PyObject **iterators, Py_ssize_t count);
 
 /* The way back: a borrowed part of an iterator that nothing else refers to, or
    null. The parts are in the order of the arguments above. */
-typedef enum { PL_OF_RANGE, PL_OF_SEQUENCE, PL_REVERSED, PL_ENUMERATE, PL_ZIP } PlIteratorKind;
 int pl_is_own_iterator(PyObject *iterator, PlIteratorKind kind, Py_ssize_t parts);
 PyObject *pl_iterator_object(PyObject *iterator, PlIteratorKind kind, Py_ssize_t part);
 int pl_iterator_number(PyObject *iterator, PlIteratorKind kind, Py_ssize_t part, int64_t *number);
@@ -225,4 +247,9 @@ PL_FAST int pl_left_goes_first(PyObject *left_type, PyObject *right_type) {
 /* The getter of a plain property, or null. */
 PL_FAST PyObject *pl_getter(PyObject *member) {
     return pl_likely(Py_IS_TYPE(member, &PyProperty_Type)) ? ((PlPropertyLayout *)member)->getter : NULL;
+}
+
+/* The function inside a staticmethod or a classmethod, or null. */
+PL_FAST PyObject *pl_unwrapped(PyObject *member, PyTypeObject *wrapper) {
+    return pl_likely(Py_IS_TYPE(member, wrapper)) ? ((PlWrapperLayout *)member)->callable : NULL;
 }
