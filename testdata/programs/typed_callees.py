@@ -75,6 +75,37 @@ for change, undo in (
     run(undo)
 
 
+class Link:
+    def __init__(self, rest):
+        self.rest = rest
+
+    def __del__(self):
+        print("unlinked")
+
+
+def depth(link, spare):
+    if link is None:
+        return 0
+    return 1 + depth(link.rest, Link(None))
+
+
+def halvings(n):
+    return n if n <= 1 else halvings(n // 2) + 1
+
+
+def base_cases(change):
+    results = []
+    for turn in range(4):
+        results.append((halvings(turn), halvings(turn * 2**61), depth(None, Link(None)), depth(Link(None), None)))
+        print("turn", turn)
+        if turn == 1:
+            run(change)
+    return results
+
+
+print(attempt("base_cases", ""), attempt("base_cases", "halvings.__code__ = (lambda n: 'replaced').__code__"))
+
+
 def spoil(table, odd):
     table.update(odd)
 

@@ -36,6 +36,9 @@ type builder struct {
 	// inlining is the state of an attempt to inline.
 	mayInline, gaveUp bool
 	inlineBudget      int
+	// peeling limits it to a function's first tests, and unpeeled has the paths that go beyond them.
+	peeling  bool
+	unpeeled []*path
 
 	handovers            map[*ir.Block]*checkpoint
 	optional             map[*ir.Handover][]int
@@ -100,6 +103,10 @@ func (b *builder) walk(s *source) (returned []*path) {
 			b.here, b.handler = place{block, 0}, nil
 		}
 		if len(paths) == 0 {
+			continue
+		}
+		if b.peeling && !s.onlyTests(block) {
+			b.unpeeled = append(b.unpeeled, paths...)
 			continue
 		}
 		b.meetAt(block, paths)

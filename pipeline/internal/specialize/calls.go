@@ -110,11 +110,14 @@ func (b *builder) callKnown(op *ir.Op, callee *value, target *source, args argum
 	switch {
 	case ok && b.canInline(target):
 		return b.answer(op, b.inline(target, b.object(callee), params))
-	case op.Prim == ir.CallMethod:
+	case op.Prim == ir.CallMethod && (!ok || target.isHook() || len(args.values) == 0 || !isHomeMade(args.values[0])):
 		// A subclass from elsewhere may override it.
 		return !b.isInlining() && b.callAnyOf(op, present(callee.hint))
 	case ok && !b.isInlining() && target.takesDirectly(params):
 		b.emit(require, b.isCodeOf(b.object(callee), target))
+		if b.mayPeel(target, params) {
+			return b.callUnlessBaseCase(op, target, params)
+		}
 		return b.callDirectly(op, callee, target, params)
 	}
 	return false

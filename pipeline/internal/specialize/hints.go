@@ -68,3 +68,6 @@ func classesOf(hint *facts.Type) (classes []*facts.Class) {
 	}
 	return classes
 }
+
+// isHomeMade reports whether the module is likely to have made a value itself.
+func isHomeMade(v *value) bool { return v.hint != nil && !v.hint.Open }

@@ -56,6 +56,10 @@ func (b *builder) inline(target *source, function ir.Value, params []*value) *va
 	if target.readsGlobals() {
 		b.emit(requireNames, function)
 	}
+	return b.runInPlace(target, function, params)
+}
+
+func (b *builder) runInPlace(target *source, function ir.Value, params []*value) *value {
 	frame := activation{source: target, locals: make([]binding, len(target.Locals)), temps: map[ir.Value]*value{}}
 	for slot, v := range params {
 		frame.locals[slot].value = v

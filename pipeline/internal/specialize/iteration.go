@@ -32,7 +32,7 @@ func (b *builder) virtualIterator(v *value) *value {
 		return b.newVirtual(sequenceIterator, v, b.knownInt(0))
 	case k == dictView:
 		return b.dictIterator(iteratorsOfViews[v.names[0]], v.parts[0])
-	case k == dict && isOwnDict(v):
+	case k == dict && isHomeMade(v):
 		return b.dictIterator(keyIterator, v)
 	}
 	return nil

@@ -68,7 +68,7 @@ func (b *builder) callNative(op *ir.Op, name string, args []*value) bool {
 		if b.dictGet(op, owner, args[1], append(slices.Clip(args), b.newNone())[2]) {
 			return true
 		}
-	case owner.kind == dict && len(args) == 1 && iteratorsOfViews[name] != unknown && isOwnDict(owner) && b.following().Prim == ir.GetIter:
+	case owner.kind == dict && len(args) == 1 && iteratorsOfViews[name] != unknown && isHomeMade(owner) && b.following().Prim == ir.GetIter:
 		view := b.newVirtual(dictView, owner)
 		view.names = []string{name}
 		return b.define(op.Out[0], view)

@@ -146,13 +146,11 @@ var (
 	entryPart = pure("entry_part", ir.Object, "pl_entry_at($0, $1)[$2]")
 )
 
-// isOwnDict reports a dict that the module is likely to have made. One from elsewhere may be an instance's, which has no table of its own.
-func isOwnDict(v *value) bool { return v.hint != nil && !v.hint.Open }
-
 func (v *value) hasGuardedStep() bool {
 	return v.kind.isDictIterator() || slices.ContainsFunc(v.parts, (*value).hasGuardedStep)
 }
 
+// dictIterator is for a dict that the module made. One from elsewhere may be an instance's, which has no table of its own.
 func (b *builder) dictIterator(k kind, container *value) *value {
 	size := b.size(container, dict)
 	return b.newVirtual(k, container, b.knownInt(0), size, b.bare(size))
