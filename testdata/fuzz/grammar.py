@@ -23,6 +23,12 @@ VARIABLES = {
     "box": ["box", "crate"],
     "noisy": ["p", "q"],
     "func": ["fn"],
+    "complex": ["z0", "z1"],
+    "word": ["h0", "h1"],
+    "places": ["places"],
+    "tally": ["tally"],
+    "heap": ["heap"],
+    "shape": ["shape", "other"],
 }
 
 SMALL = ["0", "1", "2", "3", "5", "7", "10", "(-1)", "(-2)", "(-5)", "255", "257"]
@@ -47,6 +53,12 @@ LITERALS = {
     "box": ["Box(1, 0.5)", "Box($small, -2.0)", "Box($edge, 3.0)"],
     "noisy": ["Noisy($tag)"],
     "func": ["abs", "(lambda a: a + 1)", "tick"],
+    "complex": ["1j", "0j", "(0.5 - 1.5j)", "(-0.75 + 0.1j)", "complex(-0.0, -0.0)", "complex(2, -0.0)", "(1e308 + 1e308j)", "5e-324j", "complex(INF, 1)"],
+    "word": ["0xCBF29CE484222325", "0x9E3779B97F4A7C15", "0xFFFFFFFFFFFFFFFF", "0x8000000000000000", "88172645463325252", "5381", "0", "1"],
+    "places": ["{}", "{(0, 0): 1, (1, 2): 3, (-1, -2): 4}", "{(r, c): r - c for r in range(3) for c in range(3)}"],
+    "tally": ["collections.Counter()", "collections.Counter([1, 1, 2])", "collections.defaultdict(int)"],
+    "heap": ["[]", "[1, 3, 2, 7]", "[-5, 0, 0, 4, 9]"],
+    "shape": ["Shape(3)", "Square(2)", "Square($small)", "Tile(5)"],
 }
 
 # What a variable of each type may hold instead.
@@ -58,7 +70,7 @@ IMPOSTORS = {
     "ints": ["[1, 2.5, True]", "Shifted([3, 1, 2])", "(1, 2, 3)", "[]", "GL", "[Meddler(1), 2]", "bytearray(b'xy')"],
     "floats": ["[1, 2, 3]", "[Fuzzy(1.0), 2.0]", "(0.5, 1.5)", "{0: 1.5, 1: 2.5}"],
     "grid": ["[[1, 2, 3]] * 3", "[[1.0, 2.0, 3.0], (4.0, 5.0, 6.0), [7.0]]"],
-    "dict": ["{0: 1.5, 1.0: True}", "[0, 1, 2, 3, 4]"],
+    "dict": ["{0: 1.5, 1.0: True}", "[0, 1, 2, 3, 4]", "vars(Vec(1, 2))", "{0: Meddler(1), 1: Meddler(2)}", "collections.OrderedDict({2: 1, 0: 3})"],
     "set": ["frozenset({1})"],
     "pair": ["[1, 2.5]", "(1.5, 2)", "(1, 2.0, 3)", "'ab'"],
     "bytes": ["b'abc'", "[1, 2, 3]"],
@@ -67,6 +79,12 @@ IMPOSTORS = {
     "box": ["Box(1.5, 2)", "Box(True, Fuzzy(1.0))", "Box(Meddler(1), 0.0)", "None"],
     "noisy": ["None", "[Noisy($tag), Noisy($tag)]"],
     "func": ["float", "Odd", "(lambda a, b=2: a * b)"],
+    "complex": ["2", "-0.0", "True", "complex(NAN, 0)", "Fuzzy(1.5)"],
+    "word": ["-1", "-(2 ** 63)", "2 ** 64", "2 ** 127", "2 ** 130 + 5", "True", "Odd(7)", "1.0"],
+    "places": ["{(0.0, 0): 1, (True, 2): 2.5}", "{(0, 0): Meddler(1), 'a': 2}", "collections.defaultdict(int)", "{Span(0, 0): 5}"],
+    "tally": ["{0: 1, 1: 2}", "collections.OrderedDict({1: 2, 0: 1})", "collections.defaultdict(lambda: tick(0.5))"],
+    "heap": ["[0.5, 1, True]", "[NAN, 1.0, 2]", "[Odd(1), Odd(2)]", "Shifted([1, 2])", "[(1, 2), (1, 3)]"],
+    "shape": ["Square(1.5)", "Tile(Odd(2))", "Shape", "None"],
 }
 
 WORDS = {
@@ -78,6 +96,11 @@ WORDS = {
     "divisor": ["2", "3", "7", "8", "1000003", "-1", "-3", "-4", "$edge"],
     "compare": ["<", "<=", "==", "!=", ">", ">="],
     "additive": ["+", "-"],
+    "mask": ["MASK", "MASK", "0xFFFFFFFFFFFFFFFF", "0xFFFFFFFF", "(2 ** 63 - 1)", "(2 ** 128 - 1)"],
+    "modulus": ["PRIME", "(2 ** 61 - 1)", "(2 ** 64)", "18446744073709551557", "1000000007"],
+    "multiplier": ["PRIME", "0x100000001B3", "6364136223846793005", "0xBF58476D1CE4E5B9", "33"],
+    "shift": ["1", "7", "13", "31", "33", "63", "64", "($int & 127)"],
+    "place": ["($int % 3, $int % 3)", "($COUNTER, $small)", "($INT, $INT2)", "($small, $bool, $COUNTER)", "($str, $small)"],
     "bitwise": ["&", "|", "^"],
     "error": ["ArithmeticError", "(LookupError, ValueError)", "TypeError", "Exception", "Exception"],
     "number": ["$int", "$float", "$bool"],
@@ -187,6 +210,42 @@ EXPRESSIONS: dict[str, dict[str, list[str]]] = {
         "int": ["sum(stream($count, $int))", "next(stream($count, $int), -1)", "max(stream(3, $int), default=0)"],
         "ints": ["list(stream($count, $int))[:9]"],
     },
+    "complexes": {
+        "complex": [
+            "($complex $additive $complex)", "($complex * $complex)", "($COMPLEX * $COMPLEX + $complex)", "($complex / $complex)", "(-$complex)",
+            "($complex $additive $number)", "($number $additive $complex)", "($complex * $number)", "($number * $complex)", "($complex / $number)",
+            "($number / $complex)", "complex($number, $number)", "$COMPLEX.conjugate()", "($complex ** 2)", "($complex if $bool else $complex)",
+            "sum(k * $COMPLEX for k in $floats)", "sum(k for k in ($number, $complex, $number, 0.1))",
+        ],
+        "float": ["$complex.real", "$COMPLEX.imag", "abs($complex)", "sum(k * 0.1 for k in range($count))", "sum(k for k in ($number, $float, $number, 0.1))"],
+        "bool": ["(abs($COMPLEX) $compare 2)", "($complex == $complex)", "($complex != $number)", "(not $complex)"],
+    },
+    "hashes": {
+        "word": [
+            "($word * $multiplier & $mask)", "(($word ^ $int) * $multiplier & $mask)", "(($word * $multiplier + $word) % $modulus)", "($word * $word % $modulus)",
+            "($WORD ^ $WORD >> $shift)", "(($WORD ^ $WORD << $shift) & $mask)", "(($WORD << $shift | $WORD >> $shift) & $mask)", "(($word $additive $word) & $mask)",
+            "($word $bitwise $word)", "($word // $modulus)", "(~$word & $mask)", "($word if $bool else $int)", "pow($word, 5, $modulus)", "scramble($word)",
+        ],
+        "int": ["($word >> $shift)", "($word % $divisor)", "($word & 255)", "$WORD.bit_count()", "($word * $multiplier >> 64 & 1023)"],
+        "float": ["(($word >> 11) / 2 ** 53)", "($word / $mask)"],
+        "bool": ["($word $compare $word)", "($word $compare $int)", "(not $word & $mask)"],
+    },
+    "tables": {
+        "int": [
+            "$PLACES.get($place, 0)", "$PLACES[$place]", "$TALLY[$int % 4]", "len($PLACES)", "sum(a * b for a, b in $DICT.items())", "max(k for k in $DICT)",
+            "bisect.bisect_left($HEAP, $number)", "bisect.bisect($ints, $int)", "min($HEAP, default=0)", "max($ints)", "Span($int, $int).stop", "Span(stop=$int, start=1)[0]",
+        ],
+        "bool": ["($place in $PLACES)", "($place not in $SET)", "($int in $TALLY)", "(Span($int, $int) $compare $place)"],
+        "ints": ["list($DICT.values())", "[k for k in $DICT]", "list(range($small, $count, $step))", "$HEAP[::$step]"],
+    },
+    "inheritance": {
+        "int": [
+            "$SHAPE.area()", "$shape.area()", "$SHAPE.grown($int)", "$SHAPE.grown($int, times=$small)", "Shape.double($int)", "Square.double($int)", "$SHAPE.double($int)",
+            "$shape.side", "Shape.area($SHAPE)", "$SHAPE.corners",
+        ],
+        "bool": ["isinstance($shape, Square)", "isinstance($SHAPE, (Tile, int))", "isinstance($any, (str, float))"],
+        "shape": ["Square($int)", "Tile($int)", "Shape.unit()", "Tile.unit()", "$SHAPE.unit()", "($SHAPE if $bool else Square($int))"],
+    },
     "globals": {"int": ["G0", "G0", "G1", "GL[$index]", "len(GL)", "TICKS"], "float": ["GF"]},
     "surprises": {"int": ["rebind('G0', $number)", "note($int)", "Odd($small)"], "float": ["Fuzzy(0.5)"]},
     "finalisers": {"int": ["Noisy($tag).tag", "len([Noisy($tag), $NOISY])"], "noisy": ["($NOISY if $bool else Noisy($tag))"]},
@@ -207,6 +266,11 @@ LOOPS = {
     ],
     "strings": ["for $N, $STR in enumerate($str):\n$body", "for $INT in $BYTES:\n    $N += 1\n$body"],
     "dicts": ["for _, $INT in $DICT.items():\n    $N += 1\n$body", "for $INT in sorted($SET):\n    $N += 1\n$body"],
+    "tables": [
+        "for $INT in $DICT:\n    $N += 1\n$body", "for $INT in $DICT.values():\n    $N += 1\n$body", "for ($INT, _), $INT2 in $PLACES.items():\n    $N += 1\n$body",
+        "for $N, ($INT, $INT2) in enumerate($DICT.items()):\n$body", "for $INT, $INT2 in zip($DICT, $ints):\n    $N += 1\n$body",
+        "for $INT, $INT2 in zip(stream($count, 1), $DICT.values()):\n    $N += 1\n$body", "for $INT in $TALLY.keys():\n    $N += 1\n$body",
+    ],
     "generators": [
         "for $INT in stream($count, $int):\n    $N += 1\n$body", "for $N, $INT in enumerate(k * $INT2 % 999 for k in range($count)):\n$body",
         "for $INT in relay($count):\n    $N += 1\n$body",
@@ -258,6 +322,23 @@ STATEMENTS = {
         "try:\n$block\nfinally:\n$block", "try:\n    $INT += 1\n    $INT2 = $int // ($COUNTER - 2)\n$block\nexcept ZeroDivisionError:\n$block\nfinally:\n$block",
         "with Guard($bool) as $INT:\n$block", "if $when:\n    raise ValueError($small)", "assert $when or $bool, $small",
         "try:\n    if $when:\n        raise KeyError($small)\n$block\nexcept KeyError:\n$block",
+    ],
+    "complexes": ["$COMPLEX = $complex", "$COMPLEX = $complex", "$COMPLEX $additive= $complex", "$COMPLEX *= $number", "$FLOAT = $float", "$COMPLEX, $COMPLEX2 = $complex, $COMPLEX"],
+    "hashes": [
+        "$WORD = $word", "$WORD = $word", "$WORD ^= $int\n$WORD *= $multiplier\n$WORD &= $mask", "$WORD ^= $WORD << $shift & $mask", "$WORD = ($WORD * 31 + $int) % $modulus",
+        "$WORD, $WORD2 = $WORD2, $word", "$INTS[0] = $word", "if $when:\n    rebind('MASK', 255)", "if $when:\n    rebind('PRIME', -7)",
+    ],
+    "tables": [
+        "$PLACES[$place] = $int", "$PLACES[$INT % 3, $COUNTER] = $PLACES.get(($INT % 3, $COUNTER), 0) + $number", "$PLACES[0, 0] += $int", "$PLACES.pop($place, 0)",
+        "if ($INT, $INT2) not in $SET:\n    $SET.add(($INT, $INT2))", "$TALLY[$int % 4] += $int", "if $INT in $DICT:\n    $DICT[$INT] += $number\nelse:\n    $DICT[$INT % 9] = 1",
+        "$INT2 = $DICT.get(1, 0)\n$DICT[1] = $int", "if $when:\n    $DICT[$int % 9] = $DICT.pop($int % 3, 0)", "if $when:\n    $DICT.clear()", "$DICT = $dict",
+        "if len($HEAP) < 14:\n    heapq.heappush($HEAP, $number)", "if $HEAP:\n    $INT = heapq.heappop($HEAP)", "if len($HEAP) < 14:\n    bisect.insort($HEAP, $int)",
+        "$DICT[$STR] = $DICT.get($STR, 1000) + $number", "$INT, $INT2 = Span($int, $int)", "$HEAP[$small:$small] = $ints[:1]\ndel $HEAP[14:]",
+    ],
+    "inheritance": [
+        "$SHAPE = $shape", "$SHAPE = $shape", "$SHAPE.side = $int", "$SHAPE.side $additive= $int", "$INT += $SHAPE.area()", "note($shape)",
+        "if $when:\n    Shape.area = lambda self: 0.5", "if $when:\n    Shape.double = staticmethod(abs)", "if $when:\n    Square.double = classmethod(lambda cls, n: 3)",
+        "if $when:\n    Shape.corners = $number", "if $when:\n    Shape.grown.__kwdefaults__['times'] = $number", "if $when:\n    $SHAPE.__class__ = Tile",
     ],
     "globals": ["G0 $additive= $int", "G1 = $int", "GF *= $float", "GL[0] = $int", "$INT += G0 * $COUNTER"],
     "surprises": [

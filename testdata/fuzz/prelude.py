@@ -1,10 +1,16 @@
+import bisect
 import builtins
+import collections
 import dataclasses
+import heapq
 import math
 import traceback
 
 NAN, INF = float("nan"), float("inf")
 G0, G1, GF, GL, TICKS = 3, -7, 0.5, [1, 2, 3, 4], 0
+MASK = 0xFFFFFFFFFFFFFFFF
+PRIME = 1099511628211
+Span = collections.namedtuple("Span", "start stop")
 
 
 def text(value):
@@ -14,6 +20,8 @@ def text(value):
         return type(value).__name__ + "(" + ", ".join(map(text, value)) + ")"
     if type(value) is dict:
         return "dict " + text(list(value.items()))
+    if type(value) is set:  # the hash of a NaN is its address, so the order may differ
+        return "set " + text(sorted(map(text, value)))
     return repr(value)
 
 
@@ -165,13 +173,61 @@ class Cell:
         return f"Cell({text(getattr(self, 'value', None))})"
 
 
+class Shape:
+    corners = 0
+
+    def __init__(self, side):
+        self.side = side
+
+    def __repr__(self):
+        return type(self).__name__ + text(vars(self))
+
+    def area(self):
+        return self.side * 3 + self.corners
+
+    def grown(self, by, *, times=2):
+        return self.side + by * times
+
+    @staticmethod
+    def double(n):
+        return n + n
+
+    @classmethod
+    def unit(cls):
+        return cls(1)
+
+
+class Square(Shape):
+    corners = 4
+
+    def __init__(self, side):
+        super().__init__(side + 1)
+
+    def area(self):
+        return super().area() - self.side
+
+
+class Framed(Shape):
+    def area(self):
+        return super().area() // 2
+
+
+class Tile(Square, Framed):
+    """Its order puts Framed between Square and the base that Square names."""
+
+
+def scramble(word):
+    word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9 & MASK
+    return word ^ word >> 31
+
+
 def fib(n):
     return n if n < 2 else fib(n - 1) + fib(n - 2)
 
 
 def attempt(case, *args):
     print("==", case.__name__, text(args))
-    names, methods = dict(globals()), dict(vars(Vec))
+    names, members = dict(globals()), {kind: dict(vars(kind)) for kind in (Vec, Shape, Square)}
     try:
         print("  gives", text(case(*args)))
     except Exception as error:
@@ -182,8 +238,10 @@ def attempt(case, *args):
         del globals()[name]
     globals().update(names)
     GL[:] = [1, 2, 3, 4]
-    for name in ("x", "y"):
-        if name in vars(Vec):
-            delattr(Vec, name)
-    for name in ("scale", "__init__", "__add__", "dot", "bump", "size"):
-        setattr(Vec, name, methods[name])
+    Shape.grown.__kwdefaults__["times"] = 2
+    for kind, before in members.items():
+        for name, value in list(vars(kind).items()):
+            if name not in before:
+                delattr(kind, name)
+            elif value is not before[name]:
+                setattr(kind, name, before[name])

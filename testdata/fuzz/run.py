@@ -26,7 +26,8 @@ from shrink import shrink
 
 ORACLE_SECONDS = 2
 COMPILED_SECONDS = 10
-MEMORY_LIMIT = 1 << 30
+ORACLE_BYTES = 1 << 30
+COMPILED_BYTES = 3 << 30
 ADDRESS = re.compile(r" at 0x[0-9a-f]+")
 
 
@@ -34,12 +35,11 @@ class Unfit(Exception):
     """The program fails or runs away when interpreted, so it shows nothing."""
 
 
-def execute(folder: Path, seconds: int, memory: int | None) -> tuple[int, str]:
+def execute(folder: Path, seconds: int, memory: int) -> tuple[int, str]:
     def limit() -> None:
         resource.setrlimit(resource.RLIMIT_CPU, (seconds, seconds))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        if memory:
-            resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
+        resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
 
     done = subprocess.run(
         [sys.executable, "-uBS", "-Wignore", "-c", "import sample"],
@@ -54,7 +54,7 @@ def difference(source: str, args: argparse.Namespace) -> str:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "sample.py").write_text(source, encoding="utf-8")
-        status, want = execute(folder, ORACLE_SECONDS, MEMORY_LIMIT)
+        status, want = execute(folder, ORACLE_SECONDS, ORACLE_BYTES)
         if status != 0 or re.search("MemoryError|RecursionError|Exception ignored", want):
             raise Unfit
         build = [args.pleach, "build", "--python", sys.executable, "--no-cache", f"--cflags={args.cflags}", "sample.py"]
@@ -62,7 +62,7 @@ def difference(source: str, args: argparse.Namespace) -> str:
         if built.returncode != 0:
             return f"unbuilt\n{built.stderr[:1000]}"
         (folder / "sample.py").unlink()  # so that only the compiled module can be imported
-        status, got = execute(folder, COMPILED_SECONDS, None)
+        status, got = execute(folder, COMPILED_SECONDS, COMPILED_BYTES)
     if status != 0:
         return f"died with status {status}\n{got[-600:]}"
     changes = difflib.unified_diff(want.splitlines(), got.splitlines(), "interpreted", "compiled", n=1, lineterm="")
