@@ -59,7 +59,11 @@ func (in *inferrer) noteTypes(classes []*Class) {
 		class.attributes = map[string]*Type{}
 		for name, c := range in.classOf(class).own {
 			class.attributes[name] = in.typeOf(c.values, 0)
+			if len(c.values) > 0 && !slices.Contains(class.Hot, name) && !isSpecial(name) && !class.Member(name).Is(python.FunctionDef) {
+				class.Later = append(class.Later, name)
+			}
 		}
+		slices.Sort(class.Later)
 	}
 }
 

@@ -131,6 +131,8 @@ type Class struct {
 	Foreign bool
 	// Hot lists what __init__ assigns to self, mangled, in order of first assignment.
 	Hot []string
+	// Later lists, sorted, what else the module is likely to assign to instances.
+	Later []string
 	// Slots lists the mangled names in the class's own __slots__.
 	Slots []string
 	// Dataclass marks a class whose __init__ takes Fields, in order. A

@@ -32,6 +32,9 @@ var (
 	// __module__, __qualname__, __classcell__ and the like itself, and returns
 	// the __class__ cell or None.
 	LoadBuildClass = &Prim{Name: "load_build_class", C: "pl_load_build_class(fr)", Result: Object, Fails: IfNull}
+	// ReserveAttributes(class, names) makes room in a new class's instances. The
+	// tuple has the class's name and then the attributes'.
+	ReserveAttributes = &Prim{Name: "reserve_attributes", C: "pl_reserve_attributes($0, $1)"}
 
 	// DeleteAttr(owner, name) and DeleteItem(container, key).
 	DeleteAttr = &Prim{Name: "delete_attr", C: "PyObject_SetAttr($0, $1, NULL)", Fails: IfNegative}

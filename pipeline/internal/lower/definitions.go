@@ -5,6 +5,7 @@ import (
 
 	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/pipeline/internal/ir"
+	"github.com/pleach/pleach/transforms/facts"
 	"github.com/pleach/pleach/transforms/scope"
 )
 
@@ -117,7 +118,12 @@ func (f *frame) class(n *python.Node, firstLine int, genericBase *python.Node) i
 	if genericBase != nil {
 		args = append(args, genericBase)
 	}
-	return f.callValue(n, builder, args, n.List(python.FKeywords))
+	made := f.callValue(n, builder, args, n.List(python.FKeywords))
+	if class := facts.ClassOf(scope.Of(n)); class != nil && len(class.Later) > 0 {
+		names := slices.Concat([]string{class.Scope.QualName}, class.Hot, class.Later)
+		f.op(f.at(n), ir.ReserveAttributes, made, f.fn.Const(f.fn.Module.Constants.Names(names)))
+	}
+	return made
 }
 
 func (l *lowering) classCode(n *python.Node, firstLine int) *code {

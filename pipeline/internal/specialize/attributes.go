@@ -176,9 +176,12 @@ func (b *builder) setAttr(op *ir.Op) bool {
 	}
 	classes := classesOfValue(owner)
 	intercepts := func(class *facts.Class) bool { return definesAny(class, "__setattr__") }
-	// Only __init__ can be expected to set an attribute for the first time.
-	overwrites := len(classes) > 0 && holdsData(owner, name) && b.frame().source.Name != "__init__" &&
-		!slices.ContainsFunc(classes, func(class *facts.Class) bool { return class.Foreign || !slices.Contains(class.Hot, name) })
+	// Only __init__ can be expected to set a hot attribute for the first time.
+	mayLack := func(class *facts.Class) bool {
+		wasRead := b.read[reading{owner.id, name}] != nil && class.Member(name) == nil
+		return class.Foreign || !slices.Contains(class.Hot, name) && !wasRead
+	}
+	overwrites := len(classes) > 0 && holdsData(owner, name) && b.frame().source.Name != "__init__" && !slices.ContainsFunc(classes, mayLack)
 	if number < 0 && !overwrites || slices.ContainsFunc(classes, intercepts) {
 		return false
 	}

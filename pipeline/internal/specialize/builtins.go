@@ -139,6 +139,8 @@ func (b *builder) length(args []*value) *value {
 		return b.knownInt(int64(len(v.parts)))
 	case sizeOf[k] != nil:
 		return b.size(v, k)
+	case arrayItems(v) != unknown:
+		return b.newInt(b.emit(arraySize, b.object(v)), sizes)
 	}
 	object := b.object(args[0])
 	b.runsCode()

@@ -61,6 +61,8 @@ func (b *builder) getItem(op *ir.Op) bool {
 	case k.isSequence() && key.likely() == integer:
 		container = b.readable(container, k)
 		return b.answer(op, b.itemOf(container, b.checkedIndex(container, k, key)))
+	case arrayItems(container) != unknown && key.likely() == integer:
+		return b.answer(op, b.itemOfArray(container, key))
 	case k == dict && isPlainKey(key) && (b.handler == nil || unwindsAtOnce(b.handler)):
 		found := b.valueAt(b.lookUp(container, key), container)
 		b.emit(requirePresent, found)
@@ -74,8 +76,12 @@ func (b *builder) setItem(op *ir.Op) bool {
 	switch k := container.likely(); {
 	case k == dict:
 		return b.replaceEntry(op)
+	case classesOfValue(container) != nil:
+		return b.inlineSpecial(op, "__setitem__", container, key, item)
 	case key.likely() != integer:
 		return false
+	case arrayItems(container) != unknown:
+		return b.storeInArray(container, key, item)
 	case k == list:
 		store := b.prepareStore(item)
 		index := b.checkedIndex(container, k, key)

@@ -19,7 +19,7 @@ func (b *builder) mayRunUserCode(op *ir.Op) bool {
 	switch {
 	case op.Prim == ir.Call || op.Prim == ir.CallMethod:
 		return sole(b.operand(op.Args[0]).hint).Kind != facts.Builtin
-	case op.Prim.Operator == 0 && op.Prim != ir.GetItem && op.Prim != ir.GetAttr:
+	case op.Prim.Operator == 0 && op.Prim != ir.GetItem && op.Prim != ir.SetItem && op.Prim != ir.GetAttr:
 		return false
 	}
 	return slices.ContainsFunc(b.operands(op.Args), func(v *value) bool { return len(classesOfValue(v)) == 1 })
@@ -105,7 +105,14 @@ func (b *builder) specialMethod(name string, args []*value) (target *source, par
 
 func (b *builder) inlineSpecial(op *ir.Op, name string, args ...*value) bool {
 	target, params := b.specialMethod(name, args)
-	return target != nil && b.answer(op, b.inline(target, b.emit(classMember, b.typeOf(args[0]), b.f.Str(name)), params))
+	if target == nil {
+		return false
+	}
+	result := b.inline(target, b.emit(classMember, b.typeOf(args[0]), b.f.Str(name)), params)
+	if len(op.Out) == 0 {
+		return b.saved()
+	}
+	return b.answer(op, result)
 }
 
 func (b *builder) inlineOperator(op *ir.Op, args []*value) bool {

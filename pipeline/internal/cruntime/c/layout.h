@@ -53,6 +53,14 @@ typedef struct {
     PyObject *start, *stop, *step, *length;
 } PlRangeLayout;
 
+/* The start of an array.array. */
+typedef struct {
+    PyObject_VAR_HEAD
+    void *items;
+    Py_ssize_t allocated;
+    const void *description; /* one for each type code */
+} PlArrayLayout;
+
 /* The leading fields of a property. */
 typedef struct {
     PyObject_HEAD

@@ -99,5 +99,6 @@ int pl_is_forgettable(PyObject *object);
 
 #include "typed_numbers.h"
 #include "typed_objects.h"
+#include "typed_arrays.h"
 
 #pragma GCC visibility pop

@@ -172,6 +172,10 @@ typedef struct {
 
 PL_FAST uint64_t pl_shape_key(PyObject *type) { return (uint64_t)((PyTypeObject *)type)->tp_version_tag + 1; }
 
+/* Each new instance leaves its class room for one shared key fewer. An attribute first set after some
+   thirty have been made would move every instance that gets it to a dict, so it is given its key now. */
+void pl_reserve_attributes(PyObject *class_, PyObject *names);
+
 /* Binds the table to a class. `names` is a tuple of the class's name and then the attributes'. */
 int pl_bind_shape(PyObject *type, PyObject *names, PlShapeCache *shape);
 

@@ -37,6 +37,12 @@ static void add_shared_keys(PyTypeObject *type, PyObject *names) {
     if (collecting) PyGC_Enable();
 }
 
+void pl_reserve_attributes(PyObject *class_, PyObject *names) {
+    PyTypeObject *type = (PyTypeObject *)class_;
+    if (!PyType_Check(class_) || !(type->tp_flags & Py_TPFLAGS_HEAPTYPE) || PyTuple_GET_SIZE(names) > PL_SHAPE_FIELDS + 1) return;
+    if (pl_type_has_values(type) && pl_type_version(type) != 0 && is_plain(type)) add_shared_keys(type, names);
+}
+
 /* Makes a class the table's first, and keeps the one that was among those alike. */
 static void put_first(PlShapeCache *shape, uint64_t version, int plain) {
     shape->alike[shape->version % PL_SHAPES_ALIKE] = shape->version * 2 + shape->is_plain;
