@@ -46,7 +46,7 @@ type Compiler struct {
 	headers     string // one digest of all the runtime's
 	sources     []sourceFile
 	objects     []string
-	headerUses  sync.Map // by name, how many compiled files began with it
+	headerUses  sync.Map // of *headerUse, by name
 }
 
 type sourceFile struct{ name, text string }
@@ -90,7 +90,7 @@ func (c *Compiler) Prepare(ctx context.Context) error {
 // Extension compiles one module and links the runtime into it, after [Compiler.Prepare].
 // The module's object is kept in cache, so that an edit which leaves the C alone costs only a link.
 func (c *Compiler) Extension(ctx context.Context, source string, cache *store.Store) ([]byte, error) {
-	object, err := c.compile(ctx, "cc", sourceFile{"generated.c", source}, cache)
+	object, err := c.compile(ctx, "cc", sourceFile{"generated.c", source}, cache, precompileAt)
 	if err != nil {
 		return nil, err
 	}
@@ -134,7 +134,8 @@ func (c *Compiler) compileRuntime(ctx context.Context) ([]string, error) {
 	group.SetLimit(c.Workers)
 	for i, source := range c.sources {
 		group.Go(func() error {
-			object, err := c.compile(ctx, "cc (runtime)", source, c.Cache)
+			// If one of them is not in the cache, the others are unlikely to be.
+			object, err := c.compile(ctx, "cc (runtime)", source, c.Cache, 1)
 			if err != nil {
 				return err
 			}
@@ -146,10 +147,10 @@ func (c *Compiler) compileRuntime(ctx context.Context) ([]string, error) {
 	return objects, group.Wait()
 }
 
-func (c *Compiler) compile(ctx context.Context, stage string, source sourceFile, cache *store.Store) (store.Entry, error) {
+func (c *Compiler) compile(ctx context.Context, stage string, source sourceFile, cache *store.Store, precompileFrom int32) (store.Entry, error) {
 	key := store.NewKey("object", c.ID(), c.headers, source.name, source.text)
 	return cache.Get(key, func() ([]byte, error) {
-		c.precompile(ctx, source)
+		c.noteHeader(ctx, source, precompileFrom)
 		argv := slices.Concat(c.commands.compile, []string{"-I../runtime", "-c", source.name})
 		return c.run(ctx, stage, argv, source, objectName(source.name))
 	})

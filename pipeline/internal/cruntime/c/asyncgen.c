@@ -1,4 +1,5 @@
 /* The awaitables that an asynchronous generator's methods give. */
+#include "pleach.h"
 #include "runtime_private.h"
 
 typedef enum { SEND, THROW, CLOSE } Action;

@@ -2,6 +2,7 @@
 
    Only calls that succeed in the plain way are bound here. Any other goes to an
    ordinary function with the same signature, so the error is CPython's own. */
+#include "pleach.h"
 #include "runtime_private.h"
 
 typedef enum { FAILED = -1, BOUND, UNUSUAL } Binding;

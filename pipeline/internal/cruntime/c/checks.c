@@ -1,4 +1,5 @@
 /* The slow halves of the checks on calls and loops: depth, C stack, signals and threads. */
+#include "pleach.h"
 #include "runtime_private.h"
 
 #include "internal/pycore_ceval.h"

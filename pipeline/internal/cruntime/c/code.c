@@ -12,6 +12,7 @@
    The constant is a handle, and negating it is the one way to call into C that
    is spelt alike in every version. Until its RESUME, the interpreter's own
    frame is hidden from tracebacks and from sys._getframe. */
+#include "pleach.h"
 #include "runtime_private.h"
 
 #include <opcode.h>

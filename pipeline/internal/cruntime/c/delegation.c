@@ -1,4 +1,5 @@
 /* What `yield from`, `await` and `async for` delegate to. */
+#include "pleach.h"
 #include "runtime_private.h"
 
 /* The values of `where`, as in ir/prims_runtime.go. */

@@ -1,4 +1,5 @@
 /* Raising, catching and tracebacks. */
+#include "pleach.h"
 #include "runtime_private.h"
 
 #if PY_MINOR_VERSION >= 12

@@ -1,4 +1,5 @@
 /* Running a call in a frame, and what is left of the frame afterwards. */
+#include "pleach.h"
 #include "runtime_private.h"
 
 #include <alloca.h>

@@ -1,4 +1,5 @@
 /* Making and freeing compiled functions, and how they look from Python. */
+#include "pleach.h"
 #include "runtime_private.h"
 
 #include <structmember.h>

@@ -1,4 +1,5 @@
 /* Making, resuming, closing and freeing generators of all three kinds. */
+#include "pleach.h"
 #include "runtime_private.h"
 
 PL_FAST PlPool *pool_for(Py_ssize_t words) {

@@ -3,6 +3,7 @@
    CPython would find a generator at a fixed distance from a frame that is marked
    as a generator's, and take it for one of its own. So these frames are not marked,
    and the two members of the frame type that look for a generator are wrapped. */
+#include "pleach.h"
 #include "runtime_private.h"
 
 static PlGenerator *generator_of(PyObject *object) {

@@ -1,4 +1,5 @@
 /* How generators, coroutines and asynchronous generators look from Python. */
+#include "pleach.h"
 #include "runtime_private.h"
 
 static PyObject *get_name(PlGenerator *gen, void *unused) {

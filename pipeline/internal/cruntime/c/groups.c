@@ -1,4 +1,5 @@
 /* Exception groups and `except*`. */
+#include "pleach.h"
 #include "runtime_private.h"
 
 static int is_group(PyObject *object) { return PyObject_TypeCheck(object, (PyTypeObject *)PyExc_BaseExceptionGroup); }

@@ -1,4 +1,5 @@
 /* The import statement. */
+#include "pleach.h"
 #include "runtime_private.h"
 
 #if PY_MINOR_VERSION >= 15

@@ -3,6 +3,7 @@
    Programs name CPython's types by example, as in type(lambda: 0), and look a
    value's type up in tables. So each of these types is equal to the one that it
    stands for, has its instances too, and calls it when it is called. */
+#include "pleach.h"
 #include "runtime_private.h"
 
 /* The type that one stands for, or itself if it is any other. */

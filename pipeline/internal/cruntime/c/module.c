@@ -1,4 +1,5 @@
 /* Loading a compiled module. */
+#include "pleach.h"
 #include "runtime_private.h"
 
 #include <marshal.h>

@@ -1,4 +1,5 @@
 /* Names in the namespace of a module or class body. */
+#include "pleach.h"
 #include "runtime_private.h"
 
 static const char undefined[] = "name '%.200s' is not defined";

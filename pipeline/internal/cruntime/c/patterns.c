@@ -1,4 +1,5 @@
 /* The parts of the match statement that look inside a subject. */
+#include "pleach.h"
 #include "runtime_private.h"
 
 PyObject *pl_item_from_end(PyObject *subject, Py_ssize_t distance) {

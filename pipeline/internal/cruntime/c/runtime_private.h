@@ -1,6 +1,4 @@
 /* What the files of the object model share, and compiled modules do not need. */
-#include "pleach.h"
-
 #if PY_MINOR_VERSION >= 13
 #include "internal/pycore_genobject.h"
 #include "internal/pycore_intrinsics.h"

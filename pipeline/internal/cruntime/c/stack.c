@@ -1,5 +1,6 @@
 /* The C stack. The interpreter needs none for a call from Python to Python, so
    programs that raise the recursion limit expect more than a thread starts with. */
+#include "pleach.h"
 #include "runtime_private.h"
 
 #include <pthread.h>

@@ -1,4 +1,5 @@
 /* Displays, assignments and calls with stars in them. */
+#include "pleach.h"
 #include "runtime_private.h"
 
 #include "internal/pycore_list.h"

@@ -1,4 +1,5 @@
 /* Template strings, from 3.14. */
+#include "pleach.h"
 #include "runtime_private.h"
 
 #if PY_MINOR_VERSION >= 14

@@ -1,4 +1,5 @@
 /* Type parameters and aliases, from 3.12, and annotations that are evaluated late, from 3.14. */
+#include "pleach.h"
 #include "runtime_private.h"
 
 #if PY_MINOR_VERSION >= 13

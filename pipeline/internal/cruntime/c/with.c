@@ -1,4 +1,5 @@
 /* The calls that `with` and `async with` make. */
+#include "pleach.h"
 #include "runtime_private.h"
 
 /* Finds a method of the manager's type. It gives 1 and sets the callee and its
