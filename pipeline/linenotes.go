@@ -56,7 +56,7 @@ func (n *lineNotes) countOperations(f *ir.Func) {
 	if n == nil {
 		return
 	}
-	expected := flow.NewIndex(f).Expected()
+	expected := flow.NewGraph(f).Expected()
 	for _, b := range f.Blocks {
 		for i := range b.Ops {
 			op := &b.Ops[i]

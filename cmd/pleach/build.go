@@ -27,6 +27,7 @@ quote, and of its package's other files. Nothing is written unless all compile.`
   pleach build shapes.py --emit c --timings`,
 		Args: withUsage(cobra.MinimumNArgs(1)),
 		RunE: func(cmd *cobra.Command, sources []string) error {
+			collectLess()
 			return shared.compile(cmd, func(job compileJob) error {
 				options.CompileOptions = job.options
 				if list {

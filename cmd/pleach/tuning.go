@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"runtime"
+	"runtime/debug"
 )
 
 // withHeapFloor runs work with fewer garbage collections. Only a file or two is
@@ -24,5 +25,13 @@ func withHeapFloor(work func() int) int {
 func limitCores(workers int) {
 	if workers > 0 && workers < runtime.GOMAXPROCS(0) {
 		runtime.GOMAXPROCS(workers)
+	}
+}
+
+// collectLess is for translation, which keeps most of what it allocates until a module
+// is written. A collection frees little there, and a large module pays for each in full.
+func collectLess() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(200)
 	}
 }

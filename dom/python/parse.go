@@ -1,6 +1,7 @@
 package python
 
 import (
+	"slices"
 	"strings"
 	"sync"
 
@@ -48,13 +49,16 @@ func ParseFragment(name, code string) (*dom.Tree, error) {
 	return parseTree(&dom.Tree{Name: name, Schema: Schema, Source: code}, true)
 }
 
+// bytesPerToken is a little less than is usual.
+const bytesPerToken = 4
+
 // tokenBuffers saves growing a slice of tokens for each file.
 var tokenBuffers = sync.Pool{New: func() any { return new([]token) }}
 
 func parseTree(tree *dom.Tree, fragment bool) (*dom.Tree, error) {
 	buffer := tokenBuffers.Get().(*[]token)
 	defer tokenBuffers.Put(buffer)
-	p := parser{scanner: scanner{source: tree.Source, tokens: (*buffer)[:0], dollars: fragment}}
+	p := parser{scanner: scanner{source: tree.Source, tokens: slices.Grow((*buffer)[:0], len(tree.Source)/bytesPerToken), dollars: fragment}}
 	p.scan()
 	*buffer, p.tok = p.tokens, p.tokens[0]
 	var root *Node

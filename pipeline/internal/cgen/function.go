@@ -123,15 +123,15 @@ func (w *bodyWriter) label(b *ir.Block) string {
 
 // blocks returns the C of the function's blocks.
 func (w *bodyWriter) blocks() []byte {
-	index := flow.NewIndex(w.f)
-	expected := index.Expected()
+	graph := flow.NewGraph(w.f)
+	expected := graph.Expected()
 	// The entry comes first, and what only a failure leads to comes last.
-	order := slices.Clone(index.Order)
+	order := slices.Clone(graph.Order)
 	slices.SortStableFunc(order, func(a, b *ir.Block) int {
 		return rank(b, expected) - rank(a, expected)
 	})
 	if w.ownsFrame {
-		w.linkages = planLinkage(w.f, index.Order)
+		w.linkages = planLinkage(w.f, graph.Order)
 	}
 	const usualLine = 48
 	w.text.Grow(w.f.Size() * usualLine)

@@ -107,7 +107,7 @@ func (w *bodyWriter) bind(op *ir.Op) {
 
 // mark returns the statement that makes the frame show a position, if it may show another.
 func (w *bodyWriter) mark(pos int32) string {
-	if pos < 0 || pos == w.at {
+	if pos < 0 || w.at >= 0 && w.f.Positions[pos] == w.f.Positions[w.at] {
 		return ""
 	}
 	position := w.f.Positions[pos]

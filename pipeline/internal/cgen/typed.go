@@ -96,7 +96,7 @@ func (w *bodyWriter) typedFunction(f *ir.Func, blocks []byte) {
 // isRationed reports whether calls skip the typed version while it keeps failing.
 // One that has a loop loses too much by that, and little by trying.
 func (w *bodyWriter) isRationed() bool {
-	hasLoop := slices.ContainsFunc(flow.NewIndex(w.f).Loops(), func(loop *flow.Loop) bool { return loop != nil })
+	hasLoop := slices.ContainsFunc(flow.NewGraph(w.f).Loops(), func(loop *flow.Loop) bool { return loop != nil })
 	return w.handsOver && !hasLoop
 }
 

@@ -6,6 +6,16 @@ import (
 	"github.com/pleach/pleach/pipeline/internal/ir"
 )
 
+// Graph orders a function's blocks. It is valid while the function keeps its edges.
+type Graph struct {
+	f *ir.Func
+	// Order has the reachable blocks, each before its successors, loops aside.
+	Order []*ir.Block
+}
+
+// NewGraph orders a function's blocks.
+func NewGraph(f *ir.Func) *Graph { return &Graph{f, reversePostorder(f)} }
+
 // reversePostorder starts from the entry and from each block that the
 // function's other version enters. It keeps its own stack, since a function may
 // have any number of blocks in a row.
@@ -14,7 +24,7 @@ func reversePostorder(f *ir.Func) []*ir.Block {
 		block *ir.Block
 		done  bool
 	}
-	var stack []visit
+	stack := make([]visit, 0, len(f.Blocks))
 	for _, b := range slices.Backward(f.Blocks) {
 		if b.Index == 0 || b.Point != 0 {
 			stack = append(stack, visit{block: b})
@@ -51,9 +61,9 @@ func reversePostorder(f *ir.Func) []*ir.Block {
 }
 
 // Predecessors returns the sources of the edges into each block.
-func (x *Index) Predecessors() [][]*ir.Block {
-	predecessors := make([][]*ir.Block, len(x.f.Blocks))
-	for _, b := range x.Order {
+func (g *Graph) Predecessors() [][]*ir.Block {
+	predecessors := make([][]*ir.Block, len(g.f.Blocks))
+	for _, b := range g.Order {
 		b.Successors(func(next *ir.Block) { predecessors[next.Index] = append(predecessors[next.Index], b) })
 	}
 	return predecessors
@@ -126,14 +136,14 @@ func (l *Loop) Depth() (depth int) {
 
 // Loops returns the innermost loop around each block, or nil. Each loop must
 // have one way in, as lowering's do.
-func (x *Index) Loops() []*Loop {
-	rank := make([]int, len(x.f.Blocks))
-	for i, b := range x.Order {
+func (g *Graph) Loops() []*Loop {
+	rank := make([]int, len(g.f.Blocks))
+	for i, b := range g.Order {
 		rank[b.Index] = i
 	}
-	predecessors := x.Predecessors()
-	loops := make([]*Loop, len(x.f.Blocks))
-	for _, header := range slices.Backward(x.Order) {
+	predecessors := g.Predecessors()
+	loops := make([]*Loop, len(g.f.Blocks))
+	for _, header := range slices.Backward(g.Order) {
 		var pending []*ir.Block
 		for _, source := range predecessors[header.Index] {
 			if rank[source.Index] >= rank[header.Index] {
@@ -167,10 +177,10 @@ func (x *Index) Loops() []*Loop {
 }
 
 // Expected marks the blocks that can be reached without any failure.
-func (x *Index) Expected() []bool {
-	expected := make([]bool, len(x.f.Blocks))
+func (g *Graph) Expected() []bool {
+	expected := make([]bool, len(g.f.Blocks))
 	expected[0] = true
-	for _, b := range x.Order {
+	for _, b := range g.Order {
 		for _, next := range b.Next {
 			if next != nil && expected[b.Index] {
 				expected[next.Index] = true

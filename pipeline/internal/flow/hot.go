@@ -10,10 +10,10 @@ const largestInline = 3000
 // MarkHot marks the blocks that may run often: those of loops and of functions
 // of a usual size, unless they handle an exception or raise one.
 func MarkHot(f *ir.Func) {
-	x := NewIndex(f)
-	expected, loops := x.Expected(), x.Loops()
+	g := NewGraph(f)
+	expected, loops := g.Expected(), g.Loops()
 	runsOften := f.Kind == ir.Function && f.Size() <= largestInline
-	for _, b := range x.Order {
+	for _, b := range g.Order {
 		b.Hot = expected[b.Index] && b.Exit != ir.Unreachable && (runsOften || loops[b.Index] != nil)
 	}
 }

@@ -12,12 +12,10 @@ import (
 	"github.com/pleach/pleach/pipeline/internal/ir"
 )
 
-// Index numbers a function's blocks and values. It is valid while the function
+// Index numbers the values of a function. It is valid while the function
 // keeps its edges and gains no values.
 type Index struct {
-	f *ir.Func
-	// Order has the reachable blocks, each before its successors, loops aside.
-	Order  []*ir.Block
+	*Graph
 	bitOf  []int32 // by value; -1 for one that stays within a block
 	values []ir.Value
 	size   span
@@ -27,7 +25,7 @@ type Index struct {
 
 // NewIndex indexes a function.
 func NewIndex(f *ir.Func) *Index {
-	x := &Index{f: f, Order: reversePostorder(f), bitOf: make([]int32, len(f.Values)), tested: map[ir.Value]bool{}}
+	x := &Index{Graph: NewGraph(f), bitOf: make([]int32, len(f.Values)), tested: map[ir.Value]bool{}}
 	crosses := make([]bool, len(f.Values))
 	assignedIn := make([]*ir.Block, len(f.Values))
 	for _, b := range x.Order {

@@ -80,8 +80,7 @@ type Func struct {
 	// IsTyped marks the body of such a version.
 	IsTyped bool
 
-	interned  map[valueKey]Value
-	positions map[Position]int32
+	interned map[valueKey]Value
 }
 
 // Position is a span of source. Lines start at 1 and columns are in bytes.
@@ -149,18 +148,12 @@ func (f *Func) NewBlock() *Block {
 	return b
 }
 
-// At returns the index of a position, for [Op.Pos].
+// At returns an index of a position, for [Op.Pos]. Equal positions may have different ones.
 func (f *Func) At(p Position) int32 {
-	index, known := f.positions[p]
-	if !known {
-		if f.positions == nil {
-			f.positions = map[Position]int32{}
-		}
-		index = int32(len(f.Positions))
-		f.positions[p] = index
+	if len(f.Positions) == 0 || f.Positions[len(f.Positions)-1] != p {
 		f.Positions = append(f.Positions, p)
 	}
-	return index
+	return int32(len(f.Positions) - 1)
 }
 
 // ParamCount counts the slots that arguments fill, *args and **kwargs included.

@@ -69,19 +69,19 @@ func isFree(symbol *scope.Symbol) bool {
 
 // load reads a name. The node, which may be nil, is the one whose value that is.
 func (f *frame) load(n *python.Node, at int32, symbol *scope.Symbol) ir.Value {
-	name, where := f.fn.Str(symbol.Name), f.storageOf(symbol)
+	where := f.storageOf(symbol)
 	seesClass := symbol.Scope.SeesClass && symbol.Name != "__classdict__"
 	switch {
 	case where == inNamespace:
-		return f.valueAt(n, at, ir.LoadName, name)
+		return f.valueAt(n, at, ir.LoadName, f.fn.Str(symbol.Name))
 	case where == inGlobals && seesClass && symbol.Binding == scope.GlobalImplicit:
-		return f.valueAt(n, at, ir.LoadNameOrGlobal, f.classDict(at, symbol.Scope), name)
+		return f.valueAt(n, at, ir.LoadNameOrGlobal, f.classDict(at, symbol.Scope), f.fn.Str(symbol.Name))
 	case where == inGlobals:
-		return f.valueAt(n, at, ir.LoadGlobal, name)
+		return f.valueAt(n, at, ir.LoadGlobal, f.fn.Str(symbol.Name))
 	case symbol.Binding == scope.Free && symbol.Scope.Kind == scope.Class:
-		return f.valueAt(n, at, ir.LoadNameOrCell, f.pure(ir.Namespace), name, f.cellOf(symbol))
+		return f.valueAt(n, at, ir.LoadNameOrCell, f.pure(ir.Namespace), f.fn.Str(symbol.Name), f.cellOf(symbol))
 	case symbol.Binding == scope.Free && seesClass:
-		return f.valueAt(n, at, ir.LoadNameOrCell, f.classDict(at, symbol.Scope), name, f.cellOf(symbol))
+		return f.valueAt(n, at, ir.LoadNameOrCell, f.classDict(at, symbol.Scope), f.fn.Str(symbol.Name), f.cellOf(symbol))
 	}
 	return f.loadVariable(n, at, symbol)
 }

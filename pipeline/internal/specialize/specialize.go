@@ -83,7 +83,7 @@ func obstacle(f *ir.Func, framesAreRead bool) string {
 		return "this module reads the locals of frames"
 	case f.Size() > largestTyped:
 		return "this function is too long for a typed version"
-	case slices.ContainsFunc(flow.NewIndex(f).Loops(), func(loop *flow.Loop) bool { return loop.Depth() > deepestLoop }):
+	case slices.ContainsFunc(flow.NewGraph(f).Loops(), func(loop *flow.Loop) bool { return loop.Depth() > deepestLoop }):
 		return "the loops of this function nest too deeply for a typed version"
 	case !f.Blocks[0].Hot:
 		return "this function always raises"
