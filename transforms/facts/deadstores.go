@@ -46,7 +46,7 @@ func noteDeadStores(graph *reach.Graph, prover *prove.Prover, calls []int32) {
 func readStates(graph *reach.Graph) []bool {
 	read := make([]bool, len(graph.Defs))
 	var pending []*reach.Def
-	for _, d := range graph.Reads {
+	for d := range graph.Reads.Defs() {
 		for pending = append(pending, d); len(pending) > 0; {
 			d, pending = pending[len(pending)-1], pending[:len(pending)-1]
 			if !read[d.ID] {

@@ -242,7 +242,7 @@ func (in *inferrer) statement(n *python.Node) {
 		in.bind(n, class)
 	case python.Import, python.ImportFrom:
 		for _, alias := range n.List(python.FNames) {
-			if d := in.graph.Writes[alias]; d != nil && n.Kind == python.Import {
+			if d := in.graph.Writes.Of(alias); d != nil && n.Kind == python.Import {
 				in.bind(alias, in.named(Module, d.Import).alone)
 			} else if d != nil {
 				in.bind(alias, in.external(d.Import))
@@ -261,7 +261,7 @@ func (in *inferrer) statement(n *python.Node) {
 }
 
 func (in *inferrer) bind(n *python.Node, values set) {
-	if d := in.graph.Writes[n]; d != nil {
+	if d := in.graph.Writes.Of(n); d != nil {
 		in.add(in.state(d), values)
 	}
 }

@@ -116,7 +116,7 @@ func (in *inferrer) readAnnotation(n *python.Node) (values set) {
 		}
 		return in.generic(n, lastName(n.Get(python.FValue)), parameters)
 	case python.Name:
-		if d := in.graph.Reads[n]; d != nil && d.Value.Is(python.Subscript, python.BinOp, python.Name) {
+		if d := in.graph.Reads.Of(n); d != nil && d.Value.Is(python.Subscript, python.BinOp, python.Name) {
 			return in.annotation(d.Value)
 		}
 	}

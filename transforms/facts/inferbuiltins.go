@@ -164,7 +164,7 @@ func (in *inferrer) callBuiltin(name string, args *arguments) set {
 
 // dispatched returns the methods that a computed name, such as "visit_" + kind, may mean.
 func (in *inferrer) dispatched(owners set, name *python.Node) (methods set) {
-	if d := in.graph.Reads[name]; d != nil && d.Value != nil {
+	if d := in.graph.Reads.Of(name); d != nil && d.Value != nil {
 		name = d.Value
 	}
 	first := name.Get(python.FLeft)

@@ -53,7 +53,7 @@ func (in *inferrer) functionOf(n *python.Node) *function {
 	signature, positional := n.Get(python.FArgs), reach.PositionalParameters(n)
 	f.positional = len(positional)
 	for _, node := range append(positional, signature.List(python.FKwonlyargs)...) {
-		f.parameters = append(f.parameters, &parameter{node: node, state: in.stateIn(nil, in.graph.Writes[node])})
+		f.parameters = append(f.parameters, &parameter{node: node, state: in.stateIn(nil, in.graph.Writes.Of(node))})
 	}
 	if node := signature.Get(python.FVararg); node != nil {
 		f.extra = in.sequence(Tuple, "", node, nil, extraItems)
@@ -104,7 +104,7 @@ func (in *inferrer) enter(f *function) {
 }
 
 func (in *inferrer) findPassed(f *function, returned *python.Node) {
-	d := in.graph.Reads[returned]
+	d := in.graph.Reads.Of(returned)
 	if d == nil || d.Kind != reach.Binding {
 		return
 	}

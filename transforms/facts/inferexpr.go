@@ -38,7 +38,7 @@ func (in *inferrer) operands(n *python.Node) {
 func (in *inferrer) evaluate(n *python.Node) set {
 	switch n.Kind {
 	case python.Name:
-		if d := in.graph.Reads[n]; d != nil {
+		if d := in.graph.Reads.Of(n); d != nil {
 			return in.read(in.state(d))
 		}
 		return nil

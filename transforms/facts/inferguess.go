@@ -66,7 +66,7 @@ func (in *inferrer) puzzle(n *python.Node) set {
 	v, isNew := in.intern(identity{kind: Unknown, node: n})
 	if isNew {
 		in.makeMystery(v, 0)
-		if d := in.graph.Writes[n]; n.Is(python.Arg) && d != nil && !in.state(d).values.kinds().has(Tuple) {
+		if d := in.graph.Writes.Of(n); n.Is(python.Arg) && d != nil && !in.state(d).values.kinds().has(Tuple) {
 			v.mystery.home.into = []*cell{in.state(d)}
 		}
 	}

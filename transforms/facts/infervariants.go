@@ -76,7 +76,7 @@ func (in *inferrer) copyFunction(f *function) *function {
 		in.linkState(d, variant)
 	}
 	for _, p := range f.parameters {
-		variant.parameters = append(variant.parameters, &parameter{node: p.node, state: variant.states[in.graph.Writes[p.node]]})
+		variant.parameters = append(variant.parameters, &parameter{node: p.node, state: variant.states[in.graph.Writes.Of(p.node)]})
 	}
 	return variant
 }

@@ -89,7 +89,7 @@ const maxNameLength = 1000
 func (r *resolver) evaluate(n *python.Node, depend func(*reach.Def)) string {
 	switch n.Kind {
 	case python.Name:
-		d := r.graph.Reads[n]
+		d := r.graph.Reads.Of(n)
 		if d == nil {
 			return uncertain
 		}
@@ -143,7 +143,7 @@ func (r *resolver) of(n *python.Node) string {
 func (r *resolver) annotate(n *python.Node) (name []string) {
 	switch n.Kind {
 	case python.Name:
-		if d := r.graph.Reads[n]; d != nil && n.Ctx() == python.Load && r.of(n) != "" {
+		if d := r.graph.Reads.Of(n); d != nil && n.Ctx() == python.Load && r.of(n) != "" {
 			name = r.names[d.ID : d.ID+1 : d.ID+1]
 		}
 		setFact(n, resolvedFact, name)
@@ -203,7 +203,7 @@ func (r *resolver) leadsToName(n *python.Node, steps *int) bool {
 		if r.of(n) != "" {
 			return true
 		}
-		d := r.graph.Reads[n]
+		d := r.graph.Reads.Of(n)
 		if d == nil {
 			return false
 		}

@@ -38,17 +38,23 @@ type frame struct {
 	slots, words int
 	// positions are those that the C names, in the order of their numbers.
 	positions []ir.Position
-	numbers   map[ir.Position]int
+	// numbers has a map for each stretch of lines, so that the one in use stays in the processor's cache.
+	numbers map[int32]map[ir.Position]int
 }
 
 func (f *frame) numberOf(position ir.Position) int {
-	number, known := f.numbers[position]
-	if !known {
+	stretch := f.numbers[position.Line>>7]
+	if stretch == nil {
 		if f.numbers == nil {
-			f.numbers = map[ir.Position]int{}
+			f.numbers = map[int32]map[ir.Position]int{}
 		}
+		stretch = map[ir.Position]int{}
+		f.numbers[position.Line>>7] = stretch
+	}
+	number, known := stretch[position]
+	if !known {
 		number = len(f.positions)
-		f.numbers[position], f.positions = number, append(f.positions, position)
+		stretch[position], f.positions = number, append(f.positions, position)
 	}
 	return number
 }

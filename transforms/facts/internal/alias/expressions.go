@@ -23,7 +23,7 @@ func (a *analysis) evaluate(n *python.Node) (result values) {
 	switch n.Kind {
 	case python.Constant:
 	case python.Name:
-		d := a.graph.Reads[n]
+		d := a.graph.Reads.Of(n)
 		if d == nil {
 			return a.lost
 		}

@@ -81,7 +81,7 @@ func (a *analysis) escapeOperands(n *python.Node) {
 
 // bind gives values to the variable that a node binds, and returns them as they are called from now on.
 func (a *analysis) bind(n *python.Node, bound values) (named values) {
-	d := a.graph.Writes[n]
+	d := a.graph.Writes.Of(n)
 	if d == nil || d.Symbol == nil {
 		return bound
 	}

@@ -71,7 +71,7 @@ func (f *frame) enter(function, call *python.Node, argument func(*python.Node) *
 		default:
 			value, _ = (&frame{Prover: f.Prover, depth: inner.depth}).expression(a.Value)
 		}
-		inner.own[f.graph.Writes[a.Parameter]] = settle(value)
+		inner.own[f.graph.Writes.Of(a.Parameter)] = settle(value)
 	}
 	for round, changed := 0, true; changed; round++ {
 		changed = false

@@ -117,7 +117,7 @@ func (f *frame) opaque(n *python.Node) (*fact, bool) {
 }
 
 func (f *frame) name(n *python.Node) (*fact, bool) {
-	d := f.graph.Reads[n]
+	d := f.graph.Reads.Of(n)
 	if d == nil {
 		return anything, false
 	}

@@ -163,7 +163,7 @@ func (w *walker) assume(test *python.Node, outcome bool) {
 		}
 		v := w.variable(symbol)
 		// A later operand may have rebound the name with :=.
-		if tested := w.Reads[subject]; tested != nil && tested.Plain() == v.current.Plain() && v.current.depth < maxNarrowing {
+		if tested := w.Reads.Of(subject); tested != nil && tested.Plain() == v.current.Plain() && v.current.depth < maxNarrowing {
 			d := w.newDef(Narrowed, v.symbol, v.current)
 			d.Node, d.Outcome, d.depth = test, outcome, v.current.depth+1
 			w.set(v, d)

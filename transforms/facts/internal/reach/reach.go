@@ -47,9 +47,9 @@ type Graph struct {
 	Module *scope.Scope
 	Defs   []*Def
 	// Reads has each name that is loaded, the target of += included.
-	Reads map[*python.Node]*Def
+	Reads Table
 	// Writes has each node that binds a name.
-	Writes map[*python.Node]*Def
+	Writes Table
 	// FallsOff has the defs whose last statement may complete.
 	FallsOff map[*python.Node]bool
 	// StoredAttributes has each attribute that is assigned or deleted, and
@@ -65,8 +65,6 @@ func Build(module *scope.Scope, ignoreStars bool) *Graph {
 	w := &walker{
 		Graph: &Graph{
 			Module:   module,
-			Reads:    map[*python.Node]*Def{},
-			Writes:   map[*python.Node]*Def{},
 			FallsOff: map[*python.Node]bool{},
 		},
 		ignoreStars: ignoreStars,
@@ -115,7 +113,7 @@ func (g *Graph) definition(n *python.Node, steps *int) *python.Node {
 		}
 		return nil
 	}
-	return search(g.Reads[n])
+	return search(g.Reads.Of(n))
 }
 
 // Solve calls update on every Def, and again whenever one that it depends on has

@@ -130,13 +130,13 @@ func (w *walker) read(n *python.Node) {
 	symbol := scope.SymbolOf(n)
 	switch {
 	case symbol == nil:
-		w.Reads[n] = w.newDef(Foreign, nil)
+		w.Reads.set(n, w.newDef(Foreign, nil))
 	case symbol.Scope.SeesClass && symbol != symbol.Origin && boundByClass(symbol):
-		w.Reads[n] = w.newDef(Merge, symbol, w.newDef(Foreign, symbol), w.unbound())
+		w.Reads.set(n, w.newDef(Merge, symbol, w.newDef(Foreign, symbol), w.unbound()))
 	case followed(symbol) && !w.unfinishedClause(symbol):
-		w.Reads[n] = w.variable(symbol).current
+		w.Reads.set(n, w.variable(symbol).current)
 	default:
-		w.Reads[n] = w.anyTime(w.variable(symbol))
+		w.Reads.set(n, w.anyTime(w.variable(symbol)))
 	}
 }
 
@@ -160,7 +160,7 @@ func (w *walker) write(n, value *python.Node) *Def {
 	symbol := scope.SymbolOf(n)
 	d := w.newDef(Binding, nil)
 	d.Node, d.Value = n, value
-	w.Writes[n] = d
+	w.Writes.set(n, d)
 	if symbol == nil {
 		return d
 	}
