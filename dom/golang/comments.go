@@ -126,6 +126,9 @@ func (p *printer) withLostComments() []byte {
 		if len(open) > 0 {
 			holder = open[len(open)-1]
 		}
+		if strings.HasPrefix(text, "//line ") && c.start > 0 && p.source[c.start-1] != '\n' {
+			text = "\t" + text // In the first column it would become a directive.
+		}
 		blank := strings.Repeat("\n", min(1, max(0, p.breaksBefore(c.start)-1)))
 		switch lineEnd := lineEnds[int32(len(strings.TrimRight(p.source[:c.start], " \t,;")))]; {
 		case lineEnd > 0:

@@ -315,6 +315,18 @@ func TestRegeneratedFilesKeepCodeAndComments(t *testing.T) {
 	})
 }
 
+func TestOnlyALineDirectiveStaysOne(t *testing.T) {
+	source := "package a\n\nfunc f() {\n\t//line file:line:col\n\tg()\n\t//line b.go:7\n\tg()\n//line c.go:9\n\tg()\n}\n"
+	tree := parse(t, source)
+	dom.Walk(golang.Schema, tree.Root, func(n dom.Node) bool {
+		n.Head().Made = n != tree.Root
+		return true
+	})
+	if text, err := golang.Print(tree); string(text) != source {
+		t.Errorf("got %q, %v", text, err)
+	}
+}
+
 func TestDumpLoadsAndPrints(t *testing.T) {
 	source := inFunction("for i := range f[int](xs...) {\nc <- a[1:i:3].(T)\n}")
 	var dump bytes.Buffer
