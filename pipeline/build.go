@@ -73,7 +73,7 @@ func Build(ctx context.Context, sources []string, options BuildOptions) error {
 
 // ListModules returns the modules that [Build] would compile.
 func ListModules(sources []string, options BuildOptions) ([]Module, error) {
-	layout, err := findModules(sources, options.Output, options.Exclude)
+	layout, err := findModules(sources, options)
 	if err != nil {
 		return nil, err
 	}

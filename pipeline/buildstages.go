@@ -18,7 +18,7 @@ import (
 
 func findSources(ctx context.Context, b *build) error {
 	defer b.timeSince("read", time.Now())
-	layout, err := findModules(b.sources, b.Output, b.Exclude)
+	layout, err := findModules(b.sources, b.BuildOptions)
 	if err != nil {
 		return err
 	}

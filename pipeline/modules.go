@@ -24,18 +24,19 @@ type layout struct {
 	// plain files are not compiled: data, and Python that has to stay source.
 	plain []fileCopy
 
-	output  string
-	exclude []string
-	claimed map[string]string // output to source
+	output    string
+	exclude   []string
+	emitsText bool
+	claimed   map[string]string // output to source
 }
 
 // findModules lays out a build of files and folders. Without an output folder,
 // every result goes beside its source.
-func findModules(sources []string, output string, exclude []string) (*layout, error) {
-	if err := checkPatterns(exclude); err != nil {
+func findModules(sources []string, options BuildOptions) (*layout, error) {
+	if err := checkPatterns(options.Exclude); err != nil {
 		return nil, err
 	}
-	l := &layout{output: output, exclude: exclude, claimed: map[string]string{}}
+	l := &layout{output: options.Output, exclude: options.Exclude, emitsText: options.Emit != "", claimed: map[string]string{}}
 	for _, source := range sources {
 		info, err := os.Stat(source)
 		switch {
@@ -123,7 +124,7 @@ func (l *layout) walk(dir string, packages []string, importable bool, ancestors 
 // compiles reports whether a file becomes an extension module.
 func (l *layout) compiles(name string, packages []string) bool {
 	// "python -m" needs a code object, which an extension module does not have.
-	return filepath.Ext(name) == ".py" && isModuleName(stem(name)) && name != "__main__.py" &&
+	return filepath.Ext(name) == ".py" && isModuleName(stem(name)) && (name != "__main__.py" || l.emitsText) &&
 		!isExcluded(append(slices.Clip(packages), stem(name)), l.exclude)
 }
 
