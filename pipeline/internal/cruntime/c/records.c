@@ -8,8 +8,9 @@
 #define MAX_FIELDS 16
 
 typedef struct {
-    uint64_t key;   /* as in PlClass */
-    PyObject *code; /* of __init__, owned */
+    uint64_t key;    /* as in PlClass */
+    PyObject *code;  /* of __init__, borrowed, so that it goes when its class does */
+    PyObject *watch; /* a weak reference to that, which empties the record */
     int attempts_left, is_ready, field_count;
     struct {
         int parameter, is_slot;
@@ -99,15 +100,41 @@ PL_FAST int bind(PyFunctionObject *init, PyObject *keywords, PyObject **args, Py
     return used == named;
 }
 
+static void empty(Record *record) {
+    PyObject *watch = record->watch;
+    *record = (Record){0};
+    pl_xrelease(watch);
+}
+
+static PyObject *forget_code(PyObject *unused, PyObject *watch) {
+    for (Record *record = records; record < records + RECORDS; record++) {
+        if (record->watch == watch) empty(record);
+    }
+    Py_RETURN_NONE;
+}
+
+PL_RARE static void start_record(Record *record, PyTypeObject *type, PyObject *code) {
+    static PyMethodDef definition = {"forget_code", forget_code, METH_O};
+    /* A collection could free the function, which the callers only borrow. */
+    int collecting = PyGC_Disable();
+    PyObject *callback = PyCFunction_New(&definition, NULL);
+    PyObject *watch = callback == NULL ? NULL : PyWeakref_NewRef(code, callback);
+    pl_xrelease(callback);
+    empty(record);
+    if (watch == NULL) {
+        PyErr_Clear();
+    } else {
+        *record = (Record){.key = pl_route_key(type, 1), .code = code, .watch = watch, .attempts_left = 2};
+    }
+    if (collecting) PyGC_Enable();
+}
+
 /* What is known of the function that fills a class's instances, or null if that has to run. */
 PL_FAST Record *ready_record(PyThreadState *ts, PyTypeObject *type, PyObject *function, int is_tuple) {
     Record *record = &records[type->tp_version_tag % RECORDS];
     PyObject *code = PyFunction_GET_CODE(function);
     if (pl_unlikely(record->key != pl_route_key(type, 1) || record->code != code)) {
-        /* What a collision throws out may run code as it is freed. */
-        PyObject *old = record->code;
-        *record = (Record){.key = pl_route_key(type, 1), .code = pl_retained(code), .attempts_left = 2};
-        pl_xrelease(old);
+        start_record(record, type, code);
         return NULL;
     }
     if (!record->is_ready && record->attempts_left > 0) study(record, type, (PyCodeObject *)code, is_tuple);
