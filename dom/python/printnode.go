@@ -38,7 +38,7 @@ func (p *printer) write(text string) {
 		return
 	}
 	if p.seam && len(p.out) > p.lineOffset() {
-		if isWordByte(p.out[len(p.out)-1]) && (isWordByte(text[0]) || text[0] == '"' || text[0] == '\'') {
+		if endsInWord(p.out) && (isWordByte(text[0]) || text[0] == '"' || text[0] == '\'') {
 			p.out = append(p.out, ' ')
 		}
 	}
@@ -46,6 +46,19 @@ func (p *printer) write(text string) {
 }
 
 func isWordByte(c byte) bool { return nameBytes[c] || c >= utf8.RuneSelf }
+
+// endsInWord reports whether a letter would join the last token: a name, or a number, which may end in a point.
+func endsInWord(text []byte) bool {
+	whole, hasPoint := bytes.CutSuffix(text, []byte("."))
+	if !hasPoint {
+		return isWordByte(text[len(text)-1])
+	}
+	start := len(whole)
+	for start > 0 && (isWordByte(whole[start-1]) || whole[start-1] == '.') {
+		start--
+	}
+	return start < len(whole) && whole[start] != '_' && len(bytes.TrimLeft(whole[start:], "0123456789_")) == 0
+}
 
 // writeNew writes text that is not a copy.
 func (p *printer) writeNew(text string) {
