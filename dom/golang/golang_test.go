@@ -289,6 +289,16 @@ func commentWords(source string) (words []string) {
 	return words
 }
 
+// parseAsNew returns a tree whose nodes all count as made by a rule.
+func parseAsNew(t *testing.T, source string) *dom.Tree {
+	tree := parse(t, source)
+	dom.Walk(golang.Schema, tree.Root, func(n dom.Node) bool {
+		n.Head().Made = n != tree.Root
+		return true
+	})
+	return tree
+}
+
 // With every node new, nothing can be copied: each form is used, and each comment must find a place.
 func TestRegeneratedFilesKeepCodeAndComments(t *testing.T) {
 	count := 0
@@ -296,11 +306,7 @@ func TestRegeneratedFilesKeepCodeAndComments(t *testing.T) {
 		if count++; count%4 != 0 && os.Getenv("PLEACH_ALL_GO") == "" || strings.Contains(path, "testdata") {
 			return
 		}
-		tree := parse(t, source)
-		dom.Walk(golang.Schema, tree.Root, func(n dom.Node) bool {
-			n.Head().Made = n != tree.Root
-			return true
-		})
+		tree := parseAsNew(t, source)
 		text, err := golang.Print(tree)
 		if err != nil {
 			t.Errorf("%s: %v", path, err)
@@ -317,11 +323,7 @@ func TestRegeneratedFilesKeepCodeAndComments(t *testing.T) {
 
 func TestOnlyALineDirectiveStaysOne(t *testing.T) {
 	source := "package a\n\nfunc f() {\n\t//line file:line:col\n\tg()\n\t//line b.go:7\n\tg()\n//line c.go:9\n\tg()\n}\n"
-	tree := parse(t, source)
-	dom.Walk(golang.Schema, tree.Root, func(n dom.Node) bool {
-		n.Head().Made = n != tree.Root
-		return true
-	})
+	tree := parseAsNew(t, source)
 	if text, err := golang.Print(tree); string(text) != source {
 		t.Errorf("got %q, %v", text, err)
 	}
