@@ -40,7 +40,7 @@ func TestLoadingADumpGivesTheSameTree(t *testing.T) {
 		"def f(*, a, b=1):\r\n\tglobal g, h\r\n\treturn {**a, b: f'{b!r:>{a}}'}\r\n",
 		"x = " + strings.Repeat("1 + ", 3000) + "1",
 	}
-	programs, _ := filepath.Glob("../testdata/bench/*.py")
+	programs, _ := filepath.Glob("../testdata/bench/kernels/*.py")
 	if len(programs) == 0 {
 		t.Fatal("no programs to dump")
 	}

@@ -124,7 +124,7 @@ func TestHashedRulesCostNothingEach(t *testing.T) {
 // BenchmarkRules gives the cost per node of rules that each rewrite the calls of
 // one function. Ten of the functions are called in the file.
 func BenchmarkRules(b *testing.B) {
-	data, err := os.ReadFile("../testdata/bench/ast_interpreter.py")
+	data, err := os.ReadFile("../testdata/bench/kernels/ast_interpreter.py")
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -73,7 +73,7 @@ func TestExpectedFacts(t *testing.T) {
 
 // The kernels are unannotated, and the specialiser needs a type for all that they compute.
 func TestKernelsAreFullyTyped(t *testing.T) {
-	paths, _ := filepath.Glob("../../testdata/bench/*.py")
+	paths, _ := filepath.Glob("../../testdata/bench/kernels/*.py")
 	if len(paths) == 0 {
 		t.Fatal("no kernels")
 	}

@@ -192,7 +192,7 @@ func counted(t *testing.T, source string, minor int) []*ir.Func {
 }
 
 func TestEveryPathBalances(t *testing.T) {
-	for folder, minor := range map[string]int{"programs": 15, "cases/compile": 15, "bench": 11} {
+	for folder, minor := range map[string]int{"programs": 15, "cases/compile": 15, "bench/kernels": 11} {
 		for name, source := range irtest.Sources(t, "../../../testdata/"+folder+"/*.py") {
 			t.Run(name, func(t *testing.T) {
 				for _, f := range counted(t, source, minor) {
