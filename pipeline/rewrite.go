@@ -2,17 +2,14 @@ package pipeline
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/match"
-	"github.com/pleach/pleach/pipeline/internal/files"
 	"github.com/pleach/pleach/transforms"
 )
 
@@ -28,13 +25,6 @@ type RewriteOptions struct {
 	Diff bool
 	// Write replaces each changed file, atomically.
 	Write bool
-}
-
-// Finding is one match that a rule reported.
-type Finding struct {
-	Span
-	Rule    *transforms.Rule
-	Message string
 }
 
 // RewriteResult is what [Rewrite] made of one file. If Err is set, the file was
@@ -134,14 +124,6 @@ func (r *rewriting) runPhases(tree *dom.Tree, trace func(string, int32, int32), 
 	return nil
 }
 
-func (r *rewriting) addFindings(phase *transforms.Phase, found []match.Finding) {
-	places := locator{tree: r.tree}
-	for _, finding := range found {
-		r.result.Findings = append(r.result.Findings, Finding{places.span(finding.Start, finding.End), phase.Rule(finding.Rule), finding.Message})
-	}
-	slices.SortStableFunc(r.result.Findings, func(a, b Finding) int { return cmp.Or(a.Line-b.Line, a.Col-b.Col) })
-}
-
 // print fails unless the new text parses to the rewritten tree.
 func (r *rewriting) print() error {
 	if !r.edited {
@@ -192,28 +174,4 @@ func (r *rewriting) blame(cause error) error {
 	blamed := *fault
 	blamed.Message = "rule " + strings.Join(suspects, " or ") + ": " + fault.Message
 	return &blamed
-}
-
-func (r *rewriting) diff() error {
-	if r.result.Changed && r.options.Diff {
-		r.result.Patch = dom.UnifiedDiff(patchPath(r.file), r.file.data, r.result.Text)
-	}
-	return nil
-}
-
-// patchPath names the file itself rather than a link to it, which git will not patch.
-func patchPath(file *sourceFile) string {
-	if here, err := files.RealPath("."); err == nil && file.Path != files.Stdin {
-		if relative, err := filepath.Rel(here, file.Real); err == nil && filepath.IsLocal(relative) {
-			return filepath.ToSlash(relative)
-		}
-	}
-	return strings.TrimPrefix(filepath.ToSlash(filepath.Clean(file.name)), "/")
-}
-
-func (r *rewriting) write() error {
-	if !r.result.Changed || !r.options.Write || r.file.Path == files.Stdin {
-		return nil
-	}
-	return files.Replace(r.file.File, r.file.data, r.result.Text)
 }

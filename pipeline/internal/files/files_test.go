@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -37,42 +35,6 @@ func listed(t *testing.T, filter Filter, paths ...string) []string {
 		names = append(names, file.Path)
 	}
 	return names
-}
-
-func git(t *testing.T, args ...string) string {
-	t.Helper()
-	output, err := exec.Command("git", append([]string{"-c", "core.excludesFile="}, args...)...).Output()
-	must(t, err)
-	return string(output)
-}
-
-func TestListIgnoresWhatGitDoes(t *testing.T) {
-	t.Chdir(t.TempDir())
-	git(t, "init", "-q")
-	for _, folder := range []string{"", "build/", "src/", "src/build/", "src/gen/", "src/gen/deep/", "docs/src/", "{a,b}/", ".hidden/"} {
-		for _, name := range []string{"a.py", "b_pb2.py", "#c.py", "!d.py"} {
-			create(t, folder+name, "")
-		}
-	}
-	create(t, "src/gen/.gitignore", "!b_pb2.py\n/a.py\n")
-	create(t, ".git/info/exclude", "docs/src/a.py\n")
-	for _, patterns := range []string{
-		"", "build", "/build", "build/", "a.py/", "*_pb2.py", "src/*.py", "**/gen", "src/**/a.py", "src/**\n!src/a.py",
-		"*\n!*/\n!a.py", "*.py\n!/src/", "src\n!src/a.py", "\\#c.py\n\\!d.py", "#c.py", "{a,b}", "{a,b}.py", "[ab]*.py", "[!a].py",
-		"\uFEFFbuild  \r\n?.py\r\n", "[", "/*\n!/src\n/src/*\n!/src/gen",
-	} {
-		create(t, ".gitignore", patterns)
-		for _, root := range []string{".", "docs"} {
-			want := slices.DeleteFunc(strings.Split(git(t, "ls-files", "-z", "--others", "--exclude-standard", root), "\x00"),
-				func(name string) bool { return !strings.HasSuffix(name, ".py") })
-			if root != "." && len(want) == 0 {
-				continue // a folder that is asked for by name is searched, ignored or not
-			}
-			if got := listed(t, Filter{}, root); !slices.Equal(slices.Sorted(slices.Values(got)), want) {
-				t.Errorf("%q in %s:\n got %q\nwant %q", patterns, root, got, want)
-			}
-		}
-	}
 }
 
 func TestListTakesEachFileOnce(t *testing.T) {

@@ -39,13 +39,9 @@ func List(paths []string, filter Filter) (iter.Seq[File], error) {
 	if err != nil {
 		return nil, err
 	}
-	var excluded ignoreRules
-	for _, pattern := range filter.Exclude {
-		rule, ok := parseIgnoreRule(here, trimDot(pattern))
-		if !ok {
-			return nil, fmt.Errorf("exclude: %q is not a pattern", pattern)
-		}
-		excluded = append(excluded, rule)
+	excluded, err := ParsePatterns(here, filter.Exclude)
+	if err != nil {
+		return nil, fmt.Errorf("exclude: %w", err)
 	}
 	return func(yield func(File) bool) {
 		l := lister{Filter: filter, excluded: excluded, seen: map[string]bool{}, yield: yield}
@@ -57,17 +53,10 @@ func List(paths []string, filter Filter) (iter.Seq[File], error) {
 	}, nil
 }
 
-func trimDot(pattern string) string {
-	if len(pattern) > 2 && pattern[:2] == "./" {
-		return pattern[1:]
-	}
-	return pattern
-}
-
 // lister's methods return false once yield has.
 type lister struct {
 	Filter
-	excluded ignoreRules
+	excluded Patterns
 	seen     map[string]bool
 	yield    func(File) bool
 }
@@ -90,7 +79,7 @@ func (l *lister) argument(path string) bool {
 	case l.NoIgnore:
 		return l.folder(path, real, nil)
 	}
-	return l.folder(path, real, inheritedRules(real))
+	return l.folder(path, real, ignorerFor(real))
 }
 
 func (l *lister) file(path, real string) bool {
@@ -101,28 +90,32 @@ func (l *lister) file(path, real string) bool {
 	return l.yield(File{Path: path, Real: real})
 }
 
-func (l *lister) folder(path, real string, rules ignoreRules) bool {
+// folder lists what git does not ignore, or everything if git is nil.
+func (l *lister) folder(path, real string, git ignorer) bool {
 	entries, err := os.ReadDir(path)
 	if err != nil {
 		return l.yield(File{Path: path, Err: Describe(path, err)})
 	}
-	if !l.NoIgnore {
-		rules = rules.within(real)
-	}
 	for _, entry := range entries {
 		if (entry.IsDir() || l.Wanted(entry.Name())) &&
-			!l.entry(entry, filepath.Join(path, entry.Name()), filepath.Join(real, entry.Name()), rules) {
+			!l.entry(entry, filepath.Join(path, entry.Name()), filepath.Join(real, entry.Name()), git) {
 			return false
 		}
 	}
 	return true
 }
 
-func (l *lister) entry(entry fs.DirEntry, path, real string, rules ignoreRules) bool {
+func (l *lister) entry(entry fs.DirEntry, path, real string, git ignorer) bool {
 	switch {
-	case rules.ignores(real, entry.IsDir()) || l.excluded.ignores(real, entry.IsDir()):
+	case git != nil && git.ignores(real, entry.IsDir()) || l.excluded.ignores(real, entry.IsDir()):
 	case entry.IsDir():
-		return l.isForeign(real) || l.folder(path, real, rules)
+		if l.isForeign(real) {
+			break
+		}
+		if git != nil {
+			git = git.within(real)
+		}
+		return l.folder(path, real, git)
 	case entry.Type().IsRegular():
 		return l.file(path, real)
 	case entry.Type() == fs.ModeSymlink:
