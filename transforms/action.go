@@ -7,6 +7,7 @@ import (
 
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/match"
+	"github.com/pleach/pleach/transforms/internal/pattern"
 )
 
 // engineRule returns the rule for the engine. With reportOnly it changes nothing.
@@ -31,13 +32,13 @@ func (c *compiledRule) engineRule(reportOnly bool) match.Rule {
 	return rule
 }
 
-func (c *compiledRule) isRun() bool { return c.pattern != nil && c.pattern.isRun() }
+func (c *compiledRule) isRun() bool { return c.pattern != nil && c.pattern.IsRun() }
 
 // run is one match of a run of statements, among those in a slot of their owner.
 type run struct {
 	slot, index int
 	statements  []dom.Node
-	captures    captures
+	captures    pattern.Captures
 }
 
 func (c *compiledRule) test(m *match.Match) bool {
@@ -51,9 +52,9 @@ func (c *compiledRule) test(m *match.Match) bool {
 	case c.pattern != nil:
 		n := m.Node
 		if c.subject != "" {
-			n = c.language.fit(n, c.subjectKind)
+			n = c.language.Fit(n, c.subjectKind)
 		}
-		bound, matched := c.pattern.bind(n)
+		bound, matched := c.pattern.Bind(n)
 		if !matched {
 			return false
 		}
@@ -63,24 +64,24 @@ func (c *compiledRule) test(m *match.Match) bool {
 }
 
 func (c *compiledRule) findRuns(m *match.Match) []run {
-	var starts nodeSet
+	var starts pattern.NodeSet
 	if c.Where != "" {
 		for _, n := range m.Nodes(runStarts) {
-			starts.add(n)
+			starts.Add(n)
 		}
 	}
 	var runs []run
-	for slot, field := range c.language.info(m.Node).Fields {
-		if !c.language.isBlock(field) {
+	for slot, field := range c.language.Info(m.Node).Fields {
+		if !c.language.IsBlock(field) {
 			continue
 		}
-		block := c.language.list(m.Node, slot)
-		finder := c.pattern.runsIn(block)
+		block := c.language.List(m.Node, slot)
+		finder := c.pattern.RunsIn(block)
 		for i := 0; i < len(block); i++ {
-			if c.Where != "" && !starts.has(block[i]) {
+			if c.Where != "" && !starts.Has(block[i]) {
 				continue
 			}
-			if bound, length := finder.at(i); length > 0 && !c.phase.ignored(m.Tree(), c.ID, block[i]) {
+			if bound, length := finder.At(i); length > 0 && !c.phase.ignored(m.Tree(), c.ID, block[i]) {
 				runs = append(runs, run{slot, i, block[i : i+length], bound})
 				i += length - 1
 			}
@@ -90,18 +91,18 @@ func (c *compiledRule) findRuns(m *match.Match) []run {
 }
 
 // captures returns all that the template and the message can name.
-func (c *compiledRule) captures(m *match.Match) captures {
-	bound, _ := m.Data.(captures)
+func (c *compiledRule) captures(m *match.Match) pattern.Captures {
+	bound, _ := m.Data.(pattern.Captures)
 	bound = slices.Clip(bound)
 	for _, name := range c.lets {
 		if values := m.Values(name); len(values) > 0 {
-			bound = append(bound, capture{name: name, text: strings.Join(values, ", "), isText: true})
+			bound = append(bound, pattern.Capture{Name: name, Text: strings.Join(values, ", "), IsText: true})
 		} else {
-			bound = append(bound, capture{name: name, nodes: slices.Clone(m.Nodes(name))})
+			bound = append(bound, pattern.Capture{Name: name, Nodes: slices.Clone(m.Nodes(name))})
 		}
 	}
 	for _, name := range c.Fresh {
-		bound = append(bound, capture{name: name, text: m.Fresh(strings.ToLower(name)), isText: true})
+		bound = append(bound, pattern.Capture{Name: name, Text: m.Fresh(strings.ToLower(name)), IsText: true})
 	}
 	return bound
 }
@@ -117,18 +118,18 @@ func (c *compiledRule) report(m *match.Match) error {
 	return nil
 }
 
-func (c *compiledRule) message(tree *dom.Tree, bound captures) string {
-	message := interpolate(c.Message, func(name string) (string, bool) {
-		value := bound.find(name)
+func (c *compiledRule) message(tree *dom.Tree, bound pattern.Captures) string {
+	message := pattern.Interpolate(c.Message, func(name string) (string, bool) {
+		value := bound.Find(name)
 		if value == nil {
 			return "", false
 		}
-		if value.isText {
-			return value.text, true
+		if value.IsText {
+			return value.Text, true
 		}
-		texts := make([]string, len(value.nodes))
-		for i, n := range value.nodes {
-			texts[i] = c.language.text(tree, n)
+		texts := make([]string, len(value.Nodes))
+		for i, n := range value.Nodes {
+			texts[i] = sourceText(c.language, tree, n)
 		}
 		return strings.Join(texts, ", "), true
 	})
@@ -138,41 +139,41 @@ func (c *compiledRule) message(tree *dom.Tree, bound captures) string {
 	return strings.TrimSpace(message)
 }
 
-// text returns the source of a node, or new code for one that has none.
-func (l *Language) text(tree *dom.Tree, n dom.Node) string {
+// sourceText returns the source of a node, or new code for one that has none.
+func sourceText(l *pattern.Language, tree *dom.Tree, n dom.Node) string {
 	if head := n.Head(); !head.Made && head.Start < head.End {
 		return tree.Source[head.Start:head.End]
 	}
-	return l.syntax.code(n)
+	return l.Syntax.Code(n)
 }
 
 func (c *compiledRule) replace(m *match.Match) ([]dom.Node, error) {
-	e := expander{language: c.language, captures: c.captures(m), start: m.Node.Head().Start, end: m.Node.Head().End}
-	if len(c.lets) > 0 && len(e.captures) > 1 {
-		c.separate(m.Node, e.captures)
+	e := pattern.Expander{Language: c.language, Captures: c.captures(m), Start: m.Node.Head().Start, End: m.Node.Head().End}
+	if len(c.lets) > 0 && len(e.Captures) > 1 {
+		c.separate(m.Node, e.Captures)
 	}
-	return e.replace(c.template, []dom.Node{m.Node})
+	return e.Replace(c.template, []dom.Node{m.Node})
 }
 
 // separate copies each captured node that lies within another, as those of a `let`
 // can, so that moving one does not disturb the other.
-func (c *compiledRule) separate(root dom.Node, bound captures) {
-	var all, outermost nodeSet
+func (c *compiledRule) separate(root dom.Node, bound pattern.Captures) {
+	var all, outermost pattern.NodeSet
 	for _, value := range bound {
-		for _, n := range value.nodes {
-			all.add(n)
+		for _, n := range value.Nodes {
+			all.Add(n)
 		}
 	}
 	dom.Walk(c.language.Schema, root, func(n dom.Node) bool {
-		if all.has(n) {
-			outermost.add(n)
+		if all.Has(n) {
+			outermost.Add(n)
 		}
-		return !all.has(n)
+		return !all.Has(n)
 	})
 	for _, value := range bound {
-		for i, n := range value.nodes {
-			if !outermost.has(n) {
-				value.nodes[i] = dom.Clone(c.language.Schema, n)
+		for i, n := range value.Nodes {
+			if !outermost.Has(n) {
+				value.Nodes[i] = dom.Clone(c.language.Schema, n)
 			}
 		}
 	}
@@ -185,12 +186,12 @@ func (c *compiledRule) replaceRuns(m *match.Match) ([]dom.Node, error) {
 	next := 0 // the first of the old statements that is not dealt with
 	for i, r := range runs {
 		first, last := r.statements[0].Head(), r.statements[len(r.statements)-1].Head()
-		e := expander{language: c.language, captures: r.captures, start: first.Start, end: last.End}
+		e := pattern.Expander{Language: c.language, Captures: r.captures, Start: first.Start, End: last.End}
 		for _, name := range c.Fresh {
 			hint := strings.ToLower(name) + strconv.Itoa(r.slot) + "_" + strconv.Itoa(r.index)
-			e.captures = append(e.captures, capture{name: name, text: m.Fresh(hint), isText: true})
+			e.Captures = append(e.Captures, pattern.Capture{Name: name, Text: m.Fresh(hint), IsText: true})
 		}
-		nodes, err := e.replace(c.template, r.statements)
+		nodes, err := e.Replace(c.template, r.statements)
 		if err != nil {
 			return nil, err
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/match"
+	"github.com/pleach/pleach/transforms/internal/pattern"
 )
 
 // runStarts is the capture that holds the statements at which a run's `where` is true.
@@ -18,9 +19,9 @@ const runStarts = "pleach-run-starts"
 type compiledRule struct {
 	*Rule
 	phase    *Phase
-	language *Language
-	pattern  *pattern
-	template []*shape
+	language *pattern.Language
+	pattern  *pattern.Pattern
+	template []*pattern.Shape
 	// subject is set when a pattern that is an expression may stand for the statement
 	// that consists of it. It is the path from the matched node to the expression.
 	subject, subjectKind string
@@ -31,7 +32,7 @@ type compiledRule struct {
 }
 
 func compileRule(phase *Phase, rule *Rule) (*compiledRule, error) {
-	c := &compiledRule{Rule: rule, phase: phase, language: phase.Language}
+	c := &compiledRule{Rule: rule, phase: phase, language: phase.Language.patterns()}
 	c.xpaths = match.Rule{
 		ID: rule.ID, Priority: rule.Priority, Match: rule.Match, Where: rule.Where,
 		Vars: rule.Vars, Let: maps.Clone(rule.Let), Facts: rule.Facts,
@@ -62,7 +63,7 @@ func (c *compiledRule) checkKeys() error {
 		return c.errorAt("imports", 0, "a rule that replaces nothing needs no imports")
 	}
 	for _, text := range c.Imports {
-		if err := c.language.syntax.checkImport(text); err != nil {
+		if err := c.language.Syntax.CheckImport(text); err != nil {
 			return c.codeError("imports", err)
 		}
 	}
@@ -80,7 +81,7 @@ func (c *compiledRule) parseCode() (err error) {
 	l := c.language
 	var pattern, template []dom.Node
 	if c.Replace != nil {
-		if template, err = l.syntax.fragment(*c.Replace); err != nil {
+		if template, err = l.Syntax.Fragment(*c.Replace); err != nil {
 			return c.codeError("replace", err)
 		}
 		if len(template) == 0 && strings.TrimSpace(*c.Replace) != "" {
@@ -88,19 +89,19 @@ func (c *compiledRule) parseCode() (err error) {
 		}
 	}
 	if c.Pattern != "" {
-		if pattern, err = l.syntax.fragment(c.Pattern); err != nil {
+		if pattern, err = l.Syntax.Fragment(c.Pattern); err != nil {
 			return c.codeError("pattern", err)
 		}
-		l.syntax.widen(pattern, template)
-		if c.pattern, err = l.newPattern(pattern); err != nil {
+		l.Syntax.Widen(pattern, template)
+		if c.pattern, err = l.NewPattern(pattern); err != nil {
 			return c.codeError("pattern", err)
 		}
-		c.xpaths.Match = c.pattern.xpath()
-		if c.Replace != nil && len(pattern) == 1 && l.syntax.holder(pattern[0]) == "" {
+		c.xpaths.Match = c.pattern.XPath()
+		if c.Replace != nil && len(pattern) == 1 && l.Syntax.Holder(pattern[0]) == "" {
 			c.liftToStatement(pattern[0], template)
 		}
 	}
-	if c.template, err = l.shapes(template); err != nil {
+	if c.template, err = l.Shapes(template); err != nil {
 		return c.codeError("replace", err)
 	}
 	return nil
@@ -110,12 +111,12 @@ func (c *compiledRule) parseCode() (err error) {
 // template is statements. If the rule deletes, it takes the statement where there is one.
 func (c *compiledRule) liftToStatement(expression dom.Node, template []dom.Node) {
 	l, step := c.language, c.xpaths.Match
-	statement := l.fit(expression, l.syntax.statementKind())
-	if statement == nil || statement == expression || len(template) > 0 && !l.info(template[0]).Is(l.syntax.statementKind()) {
+	statement := l.Fit(expression, l.Syntax.StatementKind())
+	if statement == nil || statement == expression || len(template) > 0 && !l.Info(template[0]).Is(l.Syntax.StatementKind()) {
 		return
 	}
-	c.subjectKind = l.info(expression).Abstract[0]
-	tag, field := l.tag(statement), l.info(statement).Fields[0].Name
+	c.subjectKind = l.Info(expression).Abstract[0]
+	tag, field := l.Tag(statement), l.Info(statement).Fields[0].Name
 	c.xpaths.Match, c.subject = tag+"["+field+"/"+step+"]", field+"/*"
 	if len(template) == 0 {
 		c.xpaths.Match += " | " + step + "[not(../parent::" + tag + ")]"
@@ -126,13 +127,13 @@ func (c *compiledRule) liftToStatement(expression dom.Node, template []dom.Node)
 func (c *compiledRule) checkCaptures() (err error) {
 	bound := map[string]bool{}
 	if c.pattern != nil {
-		eachHole(c.pattern.shapes, func(h hole) { bound[h.name] = !h.anonymous() })
+		pattern.EachHole(c.pattern.Shapes, func(h pattern.Hole) { bound[h.Name] = !h.Anonymous() })
 	}
 	declare := func(key string, names []string) {
 		for _, name := range names {
 			if _, isVar := c.Vars[name]; bound[name] || isVar && key != "vars" {
 				err = c.errorAt(key, 0, "$%s is defined twice", name)
-			} else if name == "" || key != "vars" && identifierLength(name) < len(name) {
+			} else if name == "" || key != "vars" && pattern.IdentifierLength(name) < len(name) {
 				err = c.errorAt(key, 0, "%q is not a name; write it without the $", name)
 			}
 			bound[name] = key != "vars"
@@ -146,8 +147,8 @@ func (c *compiledRule) checkCaptures() (err error) {
 			c.lets = append(c.lets, name)
 		}
 	}
-	eachHole(c.template, func(h hole) {
-		if use(h.name); !bound[h.name] && err == nil {
+	pattern.EachHole(c.template, func(h pattern.Hole) {
+		if use(h.Name); !bound[h.Name] && err == nil {
 			err = c.errorAt("replace", 0, "%s is not bound by the pattern or by `let`", h)
 		}
 	})
@@ -155,7 +156,7 @@ func (c *compiledRule) checkCaptures() (err error) {
 		if text == nil {
 			continue
 		}
-		interpolate(*text, func(name string) (string, bool) {
+		pattern.Interpolate(*text, func(name string) (string, bool) {
 			// Prose may speak of $5 or $home, but $NAME is surely a capture.
 			looksLikeCapture := name != "" && name[0] >= 'A' && name == strings.ToUpper(name)
 			if use(name); text == &c.Message && looksLikeCapture && !bound[name] && err == nil {
@@ -173,18 +174,18 @@ func (c *compiledRule) makeXPaths() (err error) {
 	if c.pattern == nil || c.Where == "" && len(c.Let) == 0 {
 		return nil
 	}
-	if c.pattern.isRun() && len(c.Let) > 0 {
+	if c.pattern.IsRun() && len(c.Let) > 0 {
 		return c.errorAt("let", 0, "a run of statements has no one node to start from; capture it in the pattern")
 	}
-	captured, paths := map[string]bool{}, c.pattern.capturePaths(cmp.Or(c.subject, "."))
-	eachHole(c.pattern.shapes, func(h hole) { captured[h.name] = !h.anonymous() })
+	captured, paths := map[string]bool{}, c.pattern.CapturePaths(cmp.Or(c.subject, "."))
+	pattern.EachHole(c.pattern.Shapes, func(h pattern.Hole) { captured[h.Name] = !h.Anonymous() })
 	if c.xpaths.Let == nil {
 		c.xpaths.Let = map[string]string{}
 	}
 	// A capture is handed to the engine as a variable where that is possible, and
 	// otherwise replaced by its path, which is right only outside predicates.
 	resolve := func(key, xpath string, asVariable bool) string {
-		return eachVariable(xpath, func(name string, nested bool) string {
+		return pattern.EachVariable(xpath, func(name string, nested bool) string {
 			switch {
 			case !captured[name]:
 			case paths[name] == "":
@@ -201,18 +202,18 @@ func (c *compiledRule) makeXPaths() (err error) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.Let)) {
 		xpath := c.Let[name]
-		if c.subject != "" && isRelativePath(xpath) {
+		if c.subject != "" && pattern.IsRelativePath(xpath) {
 			xpath = c.subject + "/" + xpath
 		} else if c.subject != "" && !strings.Contains(xpath, "$") {
 			return c.errorAt("let "+name, 0, "as this rule replaces a whole statement, write a plain path, or start from a capture")
 		}
 		c.xpaths.Let[name] = resolve("let", xpath, false)
 	}
-	where := resolve("where", c.Where, !c.pattern.isRun())
+	where := resolve("where", c.Where, !c.pattern.IsRun())
 	switch {
-	case c.pattern.isRun():
+	case c.pattern.IsRun():
 		c.xpaths.Where = ""
-		c.xpaths.Let[runStarts] = "*/" + c.language.step(c.pattern.shapes[0]) + "[boolean(" + where + ")]"
+		c.xpaths.Let[runStarts] = "*/" + c.language.Step(c.pattern.Shapes[0]) + "[boolean(" + where + ")]"
 	case c.subject != "" && where != "":
 		c.xpaths.Where = c.subject + "[boolean(" + where + ")]"
 	}

@@ -76,7 +76,7 @@ func (p *Phase) ignored(tree *dom.Tree, id string, n dom.Node) bool {
 		return false
 	}
 	offsets := []int32{n.Head().Start}
-	if p.Language.info(n).Is(p.Language.syntax.expressionKind()) {
+	if p.Language.patterns().Info(n).Is(p.Language.Syntax.ExpressionKind()) {
 		offsets = append(offsets, n.Head().End)
 	}
 	return slices.ContainsFunc(offsets, func(offset int32) bool {

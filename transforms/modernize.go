@@ -10,6 +10,7 @@ import (
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/match"
+	pythonsyntax "github.com/pleach/pleach/transforms/internal/python"
 )
 
 // completeModernize gives the few rules of that pack that no template can express
@@ -39,7 +40,7 @@ func joinUnion(m *match.Match) ([]dom.Node, error) {
 // respelling makes a Test of a function that returns new code for a node, or "".
 func respelling(respell func(source string, n *python.Node) string) func(*match.Match) bool {
 	return func(m *match.Match) bool {
-		statements, _ := parseStatements(respell(m.Tree().Source, m.Node.(*python.Node)))
+		statements, _ := pythonsyntax.ParseStatements(respell(m.Tree().Source, m.Node.(*python.Node)))
 		if len(statements) != 1 || statements[0].Kind != python.Expr {
 			return false
 		}
@@ -130,12 +131,12 @@ type formatArgument struct{ key, code string }
 
 // formatArguments returns nil if an argument is anything else.
 func formatArguments(call *python.Node) (arguments []formatArgument) {
-	for i, argument := range callEntries(call) {
+	for i, argument := range pythonsyntax.CallEntries(call) {
 		key := strconv.Itoa(i)
 		if argument.Kind == python.Keyword {
 			key, argument = argument.Str(python.FArg), argument.Get(python.FValue)
 		}
-		code, dotted := dottedName(argument)
+		code, dotted := pythonsyntax.DottedName(argument)
 		if !dotted {
 			return nil
 		}

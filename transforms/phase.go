@@ -7,6 +7,7 @@ import (
 
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/match"
+	"github.com/pleach/pleach/transforms/internal/pattern"
 )
 
 // Phase is a list of rules that run together. It is safe for concurrent use, and
@@ -149,9 +150,9 @@ func (p *Phase) Run(tree *dom.Tree, options Options) (*match.Result, error) {
 	if !result.Changed {
 		return result, nil
 	}
-	p.Language.syntax.repair(tree)
+	p.Language.Syntax.Repair(tree)
 	if imports := p.neededImports(result); len(imports) > 0 {
-		err = p.Language.syntax.addImports(tree, imports)
+		err = p.Language.Syntax.AddImports(tree, imports)
 	}
 	return result, err
 }
@@ -172,15 +173,15 @@ func (p *Phase) countRuns(result *match.Result) {
 }
 
 // neededImports lists imports in the order of their first use.
-func (p *Phase) neededImports(result *match.Result) []neededImport {
-	var imports []neededImport
+func (p *Phase) neededImports(result *match.Result) []pattern.Import {
+	var imports []pattern.Import
 	for _, finding := range result.Findings {
 		for _, text := range p.byID[finding.Rule].Imports {
-			i := slices.IndexFunc(imports, func(needed neededImport) bool { return needed.text == text })
+			i := slices.IndexFunc(imports, func(needed pattern.Import) bool { return needed.Text == text })
 			if i < 0 {
-				i, imports = len(imports), append(imports, neededImport{text: text, rule: finding.Rule})
+				i, imports = len(imports), append(imports, pattern.Import{Text: text, Rule: finding.Rule})
 			}
-			imports[i].uses = append(imports[i].uses, finding.Start)
+			imports[i].Uses = append(imports[i].Uses, finding.Start)
 		}
 	}
 	return imports

@@ -2,12 +2,6 @@
 // adds what the engine leaves to each language: code patterns, templates, imports
 // and the repairs at the end of a phase.
 //
-// A pattern becomes an XPath that the automaton can hash, and a matcher that has the
-// last word on the few nodes that pass it:
-//
-//	pattern: len($X) == 0
-//	p:Compare[left/p:Call/func/p:Name/@id = 'len'][comparators/p:Constant/@value = '0']...
-//
 // docs/rules.md describes the format.
 package transforms
 

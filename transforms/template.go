@@ -7,6 +7,8 @@ import (
 
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/transforms/internal/pattern"
+	pythonsyntax "github.com/pleach/pleach/transforms/internal/python"
 )
 
 // Template is Python code with captures, for rules that are written in Go. It is
@@ -17,7 +19,7 @@ import (
 type Template struct {
 	code   string
 	once   sync.Once
-	shapes []*shape
+	shapes []*pattern.Shape
 	err    error
 }
 
@@ -49,38 +51,38 @@ func (t *Template) Expression(at dom.Node, bindings Bindings) (dom.Node, error) 
 func (t *Template) expand(at dom.Node, bindings Bindings, kind string) ([]dom.Node, error) {
 	t.once.Do(func() {
 		var nodes []dom.Node
-		if nodes, t.err = Python().syntax.fragment(t.code); t.err == nil {
-			t.shapes, t.err = Python().shapes(nodes)
+		if nodes, t.err = Python().Syntax.Fragment(t.code); t.err == nil {
+			t.shapes, t.err = Python().patterns().Shapes(nodes)
 		}
 	})
 	if t.err != nil {
 		return nil, fmt.Errorf("template %q: %w", t.code, t.err)
 	}
-	e := expander{language: Python(), start: at.Head().Start, end: at.Head().End}
+	e := pattern.Expander{Language: Python().patterns(), Start: at.Head().Start, End: at.Head().End}
 	for name, value := range bindings {
 		bound, err := bindValue(name, value)
 		if err != nil {
 			return nil, err
 		}
-		e.captures = append(e.captures, bound)
+		e.Captures = append(e.Captures, bound)
 	}
-	return e.list(t.shapes, kind, nil)
+	return e.List(t.shapes, kind, nil)
 }
 
-func bindValue(name string, value any) (capture, error) {
-	bound := capture{name: name}
+func bindValue(name string, value any) (pattern.Capture, error) {
+	bound := pattern.Capture{Name: name}
 	switch value := value.(type) {
 	case nil:
 	case string:
-		bound.text, bound.isText = value, true
+		bound.Text, bound.IsText = value, true
 	case *python.Node:
 		if value != nil {
-			bound.nodes = []dom.Node{value}
+			bound.Nodes = []dom.Node{value}
 		}
 	case []dom.Node:
-		bound.nodes = slices.Clone(value)
+		bound.Nodes = slices.Clone(value)
 	case []*python.Node:
-		bound.nodes = asNodes(value)
+		bound.Nodes = pythonsyntax.AsNodes(value)
 	default:
 		return bound, fmt.Errorf("$%s cannot be bound to a %T", name, value)
 	}

@@ -1,4 +1,4 @@
-package transforms
+package golang
 
 import (
 	"cmp"
@@ -11,10 +11,11 @@ import (
 
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/dom/golang"
+	"github.com/pleach/pleach/transforms/internal/pattern"
 )
 
-// repair removes each declaration whose last spec was deleted.
-func (goSyntax) repair(tree *dom.Tree) {
+// Repair removes each declaration whose last spec was deleted.
+func (Syntax) Repair(tree *dom.Tree) {
 	emptied := func(node dom.Node) bool {
 		n := goNode{node}
 		if n.is("DeclStmt") {
@@ -24,11 +25,11 @@ func (goSyntax) repair(tree *dom.Tree) {
 		return n.is("GenDecl") && n.list("specs") == nil && (parsed == nil || len(parsed.Specs) > 0)
 	}
 	dom.Walk(golang.Schema, tree.Root, func(n dom.Node) bool {
-		for slot, field := range Go().info(n).Fields {
+		for slot, field := range language.Info(n).Fields {
 			if field.Shape != dom.List || field.Of != "Stmt" && field.Of != "Decl" {
 				continue
 			}
-			if nodes := Go().list(n, slot); slices.ContainsFunc(nodes, emptied) {
+			if nodes := language.List(n, slot); slices.ContainsFunc(nodes, emptied) {
 				n.Splice(slot, 0, len(nodes), slices.DeleteFunc(nodes, emptied)...)
 			}
 		}
@@ -45,7 +46,7 @@ func parseGoImport(text string) (goNode, error) {
 	return goNode{}, errors.New("each entry must be one import, such as `import \"os\"`")
 }
 
-func (goSyntax) checkImport(text string) error {
+func (Syntax) CheckImport(text string) error {
 	_, err := parseGoImport(text)
 	return err
 }
@@ -67,15 +68,15 @@ func (i goImport) isStandard() bool {
 	return !strings.Contains(host, ".")
 }
 
-func (goSyntax) addImports(tree *dom.Tree, imports []neededImport) error {
+func (Syntax) AddImports(tree *dom.Tree, imports []pattern.Import) error {
 	for _, needed := range imports {
-		declaration, err := parseGoImport(needed.text)
+		declaration, err := parseGoImport(needed.Text)
 		if err != nil {
 			return err
 		}
 		wanted := importOf(declaration.only("specs").Node)
-		if clash := findGoClash(goNode{tree.Root}, wanted, needed.uses); clash != nil {
-			return tree.Errorf(clash.Head().Start, "rule %s needs `%s`, but %s is bound to something else here", needed.rule, needed.text, wanted.name)
+		if clash := findGoClash(goNode{tree.Root}, wanted, needed.Uses); clash != nil {
+			return tree.Errorf(clash.Head().Start, "rule %s needs `%s`, but %s is bound to something else here", needed.Rule, needed.Text, wanted.name)
 		}
 		insertGoImport(goNode{tree.Root}, declaration, wanted)
 	}

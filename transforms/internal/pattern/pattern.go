@@ -1,4 +1,4 @@
-package transforms
+package pattern
 
 import (
 	"errors"
@@ -8,44 +8,45 @@ import (
 	"github.com/pleach/pleach/dom"
 )
 
-// pattern is code to look for. Its XPath (see patternxpath.go) lets the automaton
-// find the nodes that could match; bind then decides and gives the captures.
-type pattern struct {
+// Pattern is code to look for. Its XPath (see xpath.go) lets the automaton
+// find the nodes that could match; Bind then decides and gives the captures.
+type Pattern struct {
 	language *Language
-	// shapes holds one node, or the statements of a run.
-	shapes []*shape
+	// Shapes holds one node, or the statements of a run.
+	Shapes []*Shape
 	// repeats is set if a capture stands twice, so that how one list is divided
 	// can matter to what follows it.
 	repeats bool
 }
 
-func (l *Language) newPattern(nodes []dom.Node) (*pattern, error) {
-	shapes, err := l.shapes(nodes)
+// NewPattern checks the nodes of a fragment, and makes a pattern of them.
+func (l *Language) NewPattern(nodes []dom.Node) (*Pattern, error) {
+	shapes, err := l.Shapes(nodes)
 	if err != nil {
 		return nil, err
 	}
-	if !slices.ContainsFunc(shapes, func(s *shape) bool { return !s.hole.many }) {
+	if !slices.ContainsFunc(shapes, func(s *Shape) bool { return !s.hole.many }) {
 		return nil, errors.New("there is no code to look for")
 	}
-	if len(nodes) > 1 && !l.info(nodes[0]).Is(l.syntax.statementKind()) {
+	if len(nodes) > 1 && !l.Info(nodes[0]).Is(l.Syntax.StatementKind()) {
 		return nil, errors.New("this is neither one piece of code nor a run of statements")
 	}
-	p := &pattern{language: l, shapes: shapes}
-	seen := map[string]hole{}
-	eachHole(shapes, func(h hole) {
-		if earlier, repeated := seen[h.name]; repeated && !h.anonymous() {
+	p := &Pattern{language: l, Shapes: shapes}
+	seen := map[string]Hole{}
+	EachHole(shapes, func(h Hole) {
+		if earlier, repeated := seen[h.Name]; repeated && !h.Anonymous() {
 			p.repeats = true
 			if earlier != h {
 				err = fmt.Errorf("%s and %s cannot have the same name", earlier, h)
 			}
 		}
-		seen[h.name] = h
+		seen[h.Name] = h
 	})
 	return p, errors.Join(err, checkDecidable(shapes))
 }
 
 // checkDecidable refuses captures that could be divided in more than one way.
-func checkDecidable(shapes []*shape) error {
+func checkDecidable(shapes []*Shape) error {
 	for i, s := range shapes {
 		if i > 0 && s.hole.many && shapes[i-1].hole.many {
 			return fmt.Errorf("nothing says where %s ends and %s begins", shapes[i-1].hole, s.hole)
@@ -64,25 +65,26 @@ func checkDecidable(shapes []*shape) error {
 	return nil
 }
 
-func (p *pattern) isRun() bool { return len(p.shapes) > 1 }
+// IsRun reports whether the pattern is several statements.
+func (p *Pattern) IsRun() bool { return len(p.Shapes) > 1 }
 
-// bind matches the pattern against one node.
-func (p *pattern) bind(n dom.Node) (captures, bool) {
-	b := binder{pattern: p}
-	matched := b.node(p.shapes[0], n, func() bool { return true })
+// Bind matches the pattern against one node.
+func (p *Pattern) Bind(n dom.Node) (Captures, bool) {
+	b := binder{Pattern: p}
+	matched := b.node(p.Shapes[0], n, func() bool { return true })
 	return b.captures, matched
 }
 
 // binder backtracks: each step is given the rest of the match as a function, and
 // undoes its captures if that fails.
 type binder struct {
-	*pattern
-	captures captures
+	*Pattern
+	captures Captures
 }
 
-func (b *binder) node(s *shape, n dom.Node, rest func() bool) bool {
+func (b *binder) node(s *Shape, n dom.Node, rest func() bool) bool {
 	if s.hole.exists() {
-		return !b.isBlank(n) && b.capture(s.hole, capture{nodes: []dom.Node{n}}, rest)
+		return !b.isBlank(n) && b.capture(s.hole, Capture{Nodes: []dom.Node{n}}, rest)
 	}
 	return s.node.Head().Kind == n.Head().Kind && b.scalars(s, 0, n, rest)
 }
@@ -96,11 +98,11 @@ func (b *binder) isBlank(n dom.Node) bool {
 	return !present
 }
 
-func (b *binder) scalars(s *shape, from int, n dom.Node, rest func() bool) bool {
+func (b *binder) scalars(s *Shape, from int, n dom.Node, rest func() bool) bool {
 	for i, scalar := range s.scalars[from:] {
 		text, present := n.Scalar(scalar.slot)
 		if scalar.hole.exists() {
-			return present && b.capture(scalar.hole, capture{text: text, isText: true}, func() bool {
+			return present && b.capture(scalar.hole, Capture{Text: text, IsText: true}, func() bool {
 				return b.scalars(s, from+i+1, n, rest)
 			})
 		}
@@ -116,7 +118,7 @@ func (b *binder) lists(lists []listShape, n dom.Node, rest func() bool) bool {
 		return rest()
 	}
 	list := lists[0]
-	return b.sequence(list.items, b.language.list(n, list.slot), list.slot == jointSlot, func(left []dom.Node) bool {
+	return b.sequence(list.items, b.language.List(n, list.slot), list.slot == jointSlot, func(left []dom.Node) bool {
 		return len(left) == 0 && b.lists(lists[1:], n, rest)
 	}, new(bool))
 }
@@ -124,24 +126,24 @@ func (b *binder) lists(lists []listShape, n dom.Node, rest func() bool) bool {
 // sequence matches shapes against the first of some nodes. Each $$$ takes as few
 // as it can. Without repeated captures, a $$$ that has tried every length sets
 // hopeless, since starting it later cannot help; that keeps the cost polynomial.
-func (b *binder) sequence(shapes []*shape, nodes []dom.Node, joint bool, rest func(left []dom.Node) bool, hopeless *bool) bool {
+func (b *binder) sequence(shapes []*Shape, nodes []dom.Node, joint bool, rest func(left []dom.Node) bool, hopeless *bool) bool {
 	if len(shapes) == 0 {
 		return rest(nodes)
 	}
 	s := shapes[0]
 	if !s.hole.many {
-		if len(nodes) == 0 || joint && s.hole.exists() && !b.language.syntax.plain(nodes[0]) {
+		if len(nodes) == 0 || joint && s.hole.exists() && !b.language.Syntax.Plain(nodes[0]) {
 			return false
 		}
 		return b.node(s, nodes[0], func() bool { return b.sequence(shapes[1:], nodes[1:], joint, rest, hopeless) })
 	}
 	taken := 0
-	if len(shapes) == 1 && b.captures.find(s.hole.name) == nil {
+	if len(shapes) == 1 && b.captures.Find(s.hole.Name) == nil {
 		taken = len(nodes)
 	}
 	next := func() bool { return b.sequence(shapes[1:], nodes[taken:], joint, rest, hopeless) }
 	for ; taken <= len(nodes) && !*hopeless; taken++ {
-		if b.capture(s.hole, capture{nodes: nodes[:taken:taken]}, next) {
+		if b.capture(s.hole, Capture{Nodes: nodes[:taken:taken]}, next) {
 			return true
 		}
 	}
@@ -149,14 +151,14 @@ func (b *binder) sequence(shapes []*shape, nodes []dom.Node, joint bool, rest fu
 	return false
 }
 
-func (b *binder) capture(h hole, value capture, rest func() bool) bool {
-	if h.anonymous() {
+func (b *binder) capture(h Hole, value Capture, rest func() bool) bool {
+	if h.Anonymous() {
 		return rest()
 	}
-	if earlier := b.captures.find(h.name); earlier != nil {
+	if earlier := b.captures.Find(h.Name); earlier != nil {
 		return b.sameCapture(*earlier, value) && rest()
 	}
-	value.name = h.name
+	value.Name = h.Name
 	b.captures = append(b.captures, value)
 	if rest() {
 		return true
@@ -165,9 +167,9 @@ func (b *binder) capture(h hole, value capture, rest func() bool) bool {
 	return false
 }
 
-func (b *binder) sameCapture(x, y capture) bool {
-	if !x.isText && !y.isText {
-		return slices.EqualFunc(x.nodes, y.nodes, b.sameNode)
+func (b *binder) sameCapture(x, y Capture) bool {
+	if !x.IsText && !y.IsText {
+		return slices.EqualFunc(x.Nodes, y.Nodes, b.sameNode)
 	}
 	nameX, okX := b.language.identifierOf(x)
 	nameY, okY := b.language.identifierOf(y)
@@ -179,22 +181,22 @@ func (b *binder) sameCapture(x, y capture) bool {
 func (b *binder) sameNode(x, y dom.Node) bool {
 	l := b.language
 	if x.Head().Kind != y.Head().Kind {
-		x, y = l.fit(x, l.syntax.expressionKind()), l.fit(y, l.syntax.expressionKind())
+		x, y = l.Fit(x, l.Syntax.ExpressionKind()), l.Fit(y, l.Syntax.ExpressionKind())
 	}
 	return x != nil && y != nil && dom.Equal(l.Schema, x, y, "ctx")
 }
 
-func (l *Language) identifierOf(c capture) (string, bool) {
-	if c.isText || len(c.nodes) != 1 {
-		return c.text, c.isText
+func (l *Language) identifierOf(c Capture) (string, bool) {
+	if c.IsText || len(c.Nodes) != 1 {
+		return c.Text, c.IsText
 	}
-	return l.syntax.identifier(c.nodes[0])
+	return l.Syntax.Identifier(c.Nodes[0])
 }
 
-// fit returns n as a node of a kind or abstract kind, or nil if it cannot be one.
-func (l *Language) fit(n dom.Node, kind string) dom.Node {
-	if kind == "" || l.info(n).Is(kind) {
+// Fit returns n as a node of a kind or abstract kind, or nil if it cannot be one.
+func (l *Language) Fit(n dom.Node, kind string) dom.Node {
+	if kind == "" || l.Info(n).Is(kind) {
 		return n
 	}
-	return l.syntax.convert(n, kind)
+	return l.Syntax.Convert(n, kind)
 }

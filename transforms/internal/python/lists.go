@@ -1,4 +1,4 @@
-package transforms
+package python
 
 import (
 	"cmp"
@@ -24,7 +24,7 @@ func newEntry(owner *python.Node) *python.Node {
 
 func isEntry(n *python.Node) bool { return n.Note(entryNote) != nil }
 
-func (pythonSyntax) joined(node dom.Node, field string) bool {
+func (Syntax) Joined(node dom.Node, field string) bool {
 	switch n := node.(*python.Node); n.Kind {
 	case python.Call, python.ClassDef:
 		return field == "args" || field == "bases" || field == "keywords"
@@ -41,18 +41,18 @@ func argumentsField(n *python.Node) python.Field {
 	return python.FArgs
 }
 
-func (pythonSyntax) jointList(node dom.Node) []dom.Node {
+func (Syntax) JointList(node dom.Node) []dom.Node {
 	switch n := node.(*python.Node); n.Kind {
 	case python.Dict:
-		return asNodes(dictEntries(n))
+		return AsNodes(dictEntries(n))
 	case python.Arguments:
-		return asNodes(parameterEntries(n))
+		return AsNodes(parameterEntries(n))
 	default:
-		return asNodes(callEntries(n))
+		return AsNodes(CallEntries(n))
 	}
 }
 
-func (s pythonSyntax) setJointList(node dom.Node, nodes []dom.Node) error {
+func (s Syntax) SetJointList(node dom.Node, nodes []dom.Node) error {
 	entries := make([]*python.Node, len(nodes))
 	for i, entry := range nodes {
 		entries[i] = entry.(*python.Node)
@@ -69,7 +69,7 @@ func (s pythonSyntax) setJointList(node dom.Node, nodes []dom.Node) error {
 
 func isGap(n *python.Node) bool { return strings.HasPrefix(n.Str(python.FID), "$$$") }
 
-func callEntries(n *python.Node) []*python.Node {
+func CallEntries(n *python.Node) []*python.Node {
 	arguments, keywords := n.List(argumentsField(n)), n.List(python.FKeywords)
 	entries := append(arguments, keywords...)
 	if len(keywords) > 0 && slices.ContainsFunc(arguments, isGap) {
@@ -79,7 +79,7 @@ func callEntries(n *python.Node) []*python.Node {
 	return entries
 }
 
-func (s pythonSyntax) setArguments(n *python.Node, entries []*python.Node) error {
+func (s Syntax) setArguments(n *python.Node, entries []*python.Node) error {
 	var arguments, keywords []*python.Node
 	for _, entry := range entries {
 		if isEntry(entry) && entry.Kind == python.Arguments {
@@ -219,7 +219,7 @@ type parameterList struct {
 	vararg, kwarg                                                      *python.Node
 }
 
-func (s pythonSyntax) setParameters(n *python.Node, entries []*python.Node) error {
+func (s Syntax) setParameters(n *python.Node, entries []*python.Node) error {
 	var list parameterList
 	for _, entry := range entries {
 		parts := []*python.Node{entry}
@@ -227,7 +227,7 @@ func (s pythonSyntax) setParameters(n *python.Node, entries []*python.Node) erro
 			parts[0] = newEntry(n).SetList(python.FArgs, []*python.Node{entry})
 		} else if entry.Kind == python.Arguments {
 			parts = parameterEntries(entry)
-		} else if name, ok := s.identifier(entry); ok {
+		} else if name, ok := s.Identifier(entry); ok {
 			parts[0] = newEntry(n).SetList(python.FArgs, []*python.Node{python.New(python.Arg).At(entry).SetStr(python.FArg, name)})
 		} else {
 			return fmt.Errorf("%s cannot be a parameter", python.Unparse(entry))
@@ -278,9 +278,9 @@ func (l *parameterList) add(entry *python.Node) bool {
 	return true
 }
 
-func (pythonSyntax) positional(entry dom.Node) bool { return entry.Head().Kind != python.Keyword }
+func (Syntax) Positional(entry dom.Node) bool { return entry.Head().Kind != python.Keyword }
 
-func (pythonSyntax) plain(node dom.Node) bool {
+func (Syntax) Plain(node dom.Node) bool {
 	entry := node.(*python.Node)
 	if entry.Kind == python.Arguments {
 		return len(entry.List(python.FPosonlyargs))+len(entry.List(python.FArgs)) == 1 && len(entry.List(python.FDefaults)) == 0
@@ -288,7 +288,7 @@ func (pythonSyntax) plain(node dom.Node) bool {
 	return !entry.Is(python.Keyword, python.Starred)
 }
 
-func (pythonSyntax) jointPath(owner, node dom.Node, position string) string {
+func (Syntax) JointPath(owner, node dom.Node, position string) string {
 	n, entry := owner.(*python.Node), node.(*python.Node)
 	if !n.Is(python.Call, python.ClassDef) {
 		return ""
@@ -306,7 +306,7 @@ func (pythonSyntax) jointPath(owner, node dom.Node, position string) string {
 		return ""
 	}
 	path := argumentsField(n).String() + "/*[" + position + "]"
-	if entries := callEntries(n); isGap(entry) && entries[len(entries)-1] == entry {
+	if entries := CallEntries(n); isGap(entry) && entries[len(entries)-1] == entry {
 		if len(n.List(python.FKeywords)) > 0 {
 			return ""
 		}

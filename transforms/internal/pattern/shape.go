@@ -1,4 +1,4 @@
-package transforms
+package pattern
 
 import (
 	"fmt"
@@ -7,17 +7,17 @@ import (
 	"github.com/pleach/pleach/dom"
 )
 
-// shape is the code of a pattern or template, with its captures found.
-type shape struct {
+// Shape is the code of a pattern or template, with its captures found.
+type Shape struct {
 	node    dom.Node
-	hole    hole // if the whole node is a capture
+	hole    Hole // if the whole node is a capture
 	scalars []scalarShape
 	lists   []listShape
 }
 
-// hole is a place for a capture: $X, or $$$X if many.
-type hole struct {
-	name string
+// Hole is a place for a capture: $X, or $$$X if many.
+type Hole struct {
+	Name string
 	many bool
 }
 
@@ -25,35 +25,35 @@ type scalarShape struct {
 	slot    int
 	text    string
 	present bool
-	hole    hole
+	hole    Hole
 	// parts are the captures among the parts of a dotted name, such as a module's.
-	parts []hole
+	parts []Hole
 }
 
 // listShape is the content of one field, or of a node's joint list.
 type listShape struct {
 	slot  int
-	items []*shape
+	items []*Shape
 }
 
 // jointSlot stands for the joint list where a slot is expected.
 const jointSlot = -1
 
-func (h hole) exists() bool { return h.name != "" }
+func (h Hole) exists() bool { return h.Name != "" }
 
-// anonymous holes, $_ and $$$_, match without capturing.
-func (h hole) anonymous() bool { return h.name == "_" }
+// Anonymous holes, $_ and $$$_, match without capturing.
+func (h Hole) Anonymous() bool { return h.Name == "_" }
 
-func (h hole) String() string {
+func (h Hole) String() string {
 	if h.many {
-		return "$$$" + h.name
+		return "$$$" + h.Name
 	}
-	return "$" + h.name
+	return "$" + h.Name
 }
 
-func parseHole(identifier string) (hole, error) {
+func parseHole(identifier string) (Hole, error) {
 	if !strings.Contains(identifier, "$") {
-		return hole{}, nil
+		return Hole{}, nil
 	}
 	name, many := strings.CutPrefix(identifier, "$$$")
 	if !many {
@@ -62,13 +62,14 @@ func parseHole(identifier string) (hole, error) {
 		name = "_"
 	}
 	if name == "" || strings.Contains(name, "$") {
-		return hole{}, fmt.Errorf("%s is not a capture: write $NAME or $$$NAME, as a whole name", identifier)
+		return Hole{}, fmt.Errorf("%s is not a capture: write $NAME or $$$NAME, as a whole name", identifier)
 	}
-	return hole{name, many}, nil
+	return Hole{name, many}, nil
 }
 
-func (l *Language) shapes(nodes []dom.Node) ([]*shape, error) {
-	shapes := make([]*shape, len(nodes))
+// Shapes finds the captures in the nodes of a fragment.
+func (l *Language) Shapes(nodes []dom.Node) ([]*Shape, error) {
+	shapes := make([]*Shape, len(nodes))
 	for i, n := range nodes {
 		var err error
 		if shapes[i], err = l.shape(n); err != nil {
@@ -78,19 +79,19 @@ func (l *Language) shapes(nodes []dom.Node) ([]*shape, error) {
 	return shapes, nil
 }
 
-func (l *Language) shape(n dom.Node) (*shape, error) {
-	s := &shape{node: n}
+func (l *Language) shape(n dom.Node) (*Shape, error) {
+	s := &Shape{node: n}
 	var err error
-	if name, ok := l.syntax.identifier(n); ok && !strings.Contains(name, ".") {
+	if name, ok := l.Syntax.Identifier(n); ok && !strings.Contains(name, ".") {
 		if s.hole, err = parseHole(name); err != nil || s.hole.exists() {
 			return s, err
 		}
 	}
 	hasJointList := false
-	for slot, field := range l.info(n).Fields {
+	for slot, field := range l.Info(n).Fields {
 		switch {
-		case l.syntax.ignores(n.Head().Kind, field.Name):
-		case l.syntax.joined(n, field.Name):
+		case l.Syntax.Ignores(n.Head().Kind, field.Name):
+		case l.Syntax.Joined(n, field.Name):
 			if !hasJointList {
 				hasJointList, err = true, l.addList(s, jointSlot)
 			}
@@ -106,10 +107,10 @@ func (l *Language) shape(n dom.Node) (*shape, error) {
 	return s, nil
 }
 
-func (l *Language) addScalar(s *shape, slot int) error {
+func (l *Language) addScalar(s *Shape, slot int) error {
 	scalar := scalarShape{slot: slot}
 	scalar.text, scalar.present = s.node.Scalar(slot)
-	if slot != l.syntax.literalSlot(s.node) && strings.Contains(scalar.text, "$") {
+	if slot != l.Syntax.LiteralSlot(s.node) && strings.Contains(scalar.text, "$") {
 		for part := range strings.SplitSeq(scalar.text, ".") {
 			switch h, err := parseHole(part); {
 			case err != nil:
@@ -127,16 +128,16 @@ func (l *Language) addScalar(s *shape, slot int) error {
 	return nil
 }
 
-func (l *Language) addList(s *shape, slot int) error {
-	items, err := l.shapes(l.list(s.node, slot))
+func (l *Language) addList(s *Shape, slot int) error {
+	items, err := l.Shapes(l.List(s.node, slot))
 	s.lists = append(s.lists, listShape{slot, items})
 	return err
 }
 
-// list returns the nodes in a slot, which may be jointSlot.
-func (l *Language) list(n dom.Node, slot int) []dom.Node {
+// List returns the nodes in a slot, which may be jointSlot.
+func (l *Language) List(n dom.Node, slot int) []dom.Node {
 	if slot == jointSlot {
-		return l.syntax.jointList(n)
+		return l.Syntax.JointList(n)
 	}
 	nodes := make([]dom.Node, n.Len(slot))
 	for i := range nodes {
@@ -145,8 +146,8 @@ func (l *Language) list(n dom.Node, slot int) []dom.Node {
 	return nodes
 }
 
-// eachHole visits every capture in some shapes, in order.
-func eachHole(shapes []*shape, visit func(hole)) {
+// EachHole visits every capture in some shapes, in order.
+func EachHole(shapes []*Shape, visit func(Hole)) {
 	for _, s := range shapes {
 		if s.hole.exists() {
 			visit(s.hole)
@@ -160,25 +161,26 @@ func eachHole(shapes []*shape, visit func(hole)) {
 			}
 		}
 		for _, list := range s.lists {
-			eachHole(list.items, visit)
+			EachHole(list.items, visit)
 		}
 	}
 }
 
-// capture is what a name stands for in one match: nodes, or the text of a scalar.
-type capture struct {
-	name   string
-	nodes  []dom.Node
-	text   string
-	isText bool
+// Capture is what a name stands for in one match: nodes, or the text of a scalar.
+type Capture struct {
+	Name   string
+	Nodes  []dom.Node
+	Text   string
+	IsText bool
 }
 
-// captures is a short list, so it is searched rather than hashed.
-type captures []capture
+// Captures is a short list, so it is searched rather than hashed.
+type Captures []Capture
 
-func (c captures) find(name string) *capture {
+// Find returns the capture with a name, or nil.
+func (c Captures) Find(name string) *Capture {
 	for i := range c {
-		if c[i].name == name {
+		if c[i].Name == name {
 			return &c[i]
 		}
 	}

@@ -1,4 +1,4 @@
-package transforms
+package pattern
 
 import (
 	"fmt"
@@ -11,47 +11,48 @@ import (
 )
 
 // maxPatternTests bounds the predicates made from one pattern. They only have to
-// be selective, since bind has the last word.
+// be selective, since Bind has the last word.
 const maxPatternTests = 6
 
-// xpath returns a match for every node that the pattern could match: for a run,
+// XPath returns a match for every node that the pattern could match: for a run,
 // every node that holds such a block.
-func (p *pattern) xpath() string {
+func (p *Pattern) XPath() string {
 	l := p.language
-	if !p.isRun() {
-		return strings.TrimPrefix(l.syntax.holder(p.shapes[0].node)+"/", "/") + l.step(p.shapes[0])
+	if !p.IsRun() {
+		return strings.TrimPrefix(l.Syntax.Holder(p.Shapes[0].node)+"/", "/") + l.Step(p.Shapes[0])
 	}
 	var tests string
-	for _, s := range p.shapes {
+	for _, s := range p.Shapes {
 		if !s.hole.exists() {
-			tests += "[*/" + l.step(s) + "]"
+			tests += "[*/" + l.Step(s) + "]"
 		}
 	}
 	var owners []string
 	for kind := range l.Schema.Kinds {
-		if info := &l.Schema.Kinds[kind]; slices.ContainsFunc(info.Fields, l.isBlock) {
+		if info := &l.Schema.Kinds[kind]; slices.ContainsFunc(info.Fields, l.IsBlock) {
 			owners = append(owners, l.Schema.Prefix+":"+info.Name+tests)
 		}
 	}
 	return strings.Join(owners, " | ")
 }
 
-func (l *Language) isBlock(field dom.Field) bool {
-	return field.Shape == dom.List && field.Of == l.syntax.statementKind()
+// IsBlock reports whether a field is a list of statements.
+func (l *Language) IsBlock(field dom.Field) bool {
+	return field.Shape == dom.List && field.Of == l.Syntax.StatementKind()
 }
 
-// step returns a kind test and predicates. Equalities on plain child paths come
+// Step returns a kind test and predicates. Equalities on plain child paths come
 // first, because those are what the automaton hashes.
-func (l *Language) step(s *shape) string {
+func (l *Language) Step(s *Shape) string {
 	if s.hole.exists() {
-		if l.info(s.node).Is(l.syntax.statementKind()) {
-			return l.Schema.Prefix + ":" + l.syntax.statementKind()
+		if l.Info(s.node).Is(l.Syntax.StatementKind()) {
+			return l.Schema.Prefix + ":" + l.Syntax.StatementKind()
 		}
-		return l.Schema.Prefix + ":" + l.syntax.expressionKind()
+		return l.Schema.Prefix + ":" + l.Syntax.ExpressionKind()
 	}
 	var tests patternTests
 	l.collectTests(s, "", &tests)
-	step := l.tag(s.node)
+	step := l.Tag(s.node)
 	all := append(tests.equalities, tests.kinds...)
 	for _, test := range all[:min(len(all), maxPatternTests)] {
 		step += "[" + test + "]"
@@ -61,10 +62,11 @@ func (l *Language) step(s *shape) string {
 
 type patternTests struct{ equalities, kinds []string }
 
-func (l *Language) tag(n dom.Node) string { return l.Schema.Prefix + ":" + l.info(n).Name }
+// Tag returns the name of a node in XPath, such as p:Call.
+func (l *Language) Tag(n dom.Node) string { return l.Schema.Prefix + ":" + l.Info(n).Name }
 
-func (l *Language) collectTests(s *shape, path string, tests *patternTests) {
-	fields := l.info(s.node).Fields
+func (l *Language) collectTests(s *Shape, path string, tests *patternTests) {
+	fields := l.Info(s.node).Fields
 	before := len(tests.equalities) + len(tests.kinds)
 	// The last scalar tends to say most: a constant's value follows its type.
 	for _, scalar := range slices.Backward(s.scalars) {
@@ -75,7 +77,7 @@ func (l *Language) collectTests(s *shape, path string, tests *patternTests) {
 	for _, list := range s.lists {
 		for _, item := range list.items {
 			if field := l.fieldHolding(s, list, item); field != "" && !item.hole.exists() && item.node.Head().Kind != dom.Item {
-				l.collectTests(item, path+field+"/"+l.tag(item.node)+"/", tests)
+				l.collectTests(item, path+field+"/"+l.Tag(item.node)+"/", tests)
 			}
 		}
 	}
@@ -86,13 +88,13 @@ func (l *Language) collectTests(s *shape, path string, tests *patternTests) {
 
 // fieldHolding names the field that an item is in, or "" if it is an entry made
 // up for a joint list.
-func (l *Language) fieldHolding(s *shape, list listShape, item *shape) string {
-	fields := l.info(s.node).Fields
+func (l *Language) fieldHolding(s *Shape, list listShape, item *Shape) string {
+	fields := l.Info(s.node).Fields
 	if list.slot != jointSlot {
 		return fields[list.slot].Name
 	}
 	for slot, field := range fields {
-		if field.Shape != dom.Scalar && slices.Contains(l.list(s.node, slot), item.node) {
+		if field.Shape != dom.Scalar && slices.Contains(l.List(s.node, slot), item.node) {
 			return field.Name
 		}
 	}
@@ -109,11 +111,11 @@ func xpathLiteral(text string) (string, bool) {
 	return `"` + text + `"`, !strings.Contains(text, `"`)
 }
 
-// capturePaths returns an XPath for each capture whose place does not depend on how
+// CapturePaths returns an XPath for each capture whose place does not depend on how
 // a list is divided. start leads to the pattern's node, or the first statement of a run.
-func (p *pattern) capturePaths(start string) map[string]string {
+func (p *Pattern) CapturePaths(start string) map[string]string {
 	paths := map[string]string{}
-	for i, s := range p.shapes {
+	for i, s := range p.Shapes {
 		if s.hole.many {
 			break
 		}
@@ -126,16 +128,16 @@ func (p *pattern) capturePaths(start string) map[string]string {
 	return paths
 }
 
-func (l *Language) collectPaths(s *shape, path string, paths map[string]string) {
-	record := func(h hole, path string) {
-		if h.exists() && paths[h.name] == "" {
-			paths[h.name] = path
+func (l *Language) collectPaths(s *Shape, path string, paths map[string]string) {
+	record := func(h Hole, path string) {
+		if h.exists() && paths[h.Name] == "" {
+			paths[h.Name] = path
 		}
 	}
 	record(s.hole, path)
 	prefix := strings.TrimPrefix(path+"/", "./")
 	for _, scalar := range s.scalars {
-		record(scalar.hole, prefix+"@"+l.info(s.node).Fields[scalar.slot].Name)
+		record(scalar.hole, prefix+"@"+l.Info(s.node).Fields[scalar.slot].Name)
 	}
 	for _, list := range s.lists {
 		for i, item := range list.items {
@@ -147,7 +149,7 @@ func (l *Language) collectPaths(s *shape, path string, paths map[string]string) 
 	}
 }
 
-func (l *Language) itemPath(s *shape, list listShape, index int) string {
+func (l *Language) itemPath(s *Shape, list listShape, index int) string {
 	item := list.items[index]
 	before, gapBefore := l.countPlaces(list, list.items[:index])
 	after, gapAfter := l.countPlaces(list, list.items[index+1:])
@@ -163,9 +165,9 @@ func (l *Language) itemPath(s *shape, list listShape, index int) string {
 		position = fmt.Sprintf("last() - %d", after)
 	}
 	if list.slot == jointSlot {
-		return l.syntax.jointPath(s.node, item.node, position)
+		return l.Syntax.JointPath(s.node, item.node, position)
 	}
-	field := l.info(s.node).Fields[list.slot]
+	field := l.Info(s.node).Fields[list.slot]
 	switch {
 	case field.Shape != dom.List:
 		return field.Name + "/*"
@@ -176,20 +178,20 @@ func (l *Language) itemPath(s *shape, list listShape, index int) string {
 }
 
 // countPlaces counts the items that have a position, and reports a $$$ among them.
-func (l *Language) countPlaces(list listShape, items []*shape) (count int, gap bool) {
+func (l *Language) countPlaces(list listShape, items []*Shape) (count int, gap bool) {
 	for _, item := range items {
 		switch {
 		case item.hole.many:
 			gap = true
-		case list.slot != jointSlot || l.syntax.positional(item.node):
+		case list.slot != jointSlot || l.Syntax.Positional(item.node):
 			count++
 		}
 	}
 	return count, gap
 }
 
-// isRelativePath reports whether an XPath is only steps from its context node.
-func isRelativePath(xpath string) bool {
+// IsRelativePath reports whether an XPath is only steps from its context node.
+func IsRelativePath(xpath string) bool {
 	steps := regexp.MustCompile(`'[^']*'|"[^"]*"`).ReplaceAllString(strings.TrimSpace(xpath), "''")
 	for predicate := regexp.MustCompile(`\[[^][]*\]`); predicate.MatchString(steps); {
 		steps = predicate.ReplaceAllString(steps, "")
@@ -197,9 +199,9 @@ func isRelativePath(xpath string) bool {
 	return regexp.MustCompile(`^[A-Za-z_.@*][\w.@*:/-]*$`).MatchString(steps)
 }
 
-// eachVariable calls replace for each $name in an XPath, outside its literals, and
+// EachVariable calls replace for each $name in an XPath, outside its literals, and
 // puts what it returns in that place. nested is set inside a predicate.
-func eachVariable(xpath string, replace func(name string, nested bool) string) string {
+func EachVariable(xpath string, replace func(name string, nested bool) string) string {
 	var out strings.Builder
 	depth := 0
 	for i := 0; i < len(xpath); {
@@ -214,7 +216,7 @@ func eachVariable(xpath string, replace func(name string, nested bool) string) s
 		case ']':
 			depth--
 		case '$':
-			end += identifierLength(xpath[end:])
+			end += IdentifierLength(xpath[end:])
 			out.WriteString(replace(xpath[i+1:end], depth > 0))
 			i = end
 			continue

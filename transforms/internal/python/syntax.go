@@ -1,4 +1,7 @@
-package transforms
+// Package python is what code patterns, templates and the end of a phase need to know
+// of Python: how a fragment parses, which fields are written as one list, and how
+// blocks and imports are repaired.
+package python
 
 import (
 	"fmt"
@@ -9,35 +12,16 @@ import (
 
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/transforms/internal/pattern"
 )
 
-var (
-	pythonOnce     sync.Once
-	pythonLanguage Language
-)
+// Syntax implements [pattern.Syntax].
+type Syntax struct{}
 
-// Python returns that language.
-func Python() *Language {
-	pythonOnce.Do(func() {
-		pythonLanguage = Language{
-			Name:       "python",
-			Extensions: []string{".py", ".pyi"},
-			Schema:     python.Schema,
-			Facts:      pythonFacts(),
-			Parse:      python.Parse,
-			Print:      python.Print,
-			syntax:     pythonSyntax{},
-		}
-	})
-	return &pythonLanguage
-}
+func (Syntax) StatementKind() string  { return "stmt" }
+func (Syntax) ExpressionKind() string { return "expr" }
 
-type pythonSyntax struct{}
-
-func (pythonSyntax) statementKind() string  { return "stmt" }
-func (pythonSyntax) expressionKind() string { return "expr" }
-
-func asNodes(nodes []*python.Node) []dom.Node {
+func AsNodes(nodes []*python.Node) []dom.Node {
 	converted := make([]dom.Node, len(nodes))
 	for i, n := range nodes {
 		converted[i] = n
@@ -45,7 +29,7 @@ func asNodes(nodes []*python.Node) []dom.Node {
 	return converted
 }
 
-func parseStatements(code string) ([]*python.Node, error) {
+func ParseStatements(code string) ([]*python.Node, error) {
 	tree, err := python.ParseFragment("", code)
 	if err != nil {
 		return nil, err
@@ -57,15 +41,15 @@ func parseStatements(code string) ([]*python.Node, error) {
 // to `for $$$CLAUSES in $_`, which identifier takes for a capture of whole clauses.
 var clauseGap = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(\bfor\s+\$\$\$\w*)(\s*[])}])`) })
 
-func (pythonSyntax) fragment(code string) ([]dom.Node, error) {
+func (Syntax) Fragment(code string) ([]dom.Node, error) {
 	code = dedent(code)
-	statements, err := parseStatements(code)
+	statements, err := ParseStatements(code)
 	if err != nil && strings.Contains(code, "$$$") {
-		statements, _ = parseStatements(clauseGap().ReplaceAllString(code, "$1 in $$_$2"))
+		statements, _ = ParseStatements(clauseGap().ReplaceAllString(code, "$1 in $$_$2"))
 	}
 	if err != nil && statements == nil {
 		if parts := parseClause(strings.TrimSpace(code)); parts != nil {
-			return asNodes(parts), nil
+			return AsNodes(parts), nil
 		}
 		return nil, err
 	}
@@ -73,7 +57,7 @@ func (pythonSyntax) fragment(code string) ([]dom.Node, error) {
 	if len(statements) == 1 && statements[0].Kind == python.Expr && !strings.HasSuffix(strings.TrimSpace(code), ";") {
 		return []dom.Node{statements[0].Get(python.FValue)}, nil
 	}
-	return asNodes(statements), nil
+	return AsNodes(statements), nil
 }
 
 // dedent takes the first line's indentation from every line.
@@ -88,7 +72,7 @@ func dedent(code string) string {
 // decoratorNote marks the expression of a fragment that was written after an @.
 const decoratorNote = "transforms.decorator"
 
-func (pythonSyntax) holder(n dom.Node) string {
+func (Syntax) Holder(n dom.Node) string {
 	if n.Head().Note(decoratorNote) != nil {
 		return python.FDecoratorList.String()
 	}
@@ -99,7 +83,7 @@ func (pythonSyntax) holder(n dom.Node) string {
 // keyword arguments, `a as b`, or an operator.
 func parseClause(code string) []*python.Node {
 	within := func(before, code, after string) *python.Node {
-		if statements, _ := parseStatements(before + code + after); len(statements) == 1 {
+		if statements, _ := ParseStatements(before + code + after); len(statements) == 1 {
 			return statements[0]
 		}
 		return nil
@@ -139,7 +123,7 @@ func parseClause(code string) []*python.Node {
 	return operators
 }
 
-func (s pythonSyntax) identifier(node dom.Node) (string, bool) {
+func (s Syntax) Identifier(node dom.Node) (string, bool) {
 	n := node.(*python.Node)
 	switch n.Kind {
 	case python.Name:
@@ -162,8 +146,8 @@ func (s pythonSyntax) identifier(node dom.Node) (string, bool) {
 		name := n.Get(python.FTarget).Str(python.FID)
 		return name, strings.HasPrefix(name, "$$$") && n.Get(python.FIter).Str(python.FID) == "$_"
 	case python.Arguments:
-		if isEntry(n) && s.plain(n) {
-			return s.identifier(soleParameter(n))
+		if isEntry(n) && s.Plain(n) {
+			return s.Identifier(soleParameter(n))
 		}
 	case python.Dict:
 		if isEntry(n) {
@@ -174,28 +158,28 @@ func (s pythonSyntax) identifier(node dom.Node) (string, bool) {
 	return "", false
 }
 
-func (pythonSyntax) named(text string) (dom.Node, error) {
-	if text != "" && identifierLength(text) == len(text) && text[0] > '9' && !slices.Contains([]string{"None", "True", "False"}, text) {
+func (Syntax) Named(text string) (dom.Node, error) {
+	if text != "" && pattern.IdentifierLength(text) == len(text) && text[0] > '9' && !slices.Contains([]string{"None", "True", "False"}, text) {
 		return python.NewName(text, python.Load), nil
 	}
-	if statements, _ := parseStatements(text); len(statements) == 1 && statements[0].Kind == python.Expr {
+	if statements, _ := ParseStatements(text); len(statements) == 1 && statements[0].Kind == python.Expr {
 		value := statements[0].Get(python.FValue)
-		if _, dotted := dottedName(value); dotted || value.Kind == python.Constant {
+		if _, dotted := DottedName(value); dotted || value.Kind == python.Constant {
 			return value, nil
 		}
 	}
 	return nil, fmt.Errorf("%q is neither a name nor a number", text)
 }
 
-func dottedName(n *python.Node) (string, bool) {
+func DottedName(n *python.Node) (string, bool) {
 	if n.Is(python.Attribute) {
-		owner, ok := dottedName(n.Get(python.FValue))
+		owner, ok := DottedName(n.Get(python.FValue))
 		return owner + "." + n.Str(python.FAttr), ok
 	}
 	return n.Str(python.FID), n.Is(python.Name)
 }
 
-func (s pythonSyntax) convert(node dom.Node, kind string) dom.Node {
+func (s Syntax) Convert(node dom.Node, kind string) dom.Node {
 	n := node.(*python.Node)
 	converted := convertClause(n, kind)
 	if converted == nil {
@@ -218,7 +202,7 @@ func convertClause(n *python.Node, kind string) *python.Node {
 	case kind == "keyword" && n.Kind == python.Assign && len(targets) == 1 && targets[0].Kind == python.Name:
 		return python.New(python.Keyword).SetStr(python.FArg, targets[0].Str(python.FID)).Set(python.FValue, n.Get(python.FValue))
 	case kind == "alias" && n.Kind == python.WithItem && n.Get(python.FOptionalVars).Is(python.Name):
-		if name, dotted := dottedName(n.Get(python.FContextExpr)); dotted {
+		if name, dotted := DottedName(n.Get(python.FContextExpr)); dotted {
 			return python.New(python.Alias).SetStr(python.FName, name).SetStr(python.FAsname, n.Get(python.FOptionalVars).Str(python.FID))
 		}
 	case kind == "arg" && n.Kind == python.AnnAssign && n.Get(python.FTarget).Kind == python.Name && n.Get(python.FValue) == nil:
@@ -228,7 +212,7 @@ func convertClause(n *python.Node, kind string) *python.Node {
 }
 
 // expressionOf returns the expression that a node amounts to, or nil.
-func (s pythonSyntax) expressionOf(n *python.Node) *python.Node {
+func (s Syntax) expressionOf(n *python.Node) *python.Node {
 	switch {
 	case n.IsExpr():
 		return n
@@ -237,14 +221,14 @@ func (s pythonSyntax) expressionOf(n *python.Node) *python.Node {
 	case n.Kind == python.WithItem && n.Get(python.FOptionalVars) == nil:
 		return n.Get(python.FContextExpr)
 	}
-	if name, ok := s.identifier(n); ok {
+	if name, ok := s.Identifier(n); ok {
 		return python.NewName(name, python.Load).At(n)
 	}
 	return nil
 }
 
 func convertExpression(n *python.Node, kind string) *python.Node {
-	name, dotted := dottedName(n)
+	name, dotted := DottedName(n)
 	switch {
 	case n == nil || kind == "expr":
 		return n
@@ -268,14 +252,14 @@ func convertExpression(n *python.Node, kind string) *python.Node {
 	return nil
 }
 
-func (pythonSyntax) literalSlot(n dom.Node) int {
+func (Syntax) LiteralSlot(n dom.Node) int {
 	if n.Head().Kind != python.Constant {
 		return -1
 	}
 	return slices.IndexFunc(python.Schema.Kinds[python.Constant].Fields, func(f dom.Field) bool { return f.Name == "value" })
 }
 
-func (pythonSyntax) ignores(kind dom.Kind, field string) bool {
+func (Syntax) Ignores(kind dom.Kind, field string) bool {
 	switch field {
 	case "ctx", "type_comment", "simple":
 		return true
@@ -283,7 +267,7 @@ func (pythonSyntax) ignores(kind dom.Kind, field string) bool {
 	return kind == python.Constant && field == "kind" || kind == python.Interpolation && field == "str"
 }
 
-func (pythonSyntax) standIn(node, model dom.Node) error {
+func (Syntax) StandIn(node, model dom.Node) error {
 	n, context := node.(*python.Node), model.(*python.Node).Ctx()
 	if context == python.Item {
 		context = python.Load
@@ -322,7 +306,7 @@ func setContext(n *python.Node, context dom.Kind) error {
 	return nil
 }
 
-func (pythonSyntax) inherits(template, old dom.Node) bool {
+func (Syntax) Inherits(template, old dom.Node) bool {
 	switch n := template.(*python.Node); n.Kind {
 	case python.Constant:
 		return dom.Equal(python.Schema, template, old)
@@ -332,7 +316,7 @@ func (pythonSyntax) inherits(template, old dom.Node) bool {
 	return true
 }
 
-func (pythonSyntax) finish(node, template dom.Node) dom.Node {
+func (Syntax) Finish(node, template dom.Node) dom.Node {
 	n := node.(*python.Node)
 	n.AdoptComments(template.(*python.Node))
 	if n.Has(python.FCtx) {
@@ -354,4 +338,4 @@ func (pythonSyntax) finish(node, template dom.Node) dom.Node {
 	return n
 }
 
-func (pythonSyntax) code(n dom.Node) string { return python.Unparse(n.(*python.Node)) }
+func (Syntax) Code(n dom.Node) string { return python.Unparse(n.(*python.Node)) }

@@ -1,4 +1,4 @@
-package transforms
+package pattern
 
 import (
 	"fmt"
@@ -9,28 +9,28 @@ import (
 	"github.com/pleach/pleach/dom"
 )
 
-// expander fills in a template for one match.
+// Expander fills in a template for one match.
 //
 // Where a node of the template lines up with a node of the same kind that is being
 // replaced, it edits a copy of that one rather than making its own. The printer
 // then keeps the line breaks and comments inside the match.
-type expander struct {
-	language   *Language
-	captures   captures
-	start, end int32
-	used       nodeSet
-	captured   nodeSet
+type Expander struct {
+	Language   *Language
+	Captures   Captures
+	Start, End int32
+	used       NodeSet
+	captured   NodeSet
 }
 
-// nodeSet searches a slice until it grows large, as few sets do.
-type nodeSet struct {
+// NodeSet searches a slice until it grows large, as few sets do.
+type NodeSet struct {
 	few  []dom.Node
 	many map[dom.Node]bool
 }
 
-func (s *nodeSet) has(n dom.Node) bool { return slices.Contains(s.few, n) || s.many[n] }
+func (s *NodeSet) Has(n dom.Node) bool { return slices.Contains(s.few, n) || s.many[n] }
 
-func (s *nodeSet) add(n dom.Node) {
+func (s *NodeSet) Add(n dom.Node) {
 	if len(s.few) < 8 {
 		s.few = append(s.few, n)
 		return
@@ -41,31 +41,31 @@ func (s *nodeSet) add(n dom.Node) {
 	s.many[n] = true
 }
 
-// replace returns the nodes that take the place of old.
-func (e *expander) replace(shapes []*shape, old []dom.Node) ([]dom.Node, error) {
-	l := e.language
-	for _, c := range e.captures {
-		for _, n := range c.nodes {
-			e.captured.add(n)
+// Replace returns the nodes that take the place of old.
+func (e *Expander) Replace(shapes []*Shape, old []dom.Node) ([]dom.Node, error) {
+	l := e.Language
+	for _, c := range e.Captures {
+		for _, n := range c.Nodes {
+			e.captured.Add(n)
 		}
 	}
-	info := l.info(old[0])
+	info := l.Info(old[0])
 	kind := info.Name
 	if len(info.Abstract) > 0 {
 		kind = info.Abstract[0]
 	}
 	place := old[0].Copy() // as it is now: the template may use and change it
-	nodes, err := e.list(shapes, kind, old)
+	nodes, err := e.List(shapes, kind, old)
 	for _, n := range nodes {
 		if err == nil {
-			err = l.syntax.standIn(n, place)
+			err = l.Syntax.StandIn(n, place)
 		}
 	}
 	return nodes, err
 }
 
-// list expands shapes into nodes of a kind, which is "" in a joint list.
-func (e *expander) list(shapes []*shape, kind string, old []dom.Node) ([]dom.Node, error) {
+// List expands shapes into nodes of a kind, which is "" in a joint list.
+func (e *Expander) List(shapes []*Shape, kind string, old []dom.Node) ([]dom.Node, error) {
 	nodes := make([]dom.Node, 0, len(shapes))
 	for _, s := range shapes {
 		var err error
@@ -84,24 +84,24 @@ func (e *expander) list(shapes []*shape, kind string, old []dom.Node) ([]dom.Nod
 }
 
 // takeModel picks the next node being replaced whose layout a shape can inherit.
-func (e *expander) takeModel(s *shape, old []dom.Node) (model dom.Node, later []dom.Node) {
+func (e *Expander) takeModel(s *Shape, old []dom.Node) (model dom.Node, later []dom.Node) {
 	for i, n := range old {
-		if n.Head().Kind == s.node.Head().Kind && !n.Head().Made && !e.captured.has(n) {
+		if n.Head().Kind == s.node.Head().Kind && !n.Head().Made && !e.captured.Has(n) {
 			return n, old[i+1:]
 		}
 	}
 	return nil, old
 }
 
-func (e *expander) appendMade(nodes []dom.Node, s *shape, kind string, model dom.Node) ([]dom.Node, error) {
-	l := e.language
-	if model != nil && !l.syntax.inherits(s.node, model) {
+func (e *Expander) appendMade(nodes []dom.Node, s *Shape, kind string, model dom.Node) ([]dom.Node, error) {
+	l := e.Language
+	if model != nil && !l.Syntax.Inherits(s.node, model) {
 		model = nil
 	}
 	var n dom.Node
 	if model == nil {
 		n = s.node.Copy()
-		n.Head().Start, n.Head().End = e.start, e.end
+		n.Head().Start, n.Head().End = e.Start, e.End
 	} else {
 		n = model.Copy()
 		n.Head().ClearNotes()
@@ -115,22 +115,22 @@ func (e *expander) appendMade(nodes []dom.Node, s *shape, kind string, model dom
 			return nil, err
 		}
 	}
-	n = l.syntax.finish(n, s.node)
+	n = l.Syntax.Finish(n, s.node)
 	return e.appendFitted(nodes, n, kind, "the new code")
 }
 
-func (e *expander) appendFitted(nodes []dom.Node, n dom.Node, kind, what string) ([]dom.Node, error) {
+func (e *Expander) appendFitted(nodes []dom.Node, n dom.Node, kind, what string) ([]dom.Node, error) {
 	fitted := n
 	if n.Head().Kind != dom.Item {
-		fitted = e.language.fit(n, kind)
+		fitted = e.Language.Fit(n, kind)
 	}
 	if fitted == nil {
-		return nil, fmt.Errorf("%s is of kind %s, but its place takes %s", what, e.language.info(n).Name, kind)
+		return nil, fmt.Errorf("%s is of kind %s, but its place takes %s", what, e.Language.Info(n).Name, kind)
 	}
 	return append(nodes, fitted), nil
 }
 
-func (e *expander) fillScalars(n dom.Node, s *shape) error {
+func (e *Expander) fillScalars(n dom.Node, s *Shape) error {
 	for _, scalar := range s.scalars {
 		text := scalar.text
 		if scalar.hole.exists() || scalar.parts != nil {
@@ -138,7 +138,7 @@ func (e *expander) fillScalars(n dom.Node, s *shape) error {
 			if text, err = e.dottedName(text); err != nil {
 				return err
 			}
-		} else if scalar.slot == e.language.syntax.literalSlot(n) {
+		} else if scalar.slot == e.Language.Syntax.LiteralSlot(n) {
 			if text = e.spellNames(text); text != scalar.text {
 				n.Head().ClearNotes()
 			}
@@ -153,15 +153,15 @@ func (e *expander) fillScalars(n dom.Node, s *shape) error {
 }
 
 // dottedName fills in the captures among the parts of a name.
-func (e *expander) dottedName(name string) (string, error) {
+func (e *Expander) dottedName(name string) (string, error) {
 	parts := strings.Split(name, ".")
 	for i, part := range parts {
 		if captured, isCapture := strings.CutPrefix(part, "$"); isCapture {
-			bound, isName := e.captures.find(captured), false
+			bound, isName := e.Captures.Find(captured), false
 			if bound == nil {
 				return "", fmt.Errorf("%s is not bound", part)
 			}
-			if parts[i], isName = e.language.identifierOf(*bound); !isName {
+			if parts[i], isName = e.Language.identifierOf(*bound); !isName {
 				return "", fmt.Errorf("%s must be one name to stand where it does", part)
 			}
 		}
@@ -170,31 +170,31 @@ func (e *expander) dottedName(name string) (string, error) {
 }
 
 // spellNames puts captured names, but never captured code, into a string literal.
-func (e *expander) spellNames(text string) string {
-	return interpolate(text, func(name string) (string, bool) {
-		if bound := e.captures.find(name); bound != nil && bound.isText {
-			return bound.text, true
+func (e *Expander) spellNames(text string) string {
+	return Interpolate(text, func(name string) (string, bool) {
+		if bound := e.Captures.Find(name); bound != nil && bound.IsText {
+			return bound.Text, true
 		}
 		return "", false
 	})
 }
 
-func (e *expander) fillList(n dom.Node, list listShape, model dom.Node) error {
-	l := e.language
+func (e *Expander) fillList(n dom.Node, list listShape, model dom.Node) error {
+	l := e.Language
 	var old []dom.Node
 	if model != nil {
-		old = l.list(model, list.slot)
+		old = l.List(model, list.slot)
 	}
 	var field dom.Field
 	if list.slot != jointSlot {
-		field = l.info(n).Fields[list.slot]
+		field = l.Info(n).Fields[list.slot]
 	}
-	children, err := e.list(list.items, field.Of, old)
+	children, err := e.List(list.items, field.Of, old)
 	switch {
 	case err != nil:
 		return err
 	case list.slot == jointSlot:
-		return l.syntax.setJointList(n, children)
+		return l.Syntax.SetJointList(n, children)
 	case field.Shape == dom.One && len(children) != 1, field.Shape == dom.Optional && len(children) > 1:
 		return fmt.Errorf("%s holds %d nodes, but its place takes one", list.items[0].hole, len(children))
 	}
@@ -202,44 +202,44 @@ func (e *expander) fillList(n dom.Node, list listShape, model dom.Node) error {
 	return nil
 }
 
-func (e *expander) appendCapture(nodes []dom.Node, s *shape, kind string) ([]dom.Node, error) {
-	l := e.language
-	bound := e.captures.find(s.hole.name)
+func (e *Expander) appendCapture(nodes []dom.Node, s *Shape, kind string) ([]dom.Node, error) {
+	l := e.Language
+	bound := e.Captures.Find(s.hole.Name)
 	if bound == nil {
 		return nil, fmt.Errorf("%s is not bound", s.hole)
 	}
-	values := bound.nodes
-	if bound.isText {
-		n, err := l.syntax.named(bound.text)
+	values := bound.Nodes
+	if bound.IsText {
+		n, err := l.Syntax.Named(bound.Text)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", s.hole, err)
 		}
 		dom.Walk(l.Schema, n, func(part dom.Node) bool {
-			part.Head().Start, part.Head().End = e.start, e.end
+			part.Head().Start, part.Head().End = e.Start, e.End
 			return true
 		})
 		values = []dom.Node{n}
 	}
 	for _, n := range values {
-		if e.used.has(n) {
+		if e.used.Has(n) {
 			n = dom.Clone(l.Schema, n)
 		} else {
-			e.used.add(n)
+			e.used.Add(n)
 		}
 		var err error
-		if nodes, err = e.appendFitted(nodes, n, kind, "$"+s.hole.name); err != nil {
+		if nodes, err = e.appendFitted(nodes, n, kind, "$"+s.hole.Name); err != nil {
 			return nil, err
 		}
-		if err := l.syntax.standIn(nodes[len(nodes)-1], s.node); err != nil {
+		if err := l.Syntax.StandIn(nodes[len(nodes)-1], s.node); err != nil {
 			return nil, err
 		}
 	}
 	return nodes, nil
 }
 
-// interpolate replaces each $NAME or $$$NAME in text that lookup knows, unless a
+// Interpolate replaces each $NAME or $$$NAME in text that lookup knows, unless a
 // backslash comes before it.
-func interpolate(text string, lookup func(name string) (string, bool)) string {
+func Interpolate(text string, lookup func(name string) (string, bool)) string {
 	if !strings.Contains(text, "$") {
 		return text
 	}
@@ -251,7 +251,7 @@ func interpolate(text string, lookup func(name string) (string, bool)) string {
 			return out.String()
 		}
 		name := strings.TrimPrefix(after, "$$")
-		length := identifierLength(name)
+		length := IdentifierLength(name)
 		if strings.HasSuffix(before, `\`) {
 			out.WriteByte('$')
 			text = after
@@ -265,7 +265,8 @@ func interpolate(text string, lookup func(name string) (string, bool)) string {
 	}
 }
 
-func identifierLength(text string) int {
+// IdentifierLength returns how many bytes at the start of text could be a name.
+func IdentifierLength(text string) int {
 	return len(text) - len(strings.TrimLeftFunc(text, func(r rune) bool {
 		return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r)
 	}))

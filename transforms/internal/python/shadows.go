@@ -1,4 +1,4 @@
-package transforms
+package python
 
 import (
 	"slices"
@@ -18,7 +18,8 @@ const (
 	reboundFact = "rebound"
 )
 
-func pythonFacts() dom.Facts {
+// Facts returns those of package facts, with @shadows and @rebound.
+func Facts() dom.Facts {
 	isOwn := func(name string) bool { return name == shadowsFact || name == reboundFact }
 	return dom.Facts{
 		Defs: append(slices.Clone(facts.Python.Defs), dom.FactDef{Name: shadowsFact, Set: true}, dom.FactDef{Name: reboundFact, Set: true}),

@@ -1,4 +1,4 @@
-package transforms
+package python
 
 import (
 	"errors"
@@ -6,12 +6,13 @@ import (
 
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/transforms/internal/pattern"
 )
 
 // blockFields are the fields through which every statement can be reached.
 var blockFields = [...]python.Field{python.FBody, python.FHandlers, python.FOrelse, python.FFinalbody, python.FCases}
 
-func (pythonSyntax) repair(tree *dom.Tree) { repairBlocks(tree.Root.(*python.Node)) }
+func (Syntax) Repair(tree *dom.Tree) { repairBlocks(tree.Root.(*python.Node)) }
 
 // repairBlocks gives `pass` to each emptied block that Python requires. An emptied
 // else needs none: in the tree it is no else.
@@ -58,31 +59,31 @@ func parseImport(text string) (*python.Node, error) {
 	if body := tree.Root.(*python.Node).List(python.FBody); len(body) != 1 || !body[0].Is(python.Import, python.ImportFrom) {
 		return nil, errors.New("each entry must be one import statement, such as `import os`")
 	}
-	statements, err := parseStatements(text)
+	statements, err := ParseStatements(text)
 	if err != nil {
 		return nil, err
 	}
 	return statements[0], nil
 }
 
-func (pythonSyntax) checkImport(text string) error {
+func (Syntax) CheckImport(text string) error {
 	_, err := parseImport(text)
 	return err
 }
 
-func (pythonSyntax) addImports(tree *dom.Tree, imports []neededImport) error {
+func (Syntax) AddImports(tree *dom.Tree, imports []pattern.Import) error {
 	module := tree.Root.(*python.Node)
 	for _, needed := range imports {
-		statement, err := parseImport(needed.text)
+		statement, err := parseImport(needed.Text)
 		if err != nil {
 			return err
 		}
 		var missing []*python.Node
 		for _, alias := range statement.List(python.FNames) {
-			present := isImported(module, statement, alias, needed.uses[0])
-			if clash := findClash(module, importedName(statement, alias), present, needed.uses); clash != nil {
+			present := isImported(module, statement, alias, needed.Uses[0])
+			if clash := findClash(module, importedName(statement, alias), present, needed.Uses); clash != nil {
 				return tree.Errorf(clash.Start, "rule %s needs `%s`, but %s is bound to something else here",
-					needed.rule, needed.text, importedName(statement, alias).name)
+					needed.Rule, needed.Text, importedName(statement, alias).name)
 			}
 			if !present {
 				missing = append(missing, alias)

@@ -1,4 +1,7 @@
-package transforms
+// Package golang is what code patterns, templates and the end of a phase need to know
+// of Go: how a fragment parses, what a spread argument is, and how declarations and
+// imports are repaired.
+package golang
 
 import (
 	"errors"
@@ -11,22 +14,13 @@ import (
 
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/dom/golang"
+	"github.com/pleach/pleach/transforms/internal/pattern"
 )
 
-var goLanguage = Language{
-	Name:       "go",
-	Extensions: []string{".go"},
-	Schema:     golang.Schema,
-	Facts:      golang.Facts,
-	Parse:      golang.Parse,
-	Print:      golang.Print,
-	syntax:     goSyntax{},
-}
+var language = &pattern.Language{Schema: golang.Schema, Syntax: Syntax{}}
 
-// Go returns that language.
-func Go() *Language { return &goLanguage }
-
-type goSyntax struct{}
+// Syntax implements [pattern.Syntax].
+type Syntax struct{}
 
 // goNode reads and writes a node's fields by name. A missing node has none.
 type goNode struct{ dom.Node }
@@ -87,17 +81,17 @@ func (n goNode) setText(field, text string) goNode {
 
 func (n goNode) isGap() bool { return n.is("Ident") && strings.HasPrefix(n.text("name"), "$$$") }
 
-func (goSyntax) statementKind() string  { return "Stmt" }
-func (goSyntax) expressionKind() string { return "Expr" }
+func (Syntax) StatementKind() string  { return "Stmt" }
+func (Syntax) ExpressionKind() string { return "Expr" }
 
 var (
 	goSignature    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bfunc\b[^{\n]*`) })
 	goParameterGap = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([(,]\s*\$\$\$\w*)(\s*[,)])`) })
 )
 
-// fragment first tries each $$$ in a signature with the type $_, since Go does not
+// Fragment first tries each $$$ in a signature with the type $_, since Go does not
 // mix named parameters with unnamed ones.
-func (goSyntax) fragment(code string) ([]dom.Node, error) {
+func (Syntax) Fragment(code string) ([]dom.Node, error) {
 	if strings.Contains(code, "func") {
 		nodes, err := golang.ParseFragment(goSignature().ReplaceAllStringFunc(code, func(signature string) string {
 			return goParameterGap().ReplaceAllString(signature, "$1 $$_$2")
@@ -119,7 +113,7 @@ func sharesTypeWithGap(root dom.Node) (found bool) {
 	return found
 }
 
-func (goSyntax) identifier(node dom.Node) (string, bool) {
+func (Syntax) Identifier(node dom.Node) (string, bool) {
 	n := goNode{node}
 	switch {
 	case n.is("ExprStmt"):
@@ -132,7 +126,7 @@ func (goSyntax) identifier(node dom.Node) (string, bool) {
 	return n.text("name"), n.is("Ident")
 }
 
-func (goSyntax) named(text string) (dom.Node, error) {
+func (Syntax) Named(text string) (dom.Node, error) {
 	if token.IsIdentifier(text) {
 		return newGoNode("Ident", nil).setText("name", text).Node, nil
 	}
@@ -144,7 +138,7 @@ func (goSyntax) named(text string) (dom.Node, error) {
 	return nil, fmt.Errorf("%q is neither a name nor a literal", text)
 }
 
-func (s goSyntax) convert(node dom.Node, kind string) dom.Node {
+func (s Syntax) Convert(node dom.Node, kind string) dom.Node {
 	n := goNode{node}
 	wrap := func(kind, field string) dom.Node { return newGoNode(kind, node).set(field, node).Node }
 	var inner goNode
@@ -169,10 +163,10 @@ func (s goSyntax) convert(node dom.Node, kind string) dom.Node {
 	if inner.Node == nil || inner.is(kind) {
 		return inner.Node
 	}
-	return s.convert(inner.Node, kind)
+	return s.Convert(inner.Node, kind)
 }
 
-func (goSyntax) literalSlot(node dom.Node) int {
+func (Syntax) LiteralSlot(node dom.Node) int {
 	if n := (goNode{node}); n.is("BasicLit") {
 		return n.slot("value")
 	}
@@ -181,11 +175,11 @@ func (goSyntax) literalSlot(node dom.Node) int {
 
 // Go has one joint list: a call's arguments, of which one that is spread, as xs...,
 // is wrapped in an Ellipsis.
-func (goSyntax) joined(n dom.Node, field string) bool {
+func (Syntax) Joined(n dom.Node, field string) bool {
 	return goNode{n}.is("CallExpr") && (field == "args" || field == "ellipsis")
 }
 
-func (goSyntax) jointList(node dom.Node) []dom.Node {
+func (Syntax) JointList(node dom.Node) []dom.Node {
 	arguments := goNode{node}.list("args")
 	if last := len(arguments) - 1; last >= 0 && (goNode{node}).text("ellipsis") != "" {
 		arguments[last] = newGoNode("Ellipsis", arguments[last]).set("elt", arguments[last]).Node
@@ -193,7 +187,7 @@ func (goSyntax) jointList(node dom.Node) []dom.Node {
 	return arguments
 }
 
-func (goSyntax) setJointList(node dom.Node, entries []dom.Node) error {
+func (Syntax) SetJointList(node dom.Node, entries []dom.Node) error {
 	arguments, spread := make([]dom.Node, len(entries)), ""
 	for i, entry := range entries {
 		if spread != "" {
@@ -203,34 +197,34 @@ func (goSyntax) setJointList(node dom.Node, entries []dom.Node) error {
 			entry, spread = n.only("elt").Node, "true"
 		}
 		if entry != nil {
-			arguments[i] = Go().fit(entry, "Expr")
+			arguments[i] = language.Fit(entry, "Expr")
 		}
 		if arguments[i] == nil {
-			return fmt.Errorf("a node of kind %s cannot be an argument", Go().info(entries[i]).Name)
+			return fmt.Errorf("a node of kind %s cannot be an argument", language.Info(entries[i]).Name)
 		}
 	}
 	goNode{node}.set("args", arguments...).setText("ellipsis", spread)
 	return nil
 }
 
-func (goSyntax) jointPath(_, entry dom.Node, position string) string {
+func (Syntax) JointPath(_, entry dom.Node, position string) string {
 	if position == "" || (goNode{entry}).is("Ellipsis") {
 		return ""
 	}
 	return "args/*[" + position + "]"
 }
 
-func (goSyntax) holder(dom.Node) string        { return "" }
-func (goSyntax) positional(dom.Node) bool      { return true }
-func (goSyntax) plain(entry dom.Node) bool     { return !goNode{entry}.is("Ellipsis") }
-func (goSyntax) ignores(dom.Kind, string) bool { return false }
-func (goSyntax) standIn(_, _ dom.Node) error   { return nil }
-func (goSyntax) inherits(_, _ dom.Node) bool   { return true }
-func (goSyntax) finish(n, _ dom.Node) dom.Node { return n }
-func (goSyntax) code(n dom.Node) string        { return golang.Unparse(n) }
+func (Syntax) Holder(dom.Node) string        { return "" }
+func (Syntax) Positional(dom.Node) bool      { return true }
+func (Syntax) Plain(entry dom.Node) bool     { return !goNode{entry}.is("Ellipsis") }
+func (Syntax) Ignores(dom.Kind, string) bool { return false }
+func (Syntax) StandIn(_, _ dom.Node) error   { return nil }
+func (Syntax) Inherits(_, _ dom.Node) bool   { return true }
+func (Syntax) Finish(n, _ dom.Node) dom.Node { return n }
+func (Syntax) Code(n dom.Node) string        { return golang.Unparse(n) }
 
-// widen lets a func match one with type parameters or results that it does not mention.
-func (goSyntax) widen(pattern, template []dom.Node) {
+// Widen lets a func match one with type parameters or results that it does not mention.
+func (Syntax) Widen(pattern, template []dom.Node) {
 	isFunction := func(n dom.Node) bool { return goNode{n}.is("FuncDecl") }
 	if len(pattern) != 1 || !isFunction(pattern[0]) {
 		return

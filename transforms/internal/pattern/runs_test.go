@@ -1,4 +1,4 @@
-package transforms
+package pattern_test
 
 import (
 	"fmt"
@@ -8,24 +8,27 @@ import (
 	"testing"
 
 	"github.com/pleach/pleach/dom"
+	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/transforms/internal/pattern"
+	pythonsyntax "github.com/pleach/pleach/transforms/internal/python"
 )
 
-func runOf(t *testing.T, code, block string) (*pattern, []dom.Node) {
+func runOf(t *testing.T, code, block string) (*pattern.Pattern, []dom.Node) {
 	t.Helper()
-	l := Python()
-	nodes, err := l.syntax.fragment(code)
+	l := &pattern.Language{Schema: python.Schema, Syntax: pythonsyntax.Syntax{}}
+	nodes, err := l.Syntax.Fragment(code)
 	if err != nil {
 		t.Fatal(err)
 	}
-	p, err := l.newPattern(nodes)
+	p, err := l.NewPattern(nodes)
 	if err != nil {
 		t.Fatal(code, err)
 	}
-	tree, err := l.Parse("a.py", []byte(block))
+	tree, err := python.Parse("a.py", []byte(block))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return p, l.list(tree.Root, 0)
+	return p, l.List(tree.Root, 0)
 }
 
 func TestRunsAreThoseThatPlainBacktrackingFinds(t *testing.T) {
@@ -44,18 +47,12 @@ func TestRunsAreThoseThatPlainBacktrackingFinds(t *testing.T) {
 			block += pick(x+" = "+y, y+" = "+x, "f("+y+")", "f("+x+", "+y+")", y, "def "+x+"(b): pass") + "\n"
 		}
 		p, statements := runOf(t, code, block)
-		finder, endsInGap := p.runsIn(statements), p.shapes[len(p.shapes)-1].hole.many
+		finder := p.RunsIn(statements)
 		for start := range statements {
-			plain, wantLength := binder{pattern: p}, 0
-			plain.sequence(p.shapes, statements[start:], false, func(left []dom.Node) bool {
-				if !endsInGap || len(left) == 0 {
-					wantLength = len(statements) - start - len(left)
-				}
-				return wantLength > 0
-			}, new(bool))
-			got, length := finder.at(start)
-			if length != wantLength || len(got) > 0 && !reflect.DeepEqual(got, plain.captures) {
-				t.Fatalf("%q from statement %d of %q: took %d with %v, want %d with %v", code, start, block, length, got, wantLength, plain.captures)
+			want, wantLength := p.BacktrackRun(statements[start:])
+			got, length := finder.At(start)
+			if length != wantLength || len(got) > 0 && !reflect.DeepEqual(got, want) {
+				t.Fatalf("%q from statement %d of %q: took %d with %v, want %d with %v", code, start, block, length, got, wantLength, want)
 			}
 			matches += min(length, 1)
 		}
@@ -93,9 +90,9 @@ func TestARunThatFailsLooksAtEachStatementAFewTimes(t *testing.T) {
 		for i, n := range statements {
 			statements[i] = countedNode{n, &looks}
 		}
-		finder := p.runsIn(statements)
+		finder := p.RunsIn(statements)
 		for start := range statements {
-			if _, length := finder.at(start); length > 0 {
+			if _, length := finder.At(start); length > 0 {
 				t.Fatalf("%q matched at %d", code, start)
 			}
 		}

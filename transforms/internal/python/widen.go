@@ -1,4 +1,4 @@
-package transforms
+package python
 
 import (
 	"slices"
@@ -7,7 +7,7 @@ import (
 	"github.com/pleach/pleach/dom/python"
 )
 
-func (pythonSyntax) widen(pattern, template []dom.Node) {
+func (Syntax) Widen(pattern, template []dom.Node) {
 	readBracesAsDicts(pattern, template)
 	isDefinition := func(n dom.Node) bool { return n.(*python.Node).Has(python.FDecoratorList) }
 	if len(pattern) != 1 || !isDefinition(pattern[0]) {

@@ -1,4 +1,4 @@
-package transforms
+package pattern
 
 import (
 	"slices"
@@ -7,10 +7,10 @@ import (
 	"github.com/pleach/pleach/dom"
 )
 
-// runFinder matches a run of statements at one start after another in a block.
+// RunFinder matches a run of statements at one start after another in a block.
 // What it learns of each $$$ serves all later starts, so that a capture repeated
 // across one does not make every start search the rest of the block.
-type runFinder struct {
+type RunFinder struct {
 	binder
 	block []dom.Node
 	gaps  []*gap // by shape
@@ -33,15 +33,16 @@ type gap struct {
 // failure says that with these captures, a gap matches from no later statement either.
 type failure struct {
 	from     int
-	captures captures
+	captures Captures
 }
 
-func (p *pattern) runsIn(block []dom.Node) *runFinder {
-	return &runFinder{binder: binder{pattern: p}, block: block, gaps: make([]*gap, len(p.shapes))}
+// RunsIn returns a finder for one block.
+func (p *Pattern) RunsIn(block []dom.Node) *RunFinder {
+	return &RunFinder{binder: binder{Pattern: p}, block: block, gaps: make([]*gap, len(p.Shapes))}
 }
 
-// at returns the run that starts at a statement. Its length is 0 if there is none.
-func (r *runFinder) at(start int) (bound captures, length int) {
+// At returns the run that starts at a statement. Its length is 0 if there is none.
+func (r *RunFinder) At(start int) (bound Captures, length int) {
 	if r.captures = nil; !r.rest(0, start) {
 		return nil, 0
 	}
@@ -49,19 +50,19 @@ func (r *runFinder) at(start int) (bound captures, length int) {
 }
 
 // rest matches the shapes from the i-th on. Each $$$ takes as few as it can, or all if it is last.
-func (r *runFinder) rest(i, from int) bool {
-	if i == len(r.shapes) {
+func (r *RunFinder) rest(i, from int) bool {
+	if i == len(r.Shapes) {
 		r.end = from
 		return true
 	}
-	s := r.shapes[i]
+	s := r.Shapes[i]
 	if !s.hole.many {
 		return from < len(r.block) && r.node(s, r.block[from], func() bool { return r.rest(i+1, from+1) })
 	}
 	takeUntil := func(end int) bool {
-		return r.capture(s.hole, capture{nodes: r.block[from:end:end]}, func() bool { return r.rest(i+1, end) })
+		return r.capture(s.hole, Capture{Nodes: r.block[from:end:end]}, func() bool { return r.rest(i+1, end) })
 	}
-	if i == len(r.shapes)-1 {
+	if i == len(r.Shapes)-1 {
 		return takeUntil(len(r.block))
 	}
 	g := r.gap(i)
@@ -84,29 +85,29 @@ func (r *runFinder) rest(i, from int) bool {
 	return false
 }
 
-func (r *runFinder) agree(earlier captures, names []string) bool {
+func (r *RunFinder) agree(earlier Captures, names []string) bool {
 	return !slices.ContainsFunc(names, func(name string) bool {
-		return !r.sameCapture(*earlier.find(name), *r.captures.find(name))
+		return !r.sameCapture(*earlier.Find(name), *r.captures.Find(name))
 	})
 }
 
 // gap indexes the block for the $$$ that is the i-th shape, the first time that it is reached.
-func (r *runFinder) gap(i int) *gap {
+func (r *RunFinder) gap(i int) *gap {
 	if r.gaps[i] != nil {
 		return r.gaps[i]
 	}
-	before, after, own := captureNames(r.shapes[:i]), captureNames(r.shapes[i+1:]), r.shapes[i].hole.name
+	before, after, own := captureNames(r.Shapes[:i]), captureNames(r.Shapes[i+1:]), r.Shapes[i].hole.Name
 	unbound := func(name string) bool { return !slices.Contains(before, name) }
 	g := &gap{
 		repeated: slices.Contains(before, own) || slices.Contains(after, own),
 		needed:   slices.DeleteFunc(after, unbound),
-		shared:   slices.DeleteFunc(captureNames(r.shapes[i+1:i+2]), unbound),
+		shared:   slices.DeleteFunc(captureNames(r.Shapes[i+1:i+2]), unbound),
 		ends:     map[string][]int{},
 		failures: map[string]failure{},
 	}
 	for place, statement := range r.block {
-		alone := binder{pattern: r.pattern}
-		alone.node(r.shapes[i+1], statement, func() bool {
+		alone := binder{Pattern: r.Pattern}
+		alone.node(r.Shapes[i+1], statement, func() bool {
 			key := r.keyOf(alone.captures, g.shared)
 			if ends := g.ends[key]; len(ends) == 0 || ends[len(ends)-1] != place {
 				g.ends[key] = append(ends, place)
@@ -119,22 +120,22 @@ func (r *runFinder) gap(i int) *gap {
 	return g
 }
 
-func captureNames(shapes []*shape) (names []string) {
-	eachHole(shapes, func(h hole) {
-		if !h.anonymous() && !slices.Contains(names, h.name) {
-			names = append(names, h.name)
+func captureNames(shapes []*Shape) (names []string) {
+	EachHole(shapes, func(h Hole) {
+		if !h.Anonymous() && !slices.Contains(names, h.Name) {
+			names = append(names, h.Name)
 		}
 	})
 	return names
 }
 
 // keyOf returns a text that is equal for captures that are the same, and seldom for others.
-func (r *runFinder) keyOf(bound captures, names []string) string {
+func (r *RunFinder) keyOf(bound Captures, names []string) string {
 	var key []byte
 	for _, name := range names {
-		value := bound.find(name)
-		key = append(append(key, ';'), value.text...)
-		for _, n := range value.nodes {
+		value := bound.Find(name)
+		key = append(append(key, ';'), value.Text...)
+		for _, n := range value.Nodes {
 			key = r.language.appendKey(key, n)
 		}
 	}
@@ -142,14 +143,14 @@ func (r *runFinder) keyOf(bound captures, names []string) string {
 }
 
 func (l *Language) appendKey(key []byte, n dom.Node) []byte {
-	if name, isName := l.syntax.identifier(n); isName {
+	if name, isName := l.Syntax.Identifier(n); isName {
 		return append(key, name...)
 	}
-	if expression := l.fit(n, l.syntax.expressionKind()); expression != nil && expression != n {
+	if expression := l.Fit(n, l.Syntax.ExpressionKind()); expression != nil && expression != n {
 		return l.appendKey(key, expression)
 	}
 	key = strconv.AppendInt(append(key, '('), int64(n.Head().Kind), 10)
-	for slot, field := range l.info(n).Fields {
+	for slot, field := range l.Info(n).Fields {
 		switch {
 		case field.Name == "ctx":
 		case field.Shape == dom.Scalar:
