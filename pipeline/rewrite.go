@@ -21,6 +21,8 @@ type RewriteOptions struct {
 	Sequential bool
 	// ReportOnly applies no replacement, and makes a finding of every match.
 	ReportOnly bool
+	// Unsafe also applies the rules that are marked unsafe.
+	Unsafe bool
 	// Diff asks for each file's Patch.
 	Diff bool
 	// Write replaces each changed file, atomically.
@@ -110,7 +112,7 @@ func (r *rewriting) runRules() error {
 }
 
 func (r *rewriting) runPhases(tree *dom.Tree, trace func(string, int32, int32), done func(*transforms.Phase, *match.Result)) error {
-	options := transforms.Options{Sequential: r.options.Sequential, ReportOnly: r.options.ReportOnly, Trace: trace}
+	options := transforms.Options{Sequential: r.options.Sequential, ReportOnly: r.options.ReportOnly, Unsafe: r.options.Unsafe, Trace: trace}
 	for _, phase := range r.options.Rules {
 		if phase.Language != r.file.language {
 			continue

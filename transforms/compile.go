@@ -61,6 +61,8 @@ func (c *compiledRule) checkKeys() error {
 		return c.errorAt("replace", 0, "give a template or a function, not both")
 	case len(c.Imports) > 0 && c.Replace == nil && c.Apply == nil:
 		return c.errorAt("imports", 0, "a rule that replaces nothing needs no imports")
+	case c.Unsafe != "" && c.Replace == nil && c.Apply == nil:
+		return c.errorAt("unsafe", 0, "a rule that replaces nothing cannot be unsafe")
 	}
 	for _, text := range c.Imports {
 		if err := c.language.Syntax.CheckImport(text); err != nil {

@@ -23,6 +23,8 @@ type Phase struct {
 	byID      map[string]*compiledRule
 	rewriting *match.Phase
 	reporting func() (*match.Phase, error)
+	// safe is rewriting without the unsafe rules.
+	safe func() (*match.Phase, error)
 	// ignores maps each tree being run on to its ignore comments. It is nil for
 	// the phases that those comments do not concern.
 	ignores *sync.Map
@@ -34,7 +36,9 @@ type Options struct {
 	Sequential bool
 	// ReportOnly applies no replacement, and reports every match.
 	ReportOnly bool
-	// Until names the last rule to run.
+	// Unsafe also applies the rules that are marked unsafe.
+	Unsafe bool
+	// Until names the last rule to run. An unsafe one implies Unsafe.
 	Until string
 	// Trace is told of each match, with its offsets, in no fixed order.
 	Trace func(rule string, start, end int32)
@@ -78,7 +82,30 @@ func compilePhase(p *Phase) (*Phase, error) {
 		return nil, joinByLine(faults)
 	}
 	p.reporting = sync.OnceValues(func() (*match.Phase, error) { return compile(true) })
+	p.safe = sync.OnceValues(func() (*match.Phase, error) {
+		var rules []match.Rule
+		for _, c := range compiled {
+			if c.Unsafe == "" {
+				rules = append(rules, c.engineRule(false))
+			}
+		}
+		if len(rules) == len(compiled) {
+			return p.rewriting, nil
+		}
+		return match.Compile(p.Language.Schema, p.Language.Facts, rules)
+	})
 	return p, nil
+}
+
+// engine returns the compiled rules that a run with these options uses.
+func (p *Phase) engine(options Options) (*match.Phase, error) {
+	switch last := p.Rule(options.Until); {
+	case options.ReportOnly:
+		return p.reporting()
+	case options.Unsafe || last != nil && last.Unsafe != "":
+		return p.rewriting, nil
+	}
+	return p.safe()
 }
 
 func unjoin(err error) []error {
@@ -129,12 +156,9 @@ func (p *Phase) Facts() []string { return p.rewriting.Facts() }
 // place. It then mends emptied blocks and adds missing imports. After an error
 // the tree is in no defined state.
 func (p *Phase) Run(tree *dom.Tree, options Options) (*match.Result, error) {
-	engine := p.rewriting
-	if options.ReportOnly {
-		var err error
-		if engine, err = p.reporting(); err != nil {
-			return nil, err
-		}
+	engine, err := p.engine(options)
+	if err != nil {
+		return nil, err
 	}
 	if p.ignores != nil {
 		if comments := findIgnoreComments(tree); comments != nil {

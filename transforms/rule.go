@@ -28,6 +28,9 @@ type Rule struct {
 	// Replace is a template. "" deletes the match, and nil leaves it.
 	Replace *string
 	Imports []string
+	// Unsafe says how the replacement may change behaviour. A rule that has it is
+	// always reported, but is applied only with [Options.Unsafe].
+	Unsafe  string
 	Message string
 	// Severity is "error", "warning" or "note". "" means "warning".
 	Severity string

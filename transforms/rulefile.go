@@ -183,7 +183,7 @@ var (
 	fileKeys = []string{"language", "rules", "$schema"}
 	ruleKeys = []string{
 		"id", "description", "priority", "match", "pattern", "where", "vars", "let", "fresh",
-		"replace", "imports", "message", "severity", "tests",
+		"replace", "imports", "unsafe", "message", "severity", "tests",
 	}
 	exampleKeys = []string{"in", "out", "matches"}
 )
@@ -235,6 +235,10 @@ func (r *ruleReader) readKey(rule *Rule, key string, value *yaml.Node) {
 		rule.Replace = new(r.text(key, value))
 	case "imports":
 		rule.Imports = r.texts(key, value)
+	case "unsafe":
+		if rule.Unsafe = strings.TrimSpace(r.text(key, value)); value.Tag == "!!bool" || rule.Unsafe == "" && value.Tag == "!!str" {
+			r.fail(value, "unsafe: give the reason, in words; a safe rule leaves the key out")
+		}
 	case "message":
 		rule.Message = r.text(key, value)
 	case "severity":

@@ -46,7 +46,7 @@ func (p *Phase) try(example Example) error {
 	if err != nil {
 		return err
 	}
-	result, err := p.Run(tree, Options{})
+	result, err := p.Run(tree, Options{Unsafe: true})
 	if err != nil {
 		return err
 	}

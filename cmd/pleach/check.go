@@ -98,6 +98,9 @@ func writeFinding(out *output, path string, finding *pipeline.Finding) error {
 	number := strconv.Itoa(finding.Line)
 	_, err := fmt.Fprintf(out, "  %s | %s%s%s\n  %*s | %*s%s\n", number, before, matched, after,
 		len(number), "", uniseg.StringWidth(before), "", out.paint(colour, strings.Repeat("^", max(1, uniseg.StringWidth(matched)))))
+	if reason := strings.Join(strings.Fields(finding.Rule.Unsafe), " "); err == nil && reason != "" {
+		_, err = fmt.Fprintf(out, "  %*s = the fix needs --unsafe: %s\n", len(number), "", printable(reason))
+	}
 	return err
 }
 
@@ -108,5 +111,6 @@ func writeJSONFinding(out *output, path string, finding *pipeline.Finding) error
 		Severity string `json:"severity"`
 		Message  string `json:"message"`
 		Text     string `json:"text"`
-	}{newJSONPlace(path, &finding.Span), finding.Rule.ID, finding.Rule.Level(), message(finding), finding.Text})
+		Unsafe   string `json:"unsafe,omitempty"`
+	}{newJSONPlace(path, &finding.Span), finding.Rule.ID, finding.Rule.Level(), message(finding), finding.Text, finding.Rule.Unsafe})
 }

@@ -43,7 +43,7 @@ func (c *explainCommand) run(cmd *cobra.Command, args []string) error {
 	var fired map[*transforms.Rule]int
 	if len(args) > 0 {
 		fired = map[*transforms.Rule]int{}
-		err = pipeline.Rewrite(cmd.Context(), c.sources(cmd, args), pipeline.RewriteOptions{Rules: phases}, func(file pipeline.RewriteResult) error {
+		err = pipeline.Rewrite(cmd.Context(), c.sources(cmd, args), pipeline.RewriteOptions{Rules: phases, Unsafe: true}, func(file pipeline.RewriteResult) error {
 			for rule, count := range file.Fired {
 				fired[rule] += count
 			}

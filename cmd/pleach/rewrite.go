@@ -17,7 +17,7 @@ import (
 type rewriteCommand struct {
 	ruleFiles
 	sourceFlags
-	write, check, sequential bool
+	write, check, sequential, unsafe bool
 }
 
 func newRewriteCommand() *cobra.Command {
@@ -38,6 +38,7 @@ A file that does not parse, or whose result would not, is reported and left alon
 	c.sourceFlags.register(cmd)
 	cmd.Flags().BoolVarP(&c.write, "write", "w", false, "change the files; for -, print the new text")
 	cmd.Flags().BoolVar(&c.check, "check", false, "exit with status 1 if the rules change anything")
+	cmd.Flags().BoolVar(&c.unsafe, "unsafe", false, "also apply the rules that may change behaviour")
 	cmd.Flags().BoolVar(&c.sequential, "sequential", false, "make one walk for each rule: slower, with the same result")
 	return cmd
 }
@@ -59,7 +60,7 @@ func (c *rewriteCommand) run(cmd *cobra.Command, args []string) error {
 		context.AfterFunc(ctx, stop) // a second signal ends it at once
 	}
 	out, seen, changed := newOutput(cmd), 0, 0
-	options := pipeline.RewriteOptions{Rules: phases, Sequential: c.sequential, Diff: !c.write, Write: c.write}
+	options := pipeline.RewriteOptions{Rules: phases, Sequential: c.sequential, Unsafe: c.unsafe, Diff: !c.write, Write: c.write}
 	err = pipeline.Rewrite(ctx, c.sources(cmd, args), options, func(file pipeline.RewriteResult) error {
 		if seen++; file.Changed {
 			changed++
