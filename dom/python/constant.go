@@ -82,7 +82,7 @@ func (t literalType) parse(text string) (value any, valid bool) {
 	case boolLiteral:
 		return text == "True", text == "True" || text == "False"
 	case intLiteral:
-		if number, ok := new(big.Int).SetString(text, 10); ok {
+		if number, ok := parseDecimal(text); ok {
 			return number, true
 		}
 		return new(big.Int), false
@@ -104,6 +104,24 @@ func (t literalType) parse(text string) (value any, valid bool) {
 		return Ellipsis{}, text == "Ellipsis"
 	}
 	return nil, text == "None"
+}
+
+// parseDecimal reads a long number by halves, since big.Int's own way is quadratic.
+func parseDecimal(text string) (*big.Int, bool) {
+	if len(text) <= maxDigits {
+		return new(big.Int).SetString(text, 10)
+	}
+	half := len(text) / 2
+	high, highOK := parseDecimal(text[:len(text)-half])
+	low, lowOK := parseDecimal(text[len(text)-half:])
+	if !highOK || !lowOK || text[len(text)-half] < '0' {
+		return nil, false
+	}
+	if text[0] == '-' {
+		low.Neg(low)
+	}
+	scale := new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(half)), nil)
+	return high.Add(high.Mul(high, scale), low), true
 }
 
 func floatRepr(v float64) string {

@@ -2,6 +2,7 @@ package python
 
 import (
 	"bytes"
+	"fmt"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -14,9 +15,10 @@ const byteOrderMark = "\uFEFF"
 // fileFormat is the Layout of a parsed tree: how its Source was stored.
 type fileFormat struct {
 	bom      bool
-	coding   string // as the coding line has it
-	encoding *codec // nil for UTF-8
-	data     []byte // the file, unless it is UTF-8
+	coding   string          // as the coding line has it
+	encoding *codec          // nil for UTF-8
+	data     []byte          // the file, unless it is UTF-8
+	codes    map[rune]string // the bytes that the file has for each of its characters
 }
 
 var codingLine = regexp.MustCompile(`\A(?:[ \t\f]*(?:#[^\r\n]*)?(?:\r\n|\r|\n))??[ \t\f]*#[^\r\n]*?coding[:=][ \t]*([-\w.]+)`)
@@ -42,9 +44,9 @@ func decodeSource(name string, data []byte) (string, *fileFormat, error) {
 		}
 	}
 	if format.encoding != nil {
-		source = format.encoding.decode(source)
-		if i := strings.IndexRune(source, utf8.RuneError); i >= 0 {
-			return "", nil, errorIn(name, source, i, "this byte cannot be read as %s", format.coding)
+		var whole bool
+		if source, format.codes, whole = format.encoding.decode(source); !whole {
+			return "", nil, errorIn(name, source, len(source), "this byte cannot be read as %s", format.coding)
 		}
 		format.data = bytes.Clone(data)
 	}
@@ -88,8 +90,8 @@ func (f *fileFormat) canEncode(text string) bool {
 	if f == nil || f.encoding == nil {
 		return true
 	}
-	_, err := f.encoding.encode(text)
-	return err == nil
+	_, whole := f.encoding.encode(text, f.codes)
+	return whole
 }
 
 // encode undoes decodeSource.
@@ -100,5 +102,8 @@ func (f *fileFormat) encode(text string) ([]byte, error) {
 	case f.encoding == nil:
 		return []byte(text), nil
 	}
-	return f.encoding.encode(text)
+	if data, whole := f.encoding.encode(text, f.codes); whole {
+		return data, nil
+	}
+	return nil, fmt.Errorf("the text has a character that %s lacks", f.coding)
 }

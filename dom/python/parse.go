@@ -91,6 +91,9 @@ type parser struct {
 	lambdas int  // whose bodies are open
 	barry   bool // whether the future import that swaps != for <> was seen
 
+	// longDigits counts the digits of the integers so far that have more than maxDigits.
+	longDigits int
+
 	// pending holds the members of the lists that are being parsed. A list is
 	// known by its mark, the length that pending had when it began.
 	pending []*Node

@@ -29,8 +29,9 @@ func TestErrorsGiveThePlaceAndTheCause(t *testing.T) {
 		"x = '\\N{NO}'":              "1:6: unknown Unicode character name",
 		"\xff\xfea\x00":              "1:1: the file is UTF-16",
 		"a\n'caf\xe9'":               "2:5: byte 0xe9 is not valid UTF-8",
-		"# coding: big5\n'\xc6\xa1'": "2:2: this byte cannot be read as big5",
-		"# coding: rot13":            "1:11: unknown or unsupported encoding: rot13",
+		"# coding: big5\n'\x87\x40'": "2:2: this byte cannot be read as big5",
+		strings.Repeat("0x"+strings.Repeat("0", 600_000)+"\n", 2): "2:1: the long integers of the file exceed the limit",
+		"# coding: rot13": "1:11: unknown or unsupported encoding: rot13",
 	} {
 		if _, err := Parse("case.py", []byte(source)); err == nil || !strings.HasPrefix(err.Error(), "case.py:"+want) {
 			t.Errorf("%q: got %v, want %s", source, err, want)
@@ -186,6 +187,14 @@ func BenchmarkPrint(b *testing.B) {
 			if _, err := Print(tree); err != nil {
 				b.Fatal(err)
 			}
+		}
+	}
+}
+
+func TestLongDecimalsAreReadByHalves(t *testing.T) {
+	for _, text := range []string{strings.Repeat("9081", 5000), "-1" + strings.Repeat("0", 9000) + "7"} {
+		if number, ok := parseDecimal(text); !ok || number.String() != text {
+			t.Errorf("%.20s... is misread", text)
 		}
 	}
 }

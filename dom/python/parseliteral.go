@@ -40,9 +40,13 @@ func (p *parser) number() *Node {
 		} else {
 			text = complexRepr(complex(0, value))
 		}
-	case len(text) > len("0x")+maxPrefixedDigits:
-		fail(p.tok.start, "an integer exceeds the limit of %d digits", maxPrefixedDigits)
 	case text[0] == '0' && len(text) > 1:
+		if len(text) > maxDigits {
+			// Finding the decimal digits costs more than in proportion, so the long ones share a limit.
+			if p.longDigits += len(text) - len("0x"); p.longDigits > maxPrefixedDigits {
+				fail(p.tok.start, "the long integers of the file exceed the limit of %d digits in all", maxPrefixedDigits)
+			}
+		}
 		if small, err := strconv.ParseUint(text, 0, 64); err == nil {
 			text = strconv.FormatUint(small, 10)
 		} else {

@@ -76,7 +76,7 @@ func TestResultsThatAreRefused(t *testing.T) {
 		{"a\nb = x", "*a", "2:1: the result is not Python: can't use starred"},
 		{"a\nx", `t"a"`, "2:1: the result would need Python 3.14"},
 		{"# coding: latin-1\nx", "日", "2:1: the result has a character that the file's encoding, latin-1, lacks"},
-		{"# coding: cp932\nx  # \x87\x90", "a", "1:1: writing the file as cp932 would change bytes"},
+		{"# coding: cp932\nx  # \x87\x90\x81\xe0", "a", "1:1: writing the file as cp932 would change bytes"},
 	} {
 		if _, err := replaceX(t, c.source, template(c.code)); err == nil || !strings.HasPrefix(err.Error(), "case.py:"+c.want) {
 			t.Errorf("%q: got %v, want %s", c.source, err, c.want)
