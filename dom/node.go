@@ -88,6 +88,15 @@ func (h *Header) Fact(name string) []string {
 	return values
 }
 
+// SetFact sets a fact, or removes it if there are no values.
+func (h *Header) SetFact(name string, values []string) {
+	if len(values) == 0 {
+		h.SetNote(name, nil)
+	} else {
+		h.SetNote(name, values)
+	}
+}
+
 // Facts are attributes that are computed only when something names them.
 type Facts struct {
 	Defs []FactDef

@@ -5,6 +5,7 @@ import (
 
 	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/transforms"
+	"github.com/pleach/pleach/transforms/builtins"
 	"github.com/pleach/pleach/transforms/facts"
 )
 
@@ -13,9 +14,7 @@ import (
 func consumeRule() transforms.Rule {
 	rule := rewrite("consume-generator",
 		"p:Call[@callee = $consumers][count(args/*) = 1][not(keywords/*)][args/p:Nested[not(value)]]", consume)
-	rule.Vars = map[string][]string{"consumers": {
-		"builtins.any", "builtins.all", "builtins.min", "builtins.max", "builtins.sum", "builtins.list", "builtins.tuple", "builtins.set",
-	}}
+	rule.Vars = map[string][]string{"consumers": builtins.Names(func(row *builtins.Row) bool { return row.Consumes })}
 	return rule
 }
 

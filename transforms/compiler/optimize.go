@@ -6,6 +6,7 @@ import (
 	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/match"
 	"github.com/pleach/pleach/transforms"
+	"github.com/pleach/pleach/transforms/builtins/fold"
 	"github.com/pleach/pleach/transforms/facts"
 )
 
@@ -50,7 +51,7 @@ func isPure(n *python.Node) bool { return n.Kind == python.Constant || n.Fact("p
 // truthOf returns the truth of a constant, or of an expression that is proved always to have the same.
 func truthOf(n *python.Node) (truth, known bool) {
 	if n.Kind == python.Constant {
-		return isTrue(n.Value()), true
+		return fold.Truth(n.Value()), true
 	}
 	return facts.Truth(n)
 }

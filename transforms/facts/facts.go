@@ -1,6 +1,14 @@
 // Package facts computes what rules and queries can know of a Python module
 // beyond its syntax: @resolved, @callee, @aliases, @pure, @inferred and @hot.
 //
+// Each analysis is a package under internal, and runs only if a fact needs it:
+//
+//	reach      the bindings that may reach each read, as a graph for the others
+//	resolve    @resolved and @callee
+//	alias      @aliases
+//	prove      @pure, and what the optimize phase relies on
+//	infer      @inferred and @hot
+//
 // [Python] is all that a user of the rule engine needs. The rest serves pleach's
 // compiler and is unstable: any release may change it.
 package facts
@@ -11,25 +19,20 @@ import (
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/transforms/facts/internal/alias"
+	"github.com/pleach/pleach/transforms/facts/internal/infer"
 	"github.com/pleach/pleach/transforms/facts/internal/prove"
 	"github.com/pleach/pleach/transforms/facts/internal/reach"
+	"github.com/pleach/pleach/transforms/facts/internal/resolve"
 	"github.com/pleach/pleach/transforms/scope"
 )
 
-const (
-	resolvedFact = "resolved"
-	calleeFact   = "callee"
-	aliasesFact  = "aliases"
-	pureFact     = "pure"
-	inferredFact = "inferred"
-	hotFact      = "hot"
-)
+const aliasesFact = "aliases"
 
 // Python is the facts of a Python tree.
 var Python = dom.Facts{
 	Defs: []dom.FactDef{
-		{Name: resolvedFact}, {Name: calleeFact}, {Name: aliasesFact, Set: true},
-		{Name: pureFact}, {Name: inferredFact, Set: true}, {Name: hotFact, Set: true},
+		{Name: resolve.ResolvedFact}, {Name: resolve.CalleeFact}, {Name: aliasesFact, Set: true},
+		{Name: prove.PureFact}, {Name: infer.InferredFact, Set: true}, {Name: infer.HotFact, Set: true},
 	},
 	Compute: compute,
 }
@@ -43,15 +46,8 @@ var Prepared = dom.Facts{
 }
 
 func spellPrepared(tree *dom.Tree, names []string) error {
-	if slices.Contains(names, inferredFact) || slices.Contains(names, hotFact) {
-		tree.Root.(*python.Node).Walk(func(n *python.Node) bool {
-			if n.IsExpr() {
-				setFact(n, inferredFact, TypeOf(n).fact)
-			} else if class, ok := n.Note(classNote).(*Class); ok {
-				class.noteHot(n)
-			}
-			return true
-		})
+	if slices.Contains(names, infer.InferredFact) || slices.Contains(names, infer.HotFact) {
+		infer.Spell(tree.Root.(*python.Node))
 	}
 	return nil
 }
@@ -66,33 +62,33 @@ func compute(tree *dom.Tree, names []string) error {
 	// A module that CPython would refuse to compile can still be searched.
 	module, _ := scope.Analyze(tree, newestMinor)
 	graph := reach.Build(module, false)
-	resolved := resolveNames(graph)
-	if wanted(resolvedFact, calleeFact) {
-		resolved.annotate(module.Node)
+	resolved := resolve.New(graph)
+	if wanted(resolve.ResolvedFact, resolve.CalleeFact) {
+		resolved.Annotate(module.Node)
 	}
-	if refine := wanted(resolvedFact, calleeFact) && resolved.needsAliases(); refine || wanted(aliasesFact) {
+	if refine := wanted(resolve.ResolvedFact, resolve.CalleeFact) && resolved.NeedsAliases(); refine || wanted(aliasesFact) {
 		spell := wanted(aliasesFact)
 		alias.Analyze(graph, func(n *python.Node, result alias.Result) {
 			if spell {
-				setFact(n, aliasesFact, result.Labels())
+				n.SetFact(aliasesFact, result.Labels())
 			}
 			if refine {
-				resolved.refine(n, result.Qualified())
+				resolved.Refine(n, result.Qualified())
 			}
 		})
 	}
-	if wanted(pureFact) {
-		prove.New(graph, false).Visit(notePurity)
+	if wanted(prove.PureFact) {
+		prove.NotePurity(graph)
 	}
-	if wanted(hotFact, inferredFact) {
-		classes := describeClasses(graph, resolved)
-		if wanted(hotFact) {
+	if wanted(infer.HotFact, infer.InferredFact) {
+		classes := infer.Classes(graph, resolved)
+		if wanted(infer.HotFact) {
 			for _, class := range classes {
-				class.noteHot(class.Scope.Node)
+				class.SpellHot(class.Scope.Node)
 			}
 		}
-		if wanted(inferredFact) {
-			inferTypes(graph, classes, true)
+		if wanted(infer.InferredFact) {
+			infer.Types(graph, classes, true)
 		}
 	}
 	return nil
@@ -104,17 +100,8 @@ func compute(tree *dom.Tree, names []string) error {
 // to the module's globals or the builtins, and so needs no guard.
 func Prepare(tree *dom.Tree, module *scope.Scope) {
 	graph := reach.Build(module, true)
-	resolved := resolveNames(graph)
-	resolved.annotate(module.Node)
-	inferTypes(graph, describeClasses(graph, resolved), false)
-	noteProofs(graph)
-}
-
-// setFact sets a fact, or removes it if there are no values.
-func setFact(n *python.Node, name string, values []string) {
-	if len(values) == 0 {
-		n.SetNote(name, nil)
-	} else {
-		n.SetNote(name, values)
-	}
+	resolved := resolve.New(graph)
+	resolved.Annotate(module.Node)
+	infer.Types(graph, infer.Classes(graph, resolved), false)
+	prove.NoteProofs(graph)
 }

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/transforms/facts/internal/prove"
 	"github.com/pleach/pleach/transforms/internal/cpython"
 )
 
@@ -34,7 +35,7 @@ func claimsOf(t *testing.T, source string) claimed {
 			line, column := tree.Position(n.Start)
 			endLine, endColumn := tree.Position(n.End)
 			key := fmt.Sprint(n.KindName(), " ", line, column, endLine, endColumn)
-			claims[key] = claim{append([]string{}, n.Fact(aliasesFact)...), n.Fact(pureFact) != nil}
+			claims[key] = claim{append([]string{}, n.Fact(aliasesFact)...), n.Fact(prove.PureFact) != nil}
 		}
 		return n.Kind != python.JoinedStr
 	})

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/pleach/pleach/pipeline/internal/ir"
+	"github.com/pleach/pleach/transforms/builtins"
 )
 
 // names is what a module's own code suggests about where its names live. Inline
@@ -58,22 +59,10 @@ func (n names) noteSlots(listed *ir.Constant) {
 	}
 }
 
-// commonBuiltins has the builtins that are not told by their ending.
-var commonBuiltins = func() map[string]bool {
-	set := map[string]bool{}
-	for name := range strings.FieldsSeq(`NotImplemented StopIteration abs all any ascii bin bool bytearray bytes callable chr
-		complex delattr dict divmod enumerate filter float format frozenset getattr hasattr hash hex id int isinstance issubclass
-		iter len list map max memoryview min next object oct open ord pow print range repr reversed round set setattr slice
-		sorted str sum super tuple type vars zip`) {
-		set[name] = true
-	}
-	return set
-}()
-
 func (s *selector) builtinName(b *ir.Block, i int) bool {
 	load := &b.Ops[i]
 	name := s.f.Values[load.Args[0]].Constant
-	if s.names.globals[name] || !commonBuiltins[name.Text] && !strings.HasSuffix(name.Text, "Error") {
+	if s.names.globals[name] || !builtins.IsBuiltin(name.Text) {
 		return false
 	}
 	load.Prim = loadBuiltin

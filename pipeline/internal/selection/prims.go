@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pleach/pleach/pipeline/internal/ir"
+	"github.com/pleach/pleach/transforms/builtins"
 )
 
 // The C of these primitives is declared in the runtime's selected.h.
@@ -19,20 +20,6 @@ type signature struct {
 var (
 	shortCalls       = [...]*ir.Prim{call("call0", 0), call("call1", 1), call("call2", 2), call("call3", 3), call("call4", 4)}
 	shortMethodCalls = [...]*ir.Prim{1: call("call_method0", 1), call("call_method1", 2), call("call_method2", 3), call("call_method3", 4)}
-
-	builtinCalls = map[signature]*ir.Prim{
-		{"len", 1}:    call("call_len", 1),
-		{"type", 1}:   call("call_type", 1),
-		{"int", 1}:    call("call_int", 1),
-		{"str", 1}:    call("call_str", 1),
-		{"abs", 1}:    call("call_abs", 1),
-		{"ord", 1}:    call("call_ord", 1),
-		{"id", 1}:     call("call_id", 1),
-		{"next", 1}:   call("call_next", 1),
-		{"min", 2}:    call("call_min", 2),
-		{"max", 2}:    call("call_max", 2),
-		{"divmod", 2}: call("call_divmod", 2),
-	}
 
 	testInstance      = &ir.Prim{Name: "test_instance", C: "pl_test_instance(ts, $0, $1, $2)", Result: ir.Bool, Fails: ir.IfNegative, Steals: ir.StealsFrom(0)}
 	testInstanceOfAny = &ir.Prim{Name: "test_instance_of_any", C: "pl_test_instance_of_any(ts, $0, $1, $*2, $#2)", Result: ir.Bool, Fails: ir.IfNegative, Steals: ir.StealsFrom(0)}
@@ -49,14 +36,23 @@ func call(name string, count int) *ir.Prim {
 // builtinMethod is a LoadMethod that gives a null callee for one exact type, and the CallMethod that expects that.
 type builtinMethod struct{ load, call *ir.Prim }
 
-var builtinMethods = map[signature]builtinMethod{
-	{"append", 1}:     {loadUnless("List"), call("call_append", 2)},
-	{"pop", 0}:        {loadUnless("List"), call("call_pop", 1)},
-	{"get", 1}:        {loadUnless("Dict"), call("call_get1", 2)},
-	{"get", 2}:        {loadUnless("Dict"), call("call_get2", 3)},
-	{"startswith", 1}: {loadUnless("Unicode"), call("call_startswith1", 2)},
-	{"startswith", 2}: {loadUnless("Unicode"), call("call_startswith2", 3)},
-}
+// The shortcuts of the table of builtins, by the name that suggests each.
+var builtinCalls, builtinMethods = func() (map[signature]*ir.Prim, map[signature]builtinMethod) {
+	calls, methods := map[signature]*ir.Prim{}, map[signature]builtinMethod{}
+	for row := range builtins.All() {
+		for count, function := range row.Shortcuts {
+			if key := (signature{row.Member(), count}); row.Owner == "" {
+				calls[key] = call(function, count)
+			} else {
+				methods[key] = builtinMethod{loadUnless(cTypes[row.Owner]), call(function, count+1)}
+			}
+		}
+	}
+	return calls, methods
+}()
+
+// cTypes has the builtin types as CPython's API spells them.
+var cTypes = map[string]string{"bytearray": "ByteArray", "bytes": "Bytes", "dict": "Dict", "list": "List", "set": "Set", "str": "Unicode", "tuple": "Tuple"}
 
 func loadUnless(cType string) *ir.Prim {
 	return quick(ir.LoadMethod, "unless_"+strings.ToLower(cType), "($R0 = NULL, $R1 = $0, Py"+cType+"_CheckExact($0))")

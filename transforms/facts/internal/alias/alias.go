@@ -1,11 +1,16 @@
 // Package alias finds, for every expression, the values that it may be.
 //
-// The result is sound for the module as written. Variables are followed along
-// the graph of package reach, and containers by the place that makes them. Each
-// function is analysed once, with its parameters as symbols; a call then puts its
-// arguments in their place, and takes copies of the containers that come back.
-// Whatever reaches code that is not followed escapes: from then on a container
-// may hold anything, and all that it holds has escaped too.
+// It is a points-to analysis, sound for the module as written. Variables are followed
+// along the graph of package reach, and a container is named by its allocation site.
+// Each function is analysed once, into a summary with its parameters as symbols. A call
+// puts its arguments in their place, and takes copies of the containers that come back.
+//
+//	def pick(x, y): return x or y[0]    # summary: x, y[0]
+//	pick(p, [q])                        # p, q
+//
+// Whatever reaches code that is not followed escapes: from then on a container may hold
+// anything, and all that it holds has escaped too. The summaries of builtins come from
+// their rows in package builtins.
 package alias
 
 import (
@@ -13,6 +18,7 @@ import (
 	"strconv"
 
 	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/transforms/builtins"
 	"github.com/pleach/pleach/transforms/facts/internal/reach"
 	"github.com/pleach/pleach/transforms/scope"
 )
@@ -83,8 +89,8 @@ func (a *analysis) linkStates() {
 	introspected := map[*scope.Scope]bool{}
 	var search func(s *scope.Scope)
 	search = func(s *scope.Scope) {
-		for _, name := range reach.Introspective {
-			if symbol := s.Lookup(name); symbol != nil && symbol.IsGlobal() && name != "dir" {
+		for _, symbol := range s.Symbols {
+			if symbol.IsGlobal() && builtins.Lookup(symbol.Name).Introspective {
 				for outer := s; outer != nil; outer = outer.Parent {
 					introspected[outer] = true
 				}

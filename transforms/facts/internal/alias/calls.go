@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/transforms/builtins"
 	"github.com/pleach/pleach/transforms/facts/internal/reach"
 	"github.com/pleach/pleach/transforms/scope"
 )
@@ -88,7 +89,7 @@ func (a *analysis) call(n *python.Node) (result values) {
 		// A method that the table knows leaves its container followed.
 		var others values
 		for _, v := range a.expression(callee.Get(python.FValue)) {
-			if v.isContainer() && isPlain(n) && intrinsics[methodName(v, callee)] != nil {
+			if v.isContainer() && isPlain(n) && methodSummary(v, callee) != builtins.Escapes {
 				receivers = append(receivers, v)
 			} else {
 				others = append(others, v)
@@ -112,15 +113,15 @@ func (a *analysis) call(n *python.Node) (result values) {
 	}
 	for _, v := range receivers {
 		method := &invocation{analysis: a, site: n, call: n, args: append([]values{v.alone}, c.args...)}
-		result = a.union(result, intrinsics[methodName(v, callee)](method))
+		result = a.union(result, method.builtin(methodSummary(v, callee)))
 	}
 	return a.union(result, a.apply(callees, c))
 }
 
-var typeNames = [...]string{list: "builtins.list.", set: "builtins.set.", dict: "builtins.dict.", tuple: "builtins.tuple."}
+var typeNames = [...]string{list: "list.", set: "set.", dict: "dict.", tuple: "tuple."}
 
-func methodName(v *value, attribute *python.Node) string {
-	return typeNames[v.kind] + attribute.Str(python.FAttr)
+func methodSummary(v *value, attribute *python.Node) builtins.Aliasing {
+	return builtins.Lookup(typeNames[v.kind] + attribute.Str(python.FAttr)).Aliasing
 }
 
 // isPlain reports a call with only positional arguments.
@@ -130,11 +131,11 @@ func isPlain(call *python.Node) bool {
 
 func (a *analysis) apply(callees values, c *invocation) (result values) {
 	for _, v := range callees {
-		switch {
+		switch summary := builtins.Resolved(v.qualified).Aliasing; {
 		case v.kind == function:
 			result = a.union(result, c.function(v))
-		case intrinsics[v.qualified] != nil && isPlain(c.call):
-			result = a.union(result, intrinsics[v.qualified](c))
+		case summary != builtins.Escapes && isPlain(c.call):
+			result = a.union(result, c.builtin(summary))
 		case !v.isContainer():
 			a.escape(v.alone)
 			result = a.union(result, c.unknown())

@@ -1,186 +1,198 @@
 package prove
 
 import (
-	"math"
-	"strings"
+	"slices"
 
 	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/transforms/builtins"
+	"github.com/pleach/pleach/transforms/interval"
 )
 
-// sometimesMissing lists the builtins that only site, or only some versions or platforms, provide.
-const sometimesMissing = " exit quit help copyright credits license WindowsError PythonFinalizationError ImportCycleError frozendict sentinel "
-
 func (p *Prover) builtin(name string) *fact {
-	if p.patched[name] || strings.HasPrefix(name, "_") || strings.Contains(sometimesMissing, " "+name+" ") {
+	if p.patched[name] || builtins.Lookup(name).Optional {
 		return uncertain
 	}
 	return externalNamed("builtins." + name)
 }
 
+// attribute works out a constant or a function of a module that the table has proofs for.
 func (p *Prover) attribute(owner *fact, name string) (*fact, bool) {
 	if owner.types == 0 {
 		return nothing, false
 	}
-	if !owner.is(external) || owner.name != "math" || p.guarded || p.patched[name] {
+	if !owner.is(external) || p.guarded || p.patched[name] {
 		return anything, false
 	}
-	switch name {
-	case "pi", "e", "tau":
-		return numeric(float, interval{2, 7}), true
-	case "inf", "nan":
-		return anyFloat, true
-	case "sqrt", "sin", "cos", "fabs", "gcd", "isqrt", "floor", "ceil":
-		return externalNamed("math." + name), true
+	switch row := builtins.Resolved(owner.name + "." + name); {
+	case !row.Pure.Known():
+		return anything, false
+	case row.Is != "":
+		return declaredResult(row.Pure), true
+	default:
+		return externalNamed(row.Qualified()), true
 	}
-	return anything, false
 }
 
-// callBuiltin works out a call with positional arguments.
+func allAre(t types, args []*fact) bool {
+	return !slices.ContainsFunc(args, func(arg *fact) bool { return !arg.is(t) })
+}
+
+// callBuiltin works out a call with positional arguments, by the callee's row in the table.
 func callBuiltin(name string, args []*fact) (*fact, bool) {
-	allAre := func(t types) bool {
-		for _, arg := range args {
-			if !arg.is(t) {
-				return false
-			}
-		}
-		return true
-	}
-	switch {
-	case name == "builtins.range" && 1 <= len(args) && len(args) <= 3:
-		if !allAre(integral) {
-			return container(span, anyNumber.join(anyLength), anyInt), false
+	switch purity := builtins.Resolved(name).Pure; {
+	case purity.Gives != 0 && purity.Takes != 0 && (len(args) == 1 || purity.Variadic):
+		return declaredResult(purity), !slices.ContainsFunc(args, func(arg *fact) bool { return !accepts(purity, arg) })
+	case purity.Model == builtins.MakesRange && 1 <= len(args) && len(args) <= 3:
+		if !allAre(integral, args) {
+			return container(span, interval.Any, anyInt), false
 		}
 		return rangeOf(args)
-	case (name == "builtins.min" || name == "builtins.max") && len(args) >= 2 && (allAre(number) || allAre(str)):
-		return extreme(name == "builtins.max", args), true
-	case name == "builtins.divmod" && len(args) == 2 && allAre(number):
+	case (purity.Model == builtins.Least || purity.Model == builtins.Greatest) && len(args) >= 2 && (allAre(number, args) || allAre(str, args)):
+		return extreme(purity.Model == builtins.Greatest, args), true
+	case purity.Model == builtins.Divides && len(args) == 2 && allAre(number, args):
 		quotient, safe := binary(python.FloorDiv, args[0], args[1])
 		remainder, _ := binary(python.Mod, args[0], args[1])
 		return display(tuple, []*fact{quotient, remainder}), safe
-	case name == "builtins.pow" && len(args) == 2:
+	case purity.Model == builtins.Exponentiates && len(args) == 2:
 		return binary(python.Pow, args[0], args[1])
-	case name == "builtins.isinstance" && len(args) == 2:
+	case purity.Model == builtins.TestsClass && len(args) == 2:
 		return anyBool, args[0].testable() && args[1].is(external) && instances[args[1].name] != nil
-	case name == "math.gcd":
-		return anyInt, allAre(integral)
 	case len(args) == 1:
-		return callOnOne(name, args[0])
+		return callOnOne(purity.Model, args[0])
 	}
 	return anything, false
 }
 
+func accepts(purity builtins.Purity, arg *fact) bool {
+	if purity.Domain != nil && !arg.value.Within(*purity.Domain) {
+		return false
+	}
+	switch purity.Takes {
+	case builtins.Testable:
+		return arg.testable()
+	case builtins.Int:
+		return arg.is(integral)
+	case builtins.Float:
+		return arg.is(number) && converts(arg)
+	case builtins.Finite:
+		return arg.is(number) && finite(arg.value)
+	case builtins.Str:
+		return arg.is(str)
+	}
+	return purity.Takes == builtins.Object
+}
+
+func declaredResult(purity builtins.Purity) *fact {
+	bounds := interval.Any
+	if purity.Range != nil {
+		bounds = *purity.Range
+	}
+	switch purity.Gives {
+	case builtins.Bool:
+		return anyBool
+	case builtins.Int:
+		return numeric(integer, bounds)
+	case builtins.Float:
+		return numeric(float, bounds)
+	case builtins.Char:
+		return text(str, interval.Exactly(1))
+	case builtins.Str:
+		return anyStr
+	}
+	return anything
+}
+
 func rangeOf(args []*fact) (*fact, bool) {
-	start, stop, step := exactly(0), args[0].value, exactly(1)
+	start, stop, step := interval.Exactly(0), args[0].value, interval.Exactly(1)
 	if len(args) > 1 {
 		start, stop = args[0].value, args[1].value
 	}
 	if len(args) > 2 {
 		step = args[2].value
 	}
-	values := start.join(stop)
-	length := hull(0, values.high-values.low)
-	if step.low > 0 {
-		values = hull(start.low, max(stop.high-1, start.low))
+	values := start.Union(stop)
+	length := interval.OfInts(interval.Sub, values, values).Clip(interval.NotNegative)
+	if step.Low > 0 {
+		last := interval.OfInts(interval.Sub, stop, interval.Exactly(1))
+		values = interval.Of(start.Low, max(last.High, start.Low))
 	}
-	if step == exactly(1) && start.finite() && stop.finite() {
-		length = hull(max(stop.low-start.high, 0), max(stop.high-start.low, 0))
+	if step == interval.Exactly(1) {
+		length = interval.OfInts(interval.Sub, stop, start).Max(interval.Exactly(0))
 	}
-	return container(span, length, numeric(integer, values)), step.nonZero()
+	return container(span, length, numeric(integer, values)), !step.Has(0)
 }
 
 func extreme(isMax bool, args []*fact) *fact {
-	result := nothing
+	result, value := nothing, args[0].value
 	for _, arg := range args {
-		result = join(result, arg)
+		if result = join(result, arg); isMax {
+			value = value.Max(arg.value)
+		} else {
+			value = value.Min(arg.value)
+		}
 	}
 	if !result.is(integral) {
 		return result
 	}
-	value := result.value
-	for _, arg := range args {
-		if isMax {
-			value.low = max(value.low, arg.value.low)
-		} else {
-			value.high = min(value.high, arg.value.high)
-		}
-	}
 	return numeric(result.types, value)
 }
 
-func callOnOne(name string, a *fact) (*fact, bool) {
-	switch name {
-	case "builtins.len":
+func callOnOne(model builtins.Model, a *fact) (*fact, bool) {
+	switch model {
+	case builtins.Measures:
 		if !a.is(sized) {
-			return numeric(integer, interval{0, math.Inf(1)}), false
+			return numeric(integer, interval.NotNegative), false
 		}
-		return numeric(integer, interval{max(a.length.low, 0), a.length.high}), a.length.finite()
-	case "builtins.bool":
-		return anyBool, a.testable()
-	case "builtins.callable":
-		return anyBool, true
-	case "builtins.type":
-		return anything, true
-	case "builtins.abs":
+		return numeric(integer, a.length.Clip(interval.NotNegative)), finite(a.length)
+	case builtins.DropsSign:
 		if a.is(number) {
 			return numeric(promote(a.types), magnitude(a)), true
 		}
-	case "builtins.int", "builtins.round", "math.floor", "math.ceil":
+	case builtins.Rounds, builtins.MakesInt:
 		if a.is(integral) {
 			return numeric(integer, a.value), true
-		} else if a.is(number) || name == "builtins.int" {
-			return anyInt, a.is(number) && a.value.finite()
+		} else if a.is(number) || model == builtins.MakesInt {
+			return anyInt, a.is(number) && finite(a.value)
 		}
-	case "builtins.float", "math.fabs":
-		return anyFloat, a.is(number) && converts(a)
-	case "math.sin", "math.cos":
-		return anyFloat, a.is(number) && a.value.finite()
-	case "math.sqrt":
-		return anyFloat, a.is(number) && a.value.finite() && a.value.low >= 0
-	case "math.isqrt":
-		return anyInt, a.is(integral) && a.value.low >= 0
-	case "builtins.str", "builtins.repr":
+	case builtins.Prints:
 		return formatted(a.is(scalar)), printable(a)
-	case "builtins.hex", "builtins.bin", "builtins.oct":
-		return anyStr, a.is(integral)
-	case "builtins.chr":
-		return text(str, exactly(1)), a.is(integral) && a.value.within(0, 0x10FFFF)
-	case "builtins.ord":
-		return numeric(integer, interval{0, 0x10FFFF}), a.is(str|bytes) && a.length == exactly(1)
+	case builtins.Decodes:
+		return numeric(integer, interval.CodePoints), a.is(str|bytes) && a.length == interval.Exactly(1)
 	default:
-		return callOnIterable(name, a)
+		return callOnIterable(model, a)
 	}
 	return anything, false
 }
 
-func magnitude(a *fact) interval {
-	if a.may(float) && !a.value.finite() {
-		return anyNumber // it may be a NaN
+func magnitude(a *fact) interval.Interval {
+	if a.may(float) && !finite(a.value) {
+		return interval.Any // it may be a NaN
 	}
-	return interval{max(a.value.low, -a.value.high, 0), max(a.value.high, -a.value.low)}
+	return a.value.Max(subtract(0, a.value)).Clip(interval.NotNegative)
 }
 
-func callOnIterable(name string, a *fact) (*fact, bool) {
-	safe, element, length := a.iterable() && a.length.finite(), a.each(), anyLength
+func callOnIterable(model builtins.Model, a *fact) (*fact, bool) {
+	safe, element, length := a.iterable() && finite(a.length), a.each(), anyLength
 	if safe {
 		length = a.length
 	}
 	ordered := element.is(number) || element.is(str)
-	switch name {
-	case "builtins.list":
+	switch model {
+	case builtins.MakesList:
 		return container(list, length, element), safe
-	case "builtins.tuple":
+	case builtins.MakesTuple:
 		return container(tuple, length, element), safe
-	case "builtins.sorted":
+	case builtins.Sorts:
 		return container(list, length, element), safe && ordered
-	case "builtins.any", "builtins.all":
+	case builtins.TestsItems:
 		return anyBool, safe && element.testable()
-	case "builtins.min", "builtins.max":
-		return element, safe && ordered && length.low > 0
-	case "builtins.sum":
+	case builtins.Least, builtins.Greatest:
+		return element, safe && ordered && length.Low > 0
+	case builtins.Sums:
 		if element.is(integral) {
 			return anyInt, safe
 		} else if element.is(float) {
-			return numeric(integer|float, anyNumber), safe
+			return numeric(integer|float, interval.Any), safe
 		}
 	}
 	return anything, false

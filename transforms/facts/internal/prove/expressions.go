@@ -7,6 +7,7 @@ import (
 
 	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/transforms/facts/internal/reach"
+	"github.com/pleach/pleach/transforms/interval"
 )
 
 // expression returns what is proved of a value, should there be one, and whether
@@ -107,7 +108,7 @@ func formatted(pure bool) *fact {
 }
 
 // printable reports whether str() cannot fail, as it does on a huge int.
-func printable(f *fact) bool { return f.is(scalar&^bytes) && (!f.may(integer) || f.value.finite()) }
+func printable(f *fact) bool { return f.is(scalar&^bytes) && (!f.may(integer) || finite(f.value)) }
 
 func (f *frame) opaque(n *python.Node) (*fact, bool) {
 	if f.visit != nil {
@@ -134,10 +135,10 @@ func constant(n *python.Node) *fact {
 				length++
 			}
 		}
-		return text(str, exactly(float64(length)))
+		return text(str, interval.Exactly(int64(length)))
 	case "int":
 		if small, ok := reach.SmallInteger(n); ok {
-			return numeric(integer, exactly(float64(small)))
+			return numeric(integer, interval.Exactly(int64(small)))
 		}
 	}
 	switch value := n.Value().(type) {
@@ -146,12 +147,15 @@ func constant(n *python.Node) *fact {
 	case bool:
 		return truthValue(value)
 	case *big.Int:
-		nearest, _ := value.Float64()
-		return numeric(integer, hull(nearest))
+		return numeric(integer, interval.Around(value))
 	case float64:
-		return numeric(float, hull(value))
+		if math.IsNaN(value) || math.IsInf(value, 0) {
+			return anyFloat
+		}
+		outward, _ := big.NewFloat(math.Copysign(math.Ceil(math.Abs(value)), value)).Int(nil)
+		return numeric(float, interval.Around(outward))
 	case []byte:
-		return text(bytes, exactly(float64(len(value))))
+		return text(bytes, interval.Exactly(int64(len(value))))
 	}
 	return anything
 }
@@ -213,7 +217,7 @@ func (f *frame) display(t types, n *python.Node) (*fact, bool) {
 	}
 	result := display(t, items)
 	if t == set {
-		return container(set, interval{1, float64(len(items))}, result.element), pure && result.element.hashable()
+		return container(set, interval.Of(1, int64(len(items))), result.element), pure && result.element.hashable()
 	}
 	return result, pure
 }
@@ -240,7 +244,7 @@ func unpacks(target *python.Node, value *fact) bool {
 		return true
 	}
 	elements := target.List(python.FElts)
-	if !target.Is(python.Tuple, python.List) || !value.is(sequence) || value.length != exactly(float64(len(elements))) {
+	if !target.Is(python.Tuple, python.List) || !value.is(sequence) || value.length != interval.Exactly(int64(len(elements))) {
 		return false
 	}
 	for i, element := range elements {
@@ -285,14 +289,14 @@ func (f *frame) subscript(n *python.Node) (*fact, bool) {
 	case !owner.is(sequence) || !index.is(integral):
 		return anything, false
 	}
-	pure = pure && indexPure && index.value.within(-owner.length.low, owner.length.low-1)
+	pure = pure && indexPure && index.value.Within(interval.Of(-owner.length.Low, owner.length.Low-1))
 	if !owner.is(tuple|list) || owner.items == nil {
 		return owner.each(), pure
 	}
-	result, count := nothing, float64(len(owner.items))
+	result, count := nothing, int64(len(owner.items))
 	for i, item := range owner.items {
-		for _, at := range [...]float64{float64(i), float64(i) - count} {
-			if index.value.low <= at && at <= index.value.high {
+		for _, at := range [...]int64{int64(i), int64(i) - count} {
+			if index.value.Has(at) {
 				result = join(result, item)
 			}
 		}
@@ -311,8 +315,8 @@ func (f *frame) slice(owner *fact, index *python.Node) (*fact, bool) {
 	for _, bound := range bounds {
 		pure = pure && bound.is(integral|none)
 	}
-	result := container(owner.types, interval{0, math.Max(owner.length.high, 0)}, owner.element)
-	return result, pure && (bounds[2].is(none) || bounds[2].value.nonZero())
+	result := container(owner.types, interval.Of(0, max(owner.length.High, 0)), owner.element)
+	return result, pure && (bounds[2].is(none) || !bounds[2].value.Has(0))
 }
 
 // defaults reports whether making a function is pure.

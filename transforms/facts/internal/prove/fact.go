@@ -1,10 +1,10 @@
 package prove
 
 import (
-	"math"
 	"slices"
 
 	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/transforms/interval"
 )
 
 // types is a set of exact builtin types, with other for everything else.
@@ -36,60 +36,21 @@ const (
 	sized    = sequence | set | dict
 )
 
-// interval bounds a number. Beyond what a float64 counts exactly, a bound is infinite.
-type interval struct{ low, high float64 }
+// anyLength is bounded by the address space.
+var anyLength = interval.Of(0, 1<<48)
 
-const exactLimit = 1 << 53
-
-var (
-	anyNumber = interval{math.Inf(-1), math.Inf(1)}
-	// noNumber is the bounds of a fact that has nothing to bound.
-	noNumber = interval{math.Inf(1), math.Inf(-1)}
-	// anyLength is bounded by the address space.
-	anyLength = interval{0, 1 << 48}
-)
-
-func exactly(x float64) interval { return interval{x, x} }
-
-// hull returns the least interval around some points, which may have been rounded.
-func hull(points ...float64) interval {
-	if slices.ContainsFunc(points, math.IsNaN) {
-		return anyNumber
-	}
-	i := interval{min(slices.Min(points), exactLimit-1), max(slices.Max(points), 1-exactLimit)}
-	if i.low <= -exactLimit {
-		i.low = math.Inf(-1)
-	}
-	if i.high >= exactLimit {
-		i.high = math.Inf(1)
-	}
-	return i
-}
-
-func (i interval) join(j interval) interval      { return interval{min(i.low, j.low), max(i.high, j.high)} }
-func (i interval) within(low, high float64) bool { return i.low >= low && i.high <= high }
-func (i interval) finite() bool                  { return i.within(-exactLimit, exactLimit) }
-func (i interval) nonZero() bool                 { return i.low > 0 || i.high < 0 }
-
-// widen gives up each bound that has moved.
-func (i interval) widen(old, limit interval) interval {
-	if old != noNumber && i.low < old.low {
-		i.low = min(limit.low, i.low)
-	}
-	if old != noNumber && i.high > old.high {
-		i.high = max(limit.high, i.high)
-	}
-	return i
-}
+// finite reports bounds within which every int converts to a float.
+func finite(bounds interval.Interval) bool { return bounds.Within(interval.ExactInDouble) }
 
 // fact is what is proved of a value. Facts are shared and never changed. With no
 // types, it says that there is no value: the code does not get there.
 type fact struct {
 	types types
 	depth uint8
-	// value bounds the numbers among the types, and length the sized ones. A
-	// float with finite bounds is no NaN.
-	value, length interval
+	// value bounds the numbers among the types, and length the sized ones. A float
+	// counts as the next int away from zero, which keeps its sign, and with finite
+	// bounds it is no NaN.
+	value, length interval.Interval
 	// element covers all that iterating over a container gives. It is nil if nothing does.
 	element *fact
 	// items are those of a sequence, if every container among the types has that length.
@@ -100,30 +61,34 @@ type fact struct {
 }
 
 var (
-	nothing  = &fact{value: noNumber, length: noNumber}
-	anything = &fact{types: other, value: noNumber, length: noNumber}
-	noValue  = &fact{types: unbound, value: noNumber, length: noNumber}
+	nothing  = &fact{value: interval.Empty, length: interval.Empty}
+	anything = &fact{types: other, value: interval.Empty, length: interval.Empty}
+	noValue  = &fact{types: unbound, value: interval.Empty, length: interval.Empty}
 	// uncertain is a variable of which not even that it is bound is known.
-	uncertain = &fact{types: other | unbound, value: noNumber, length: noNumber}
-	theNone   = &fact{types: none, value: noNumber, length: noNumber}
-	anyBool   = numeric(boolean, interval{0, 1})
-	anyInt    = numeric(integer, anyNumber)
-	anyFloat  = numeric(float, anyNumber)
+	uncertain = &fact{types: other | unbound, value: interval.Empty, length: interval.Empty}
+	theNone   = &fact{types: none, value: interval.Empty, length: interval.Empty}
+	anyBool   = numeric(boolean, interval.Bools)
+	anyInt    = numeric(integer, interval.Any)
+	anyFloat  = numeric(float, interval.Any)
 	anyStr    = text(str, anyLength)
 )
 
-func numeric(t types, value interval) *fact { return &fact{types: t, value: value, length: noNumber} }
-func text(t types, length interval) *fact   { return &fact{types: t, value: noNumber, length: length} }
+func numeric(t types, value interval.Interval) *fact {
+	return &fact{types: t, value: value, length: interval.Empty}
+}
+func text(t types, length interval.Interval) *fact {
+	return &fact{types: t, value: interval.Empty, length: length}
+}
 
 func truthValue(b bool) *fact {
 	if b {
-		return numeric(boolean, exactly(1))
+		return numeric(boolean, interval.Exactly(1))
 	}
-	return numeric(boolean, exactly(0))
+	return numeric(boolean, interval.Exactly(0))
 }
 
 func externalNamed(name string) *fact {
-	return &fact{types: external, value: noNumber, length: noNumber, name: name}
+	return &fact{types: external, value: interval.Empty, length: interval.Empty, name: name}
 }
 
 // Limits on how much is remembered of one value.
@@ -133,8 +98,8 @@ const (
 	maxFunctions = 8
 )
 
-func container(t types, length interval, element *fact) *fact {
-	f := &fact{types: t, value: noNumber, length: length, element: element}
+func container(t types, length interval.Interval, element *fact) *fact {
+	f := &fact{types: t, value: interval.Empty, length: length, element: element}
 	if element != nil && element.depth >= maxDepth {
 		f.element = anything
 	}
@@ -149,7 +114,7 @@ func display(t types, items []*fact) *fact {
 	for _, item := range items {
 		element = join(element, item)
 	}
-	f := container(t, exactly(float64(len(items))), element)
+	f := container(t, interval.Exactly(int64(len(items))), element)
 	if len(items) <= maxItems && !slices.ContainsFunc(items, func(item *fact) bool { return item.depth >= maxDepth }) {
 		f.items = items
 		for _, item := range items {
@@ -197,7 +162,7 @@ func join(a, b *fact) *fact {
 		return anything
 	}
 	f := &fact{
-		types: all, depth: max(a.depth, b.depth), value: a.value.join(b.value), length: a.length.join(b.length),
+		types: all, depth: max(a.depth, b.depth), value: a.value.Union(b.value), length: a.length.Union(b.length),
 		functions: functions, name: max(a.name, b.name),
 	}
 	switch {
@@ -230,7 +195,7 @@ func widen(f, old *fact) *fact {
 		return f
 	}
 	g := *f
-	g.value, g.length = f.value.widen(old.value, anyNumber), f.length.widen(old.length, anyLength)
+	g.value, g.length = f.value.Widen(old.value, interval.Any), f.length.Widen(old.length, anyLength)
 	g.element, g.items = widen(f.element, old.element), nil
 	if len(f.items) == len(old.items) {
 		for i := range f.items {
@@ -247,7 +212,7 @@ func settle(f *fact) *fact {
 	}
 	g := *f
 	if f.may(mutable) {
-		g.length, g.element, g.items = f.length.join(anyLength), anything, nil
+		g.length, g.element, g.items = f.length.Union(anyLength), anything, nil
 		return &g
 	}
 	g.element, g.items = settle(f.element), nil
@@ -267,10 +232,10 @@ func (f *fact) each() *fact {
 		element = f.element
 	}
 	if f.may(str) {
-		element = join(element, text(str, exactly(1)))
+		element = join(element, text(str, interval.Exactly(1)))
 	}
 	if f.may(bytes) {
-		element = join(element, numeric(integer, interval{0, 255}))
+		element = join(element, numeric(integer, interval.Bytes))
 	}
 	return element
 }
@@ -278,8 +243,8 @@ func (f *fact) each() *fact {
 // truth says whether the value may be true and whether it may be false.
 func (f *fact) truth() (mayHold, mayFail bool) {
 	unknown := f.may(other | external)
-	mayHold = unknown || f.may(function) || f.may(number) && f.value != exactly(0) || f.may(sized) && f.length.high > 0
-	mayFail = unknown || f.may(none) || f.may(number) && !f.value.nonZero() || f.may(sized) && f.length.low <= 0
+	mayHold = unknown || f.may(function) || f.may(number) && f.value != interval.Exactly(0) || f.may(sized) && f.length.High > 0
+	mayFail = unknown || f.may(none) || f.may(number) && f.value.Has(0) || f.may(sized) && f.length.Low <= 0
 	return mayHold, mayFail
 }
 

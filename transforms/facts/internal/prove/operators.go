@@ -1,10 +1,9 @@
 package prove
 
 import (
-	"math"
-
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/transforms/interval"
 )
 
 // The functions here return what is proved of a result, should there be one,
@@ -22,7 +21,7 @@ func binary(op dom.Kind, a, b *fact) (*fact, bool) {
 	case a.is(number) && b.is(number):
 		return mixedOperation(op, a, b)
 	case op == python.Add && a.types == b.types && isOneSequence(a.types):
-		length := interval{a.length.low + b.length.low, min(a.length.high+b.length.high, anyLength.high)}
+		length := interval.OfInts(interval.Add, a.length, b.length).Clip(anyLength)
 		if a.element == nil {
 			return text(a.types, length), true
 		}
@@ -30,101 +29,67 @@ func binary(op dom.Kind, a, b *fact) (*fact, bool) {
 	case op == python.Mult && a.is(integral) && isOneSequence(b.types):
 		return binary(op, b, a)
 	case op == python.Mult && b.is(integral) && isOneSequence(a.types):
-		length := anyLength
-		if b.value.within(-maxScale, maxScale) {
-			length = interval{min(a.length.low*max(b.value.low, 0), anyLength.high), min(a.length.high*max(b.value.high, 0), anyLength.high)}
-		}
-		return container(a.types, length, a.element), b.value.within(-maxScale, maxScale)
+		length := interval.OfInts(interval.Mul, a.length, b.value.Max(interval.Exactly(0))).Clip(anyLength)
+		return container(a.types, length, a.element), b.value.Within(interval.Of(-maxScale, maxScale))
 	}
 	return anything, false
 }
 
 func isOneSequence(t types) bool { return t == str || t == bytes || t == tuple || t == list }
 
+var intervalOperators = map[dom.Kind]interval.Operator{
+	python.Add: interval.Add, python.Sub: interval.Sub, python.Mult: interval.Mul, python.FloorDiv: interval.FloorDiv, python.Mod: interval.Mod,
+	python.LShift: interval.LShift, python.RShift: interval.RShift, python.BitAnd: interval.And, python.BitOr: interval.Or, python.BitXor: interval.Xor,
+}
+
 func integerOperation(op dom.Kind, a, b *fact) (*fact, bool) {
-	x, y, result, safe := a.value, b.value, anyNumber, true
+	x, y, safe := a.value, b.value, true
+	result := interval.OfInts(intervalOperators[op], x, y)
 	switch op {
-	case python.Add:
-		result = hull(x.low+y.low, x.high+y.high)
-	case python.Sub:
-		result = hull(x.low-y.high, x.high-y.low)
-	case python.Mult:
-		result = hull(x.low*y.low, x.low*y.high, x.high*y.low, x.high*y.high)
+	case python.MatMult:
+		return nothing, false
 	case python.Div:
-		return anyFloat, x.finite() && y.nonZero()
-	case python.FloorDiv:
-		if safe = y.nonZero(); safe && x.finite() && y.finite() {
-			result = hull(floorDivide(x.low, y.low), floorDivide(x.low, y.high), floorDivide(x.high, y.low), floorDivide(x.high, y.high))
-		} else if x.low >= 0 && y.low >= 0 {
-			result = interval{0, x.high}
-		}
-	case python.Mod:
-		safe, result = y.nonZero(), hull(min(y.low+1, 0), max(y.high-1, 0))
-		if x.low >= 0 && x.high < y.low {
-			result = x
-		}
+		return anyFloat, finite(x) && !y.Has(0)
+	case python.FloorDiv, python.Mod:
+		safe = !y.Has(0)
 	case python.Pow:
-		if y.low < 0 {
-			return numeric(integer|float, anyNumber), false
+		if y.Low < 0 {
+			return numeric(integer|float, interval.Any), false
 		}
-		safe = y.high <= maxScale
-		if x.low >= 0 {
-			result.low = 0
+		if safe = y.High <= maxScale; x.Low >= 0 {
+			result = interval.NotNegative
 		}
 	case python.LShift:
-		if safe = y.within(0, maxScale); y.within(0, 53) {
-			least, most := math.Exp2(y.low), math.Exp2(y.high)
-			result = hull(x.low*least, x.low*most, x.high*least, x.high*most)
-		}
+		safe = y.Within(interval.Of(0, maxScale))
 	case python.RShift:
-		safe, result = y.low >= 0, hull(x.low, x.high, 0)
+		safe = y.Low >= 0
 	case python.BitAnd, python.BitOr, python.BitXor:
-		return bitwise(op, a, b), true
-	default:
-		return nothing, false
+		if a.is(boolean) && b.is(boolean) {
+			return anyBool, true
+		}
+		return numeric(integer|a.types&b.types, result), true
 	}
 	return numeric(integer, result), safe
 }
 
-func floorDivide(x, y float64) float64 {
-	quotient := int64(x) / int64(y)
-	if int64(x)%int64(y) != 0 && (x < 0) != (y < 0) {
-		quotient--
-	}
-	return float64(quotient)
-}
-
-func bitwise(op dom.Kind, a, b *fact) *fact {
-	x, y, result := a.value, b.value, anyNumber
-	switch {
-	case a.is(boolean) && b.is(boolean):
-		return anyBool
-	case op == python.BitAnd && x.low >= 0 && y.low >= 0:
-		result = interval{0, min(x.high, y.high)}
-	case op == python.BitAnd && x.low >= 0:
-		result = interval{0, x.high}
-	case op == python.BitAnd && y.low >= 0:
-		result = interval{0, y.high}
-	case x.low >= 0 && y.low >= 0:
-		result = hull(0, x.high+y.high)
-	}
-	return numeric(integer|a.types&b.types, result)
+func subtract(from int64, a interval.Interval) interval.Interval {
+	return interval.OfInts(interval.Sub, interval.Exactly(from), a)
 }
 
 // converts reports whether a number surely fits in a float.
-func converts(f *fact) bool { return !f.may(integer) || f.value.finite() }
+func converts(f *fact) bool { return !f.may(integer) || finite(f.value) }
 
 // mixedOperation is one on numbers of which at least one may be a float.
 func mixedOperation(op dom.Kind, a, b *fact) (*fact, bool) {
 	result, safe := anyFloat, converts(a) && converts(b)
 	if a.may(integral) && b.may(integral) {
-		result = numeric(integer|float, anyNumber)
+		result = numeric(integer|float, interval.Any)
 	}
 	switch op {
 	case python.Add, python.Sub, python.Mult:
 		return result, safe
 	case python.Div, python.FloorDiv, python.Mod:
-		return result, safe && b.value.nonZero()
+		return result, safe && !b.value.Has(0)
 	}
 	return anything, false
 }
@@ -142,9 +107,9 @@ func unary(op dom.Kind, a *fact) (*fact, bool) {
 		return anything, false
 	case op == python.Invert:
 		// Inverting a bool warns.
-		return numeric(integer, hull(-a.value.high-1, -a.value.low-1)), a.is(integer)
+		return numeric(integer, subtract(-1, a.value)), a.is(integer)
 	case op == python.USub:
-		return numeric(promote(a.types), interval{-a.value.high, -a.value.low}), true
+		return numeric(promote(a.types), subtract(0, a.value)), true
 	}
 	return numeric(promote(a.types), a.value), true
 }
@@ -181,8 +146,8 @@ func comparison(op dom.Kind, a, b *fact) (*fact, bool) {
 	return anything, false
 }
 
-func order(op dom.Kind, x, y interval) *fact {
-	mayBeLess, mayBeMore, mayBeEqual := x.low < y.high, x.high > y.low, x.low <= y.high && y.low <= x.high
+func order(op dom.Kind, x, y interval.Interval) *fact {
+	mayBeLess, mayBeMore, mayBeEqual := x.Low < y.High, x.High > y.Low, x.Low <= y.High && y.Low <= x.High
 	var mayHold, mayFail bool
 	switch op {
 	case python.Eq, python.NotEq:

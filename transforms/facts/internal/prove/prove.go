@@ -1,9 +1,17 @@
 // Package prove finds the expressions that have no effect and cannot raise.
 //
-// It rests on what can be proved of values: exact builtin types, bounds on
-// numbers and lengths, the items of tuples and which function a name holds. A
-// parameter may be anything, so a small function is looked at again for each
-// call, with what is known of that call's arguments.
+// It is a sound abstract interpretation over the graph of package reach. Its abstract
+// value has a set of exact builtin types, intervals for numbers and lengths, the items
+// of a tuple, and the functions that a name may hold. Each operation gives such a value,
+// and says whether it is safe on those operands:
+//
+//	k = 0 if x is None else 1    # an int in [0, 1]
+//	(x, x)[k]                    # pure: the index is within the length
+//	1 // k                       # not pure: the divisor's interval holds 0
+//
+// A value that keeps growing round a loop is widened. A parameter may be anything, so
+// a small function is evaluated again at each call, with that call's arguments. What a
+// builtin does comes from its row in package builtins.
 package prove
 
 import (
@@ -11,6 +19,7 @@ import (
 
 	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/transforms/facts/internal/reach"
+	"github.com/pleach/pleach/transforms/interval"
 	"github.com/pleach/pleach/transforms/scope"
 )
 
@@ -130,9 +139,9 @@ func (f *frame) within(n *python.Node) {
 	}
 }
 
-// IsInert reports whether a binding always holds a number, a string or None,
+// isInert reports whether a binding always holds a number, a string or None,
 // whose lifetime nobody can observe.
-func (p *Prover) IsInert(d *reach.Def) bool { return p.facts[d.ID].is(scalar) }
+func (p *Prover) isInert(d *reach.Def) bool { return p.facts[d.ID].is(scalar) }
 
 func (f *frame) lookup(d *reach.Def) *fact {
 	if own := f.own[d]; own != nil {
@@ -206,7 +215,7 @@ func (p *Prover) isOpen(symbol *scope.Symbol) bool {
 }
 
 func functionFact(n *python.Node) *fact {
-	return &fact{types: function, value: noNumber, length: noNumber, functions: []*python.Node{n}}
+	return &fact{types: function, value: interval.Empty, length: interval.Empty, functions: []*python.Node{n}}
 }
 
 // project returns the share of a value that a name within a target gets, or nil.

@@ -1,9 +1,19 @@
 // Package reach finds, for every read of a name, the bindings that may reach it.
 //
-// The result is a sparse graph, as in SSA form: a read points to one [Def], and
-// a Def is a binding or a merge of other Defs. It is sound for the module as
-// written. A variable that an inner function may read or write at any time has
-// every one of its bindings reach that function.
+// These are reaching definitions as a sparse graph, as in SSA form: a read points to one
+// [Def], which is a binding, a merge (a phi) or a narrowing by a test (a pi).
+//
+//	x = None         # 1: Binding
+//	if t: x = f()    # 2: Binding, and after the if 3: Merge of 1 and 2
+//	if x: g(x)       # the test reads 3, and the call 4: 3 Narrowed
+//
+// One walk in the order of execution builds it. The walk logs each change to a variable,
+// so that going back to a fork, or merging at a join, costs only what changed between.
+// A loop opens a merge for each variable that it binds, and completes it at its end.
+//
+// The graph is sound for the module as written. An inner function may run at any time,
+// so every binding of a variable that it uses reaches it. The other analyses put an
+// abstract value on each Def, and find their fixed points with [Graph.Solve].
 package reach
 
 import (

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/transforms/builtins"
 	"github.com/pleach/pleach/transforms/scope"
 )
 
@@ -66,7 +67,7 @@ func (w *walker) variable(symbol *scope.Symbol) *variable {
 	switch owner := symbol.Scope; {
 	case owner.Kind == scope.Class && w.Module.Lookup(symbol.Name) != nil:
 		v.initial = w.anyTime(w.variable(w.Module.Lookup(symbol.Name)))
-	case !owner.IsFunction() && isBuiltin[symbol.Name]:
+	case !owner.IsFunction() && builtins.IsBuiltin(symbol.Name):
 		v.initial = w.newDef(Builtin, symbol)
 	case !owner.IsFunction() && (symbol.Stores == 0 || strings.HasSuffix(symbol.Name, "__")):
 		// The interpreter binds names such as __name__, and other modules may bind any.

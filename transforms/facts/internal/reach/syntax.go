@@ -73,6 +73,3 @@ func Bind(function, call *python.Node) (bound []Argument, ok bool) {
 	}
 	return bound, true
 }
-
-// Introspective lists the builtins through which code reaches variables without naming them.
-var Introspective = []string{"locals", "vars", "dir", "eval", "exec", "globals", "breakpoint"}

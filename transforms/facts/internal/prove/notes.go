@@ -1,10 +1,9 @@
-package facts
+package prove
 
 import (
 	"slices"
 
 	"github.com/pleach/pleach/dom/python"
-	"github.com/pleach/pleach/transforms/facts/internal/prove"
 	"github.com/pleach/pleach/transforms/facts/internal/reach"
 )
 
@@ -14,22 +13,28 @@ const (
 	integerNote    = "integer"
 )
 
+// PureFact is the fact that the package sets.
+const PureFact = "pure"
+
+// NotePurity sets @pure, for a module whose globals and builtins no other code patches.
+func NotePurity(graph *reach.Graph) { New(graph, false).Visit(notePurity) }
+
 var present = []string{"true"}
 
-func notePurity(n *python.Node, proof prove.Proof) {
+func notePurity(n *python.Node, proof Proof) {
 	if proof.Pure {
-		n.SetNote(pureFact, present)
+		n.SetNote(PureFact, present)
 	} else {
-		n.SetNote(pureFact, nil)
+		n.SetNote(PureFact, nil)
 	}
 }
 
-// noteProofs notes what the optimiser may rely on without a guard.
-func noteProofs(graph *reach.Graph) {
-	prover := prove.New(graph, true)
+// NoteProofs notes what the optimiser may rely on without a guard.
+func NoteProofs(graph *reach.Graph) {
+	prover := New(graph, true)
 	functions := map[*python.Node]*python.Node{}
 	var calls []int32
-	prover.Visit(func(n *python.Node, proof prove.Proof) {
+	prover.Visit(func(n *python.Node, proof Proof) {
 		notePurity(n, proof)
 		if n.Kind == python.Call && !proof.Pure {
 			calls = append(calls, n.End)

@@ -1,4 +1,4 @@
-package facts
+package infer
 
 import (
 	"cmp"
@@ -80,7 +80,7 @@ func (in *inferrer) note(n *python.Node, values set) {
 		SetType(n, t)
 	}
 	if in.spell && n.IsExpr() {
-		setFact(n, inferredFact, t.fact)
+		n.SetFact(InferredFact, t.fact)
 	}
 }
 

@@ -1,10 +1,11 @@
-package facts
+package infer
 
 import (
 	"slices"
 	"strings"
 
 	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/transforms/builtins"
 	"github.com/pleach/pleach/transforms/scope"
 )
 
@@ -64,11 +65,11 @@ func (in *inferrer) instances(family []*Class) (made set) {
 // instancesOf returns the objects of some classes, or of tuples of classes.
 func (in *inferrer) instancesOf(classes set, n *python.Node) (result set) {
 	for _, v := range in.flatten(classes) {
-		found := in.stranger
+		found := in.opaque
 		if v.kind == ClassType {
 			found = in.instances(v.class.family())
-		} else if t := (&term{name: v.name}); v.kind == Builtin && isBuiltinType(v.name) {
-			found = in.makeType(t, n, v.name, in.puzzle(n), in.stranger)
+		} else if t := (&builtins.Term{Name: v.name}); v.kind == Builtin && isBuiltinType(v.name) {
+			found = in.makeType(t, n, v.name, in.unknownAt(n), in.opaque)
 		}
 		result = in.union(result, found)
 	}
@@ -127,7 +128,7 @@ func (in *inferrer) attribute(owners set, name string, n *python.Node) (result s
 		case v.kind == Module || v.kind == Builtin && v.self == nil || v.kind == Unknown && v.name != "":
 			found = in.external(v.name + "." + name)
 		case v.kind == Unknown:
-			found = in.attributeClue(v, name, owners.known())
+			found = in.attributeProjection(v, name, owners.known())
 		case v.kind == Other && v.name == "super":
 			found, _ = in.lookup(v.self.class.after(v.class.Class), name, v.self, n)
 			if name == "__new__" && found == nil {
@@ -149,7 +150,7 @@ func (in *inferrer) instanceAttribute(v *value, name string, n *python.Node) set
 	case class.enum && name == "name":
 		return in.scalars[Str]
 	case class.enum && name == "value":
-		return in.puzzle(n)
+		return in.unknownAt(n)
 	}
 	shared, isMember := in.lookup(class.MRO, name, v, n)
 	isField := slices.Contains(class.Fields, name)
@@ -161,7 +162,7 @@ func (in *inferrer) instanceAttribute(v *value, name string, n *python.Node) set
 		return shared
 	case !isMember && !in.stored[name] && !strings.Contains(name, "__") && !slices.Contains(class.Hot, name):
 		if class.Foreign || len(class.Subclasses) == 0 && !in.isMember[name] {
-			return in.puzzle(n)
+			return in.unknownAt(n)
 		}
 	}
 	return in.union(in.read(class.attribute(name)), shared)
@@ -177,7 +178,7 @@ func (in *inferrer) classAttribute(v *value, name string, n *python.Node) set {
 	case name == "__new__" && !isMember:
 		return in.named(Builtin, "object.__new__").alone
 	case !isMember && !in.stored[name]:
-		return in.puzzle(n)
+		return in.unknownAt(n)
 	}
 	return found
 }
@@ -226,7 +227,7 @@ func (in *inferrer) bound(callable, self *value) set {
 	if callable.kind == Other && callable.name == wrapperName {
 		kind = Other
 	} else if callable.kind != Function {
-		return in.stranger
+		return in.opaque
 	}
 	v, isNew := in.intern(identity{kind: kind, name: callable.name, part: callable, self: self})
 	if isNew {
@@ -250,7 +251,7 @@ func (in *inferrer) setAttribute(owners set, name string, values set, n *python.
 		case ClassType:
 			in.add(v.class.member(name), values)
 		case Unknown:
-			in.attributeClue(v, name, owners.known())
+			in.attributeProjection(v, name, owners.known())
 		case Instance:
 			member := v.class.Member(name)
 			if decorators := member.List(python.FDecoratorList); len(decorators) > 0 && lastName(decorators[0]) == "setter" {
@@ -301,18 +302,18 @@ func (in *inferrer) callFromOutside(f *function) {
 		if !values.known() {
 			values = parameter.fallback.values
 			if !values.known() {
-				values = in.union(values, in.puzzle(parameter.node))
+				values = in.union(values, in.unknownAt(parameter.node))
 			} else {
-				values = in.union(values, in.stranger)
+				values = in.union(values, in.opaque)
 			}
 		}
 		in.add(parameter.state, values)
 	}
 	if f.extra != nil {
-		in.add(f.extra.loose, in.declare(in.puzzle(f.extraNode()), f.extraNode().Get(python.FAnnotation)))
+		in.add(f.extra.loose, in.declare(in.unknownAt(f.extraNode()), f.extraNode().Get(python.FAnnotation)))
 	}
 	if f.extraKeywords != nil {
-		in.add(f.extraKeywords.loose, in.stranger)
+		in.add(f.extraKeywords.loose, in.opaque)
 	}
 }
 

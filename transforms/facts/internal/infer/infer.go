@@ -1,4 +1,26 @@
-package facts
+// Package infer finds the likely type of every expression. A type is a hint: the
+// compiler picks a fast path by it and guards that path, so a wrong one costs only time.
+//
+// The method is abstract interpretation over sets of values, where a value is a scalar
+// type, a function, a class, or the containers made at one place. Each variable, result
+// and container has a cell that holds such a set. Each statement is a unit that reads
+// cells and adds to others, and runs again when one that it read has grown.
+//
+//	def scale(xs, k): return [x * k for x in xs]
+//	scale([1, 2], 0.5)
+//
+// The call adds the first list to the cell of xs and float to that of k. That runs the
+// body, where x gets the list's int, and the new list gets the product's float.
+//
+// Evidence is taken in order of worth. First comes what the module's own code does,
+// starting from its body. Then the functions that only other modules call are entered,
+// with their annotations and defaults. A value whose origin is still unseen is a type
+// variable, and last of all its uses vote on it: range(n) says that n is an int.
+//
+// A small function is analysed apart for each combination of argument types, as in the
+// Cartesian product algorithm. Sets, variants and runs are all bounded, so the cost is
+// close to linear.
+package infer
 
 import (
 	"slices"
@@ -8,13 +30,7 @@ import (
 	"github.com/pleach/pleach/transforms/scope"
 )
 
-// inferrer finds likely types by running the module on sets of abstract values.
-//
-// Each statement is a unit that reads cells and adds to others, and runs again
-// when one that it read has grown. Evidence is taken in order of worth: first
-// what the module's own code does, starting from its body; then the functions
-// that only other modules call, with their annotations and defaults; and last,
-// for values of unseen origin, how they are used.
+// inferrer is the state of one run over a module.
 type inferrer struct {
 	graph  *reach.Graph
 	states []cell // by Def ID
@@ -29,7 +45,7 @@ type inferrer struct {
 	nesting int
 
 	scalars  [Range + 1]set
-	stranger set // an Unknown that nothing is guessed of
+	opaque   set // an Unknown that nothing is guessed of
 	interned map[identity]*value
 	values   int32
 	mark     int32
@@ -46,6 +62,12 @@ type inferrer struct {
 	typer
 }
 
+// The facts that the package sets.
+const (
+	InferredFact = "inferred"
+	HotFact      = "hot"
+)
+
 // unit is a statement without its blocks, the body of a lambda, or a narrowing.
 type unit struct {
 	node     *python.Node
@@ -59,8 +81,8 @@ type unit struct {
 // maxRuns bounds the runs of one unit, and so keeps the whole linear.
 const maxRuns = 64
 
-// inferTypes notes the likely types of a module, and with spell also @inferred.
-func inferTypes(graph *reach.Graph, classes []*Class, spell bool) {
+// Types notes the likely types of a module, and with spell also @inferred.
+func Types(graph *reach.Graph, classes []*Class, spell bool) {
 	in := &inferrer{
 		graph: graph, spell: spell, states: make([]cell, len(graph.Defs)),
 		interned: map[identity]*value{}, functions: map[*python.Node]*function{}, classes: map[*Class]*classState{},
@@ -69,7 +91,7 @@ func inferTypes(graph *reach.Graph, classes []*Class, spell bool) {
 	for kind := range in.scalars {
 		in.scalars[kind] = in.newValue(Kind(kind), "").alone
 	}
-	in.stranger = in.scalars[Unknown]
+	in.opaque = in.scalars[Unknown]
 	in.indexAttributes()
 	in.indexClasses(classes)
 	in.linkStates()
@@ -123,7 +145,7 @@ func (in *inferrer) linkStates() {
 		case d.Kind == reach.Foreign && d.Symbol != nil && (d.Symbol.Name == "__name__" || d.Symbol.Name == "__file__"):
 			in.add(in.state(d), in.scalars[Str])
 		case d.Kind == reach.Foreign:
-			in.add(in.state(d), in.stranger)
+			in.add(in.state(d), in.opaque)
 		}
 	}
 }
@@ -301,8 +323,8 @@ func (in *inferrer) unpack(targets []*python.Node, values set, n *python.Node, a
 				at += len(items) - len(targets)
 			}
 			switch {
-			case v.mystery != nil && i != star:
-				share = in.union(share, in.clue(v, itemClue(i)))
+			case v.typeVariable != nil && i != star:
+				share = in.union(share, in.projection(v, itemProjection(i)))
 			case items == nil:
 				share = in.union(share, in.iterate(v.alone, n))
 			case i == star:

@@ -1,4 +1,4 @@
-package facts
+package infer
 
 import (
 	"slices"
@@ -21,8 +21,8 @@ type value struct {
 	class    *classState
 	// self is what a method is bound to, or the instance behind super().
 	self *value
-	// mystery is set on an Unknown whose uses may give its type away.
-	mystery *mystery
+	// typeVariable is set on an Unknown whose uses may give its type away.
+	typeVariable *typeVariable
 }
 
 // contents is what a container or iterator holds.
@@ -303,7 +303,7 @@ var kindNames = [...]string{
 	Range: "range", List: "list", Set: "set", Dict: "dict", Tuple: "tuple", Generator: "generator", Union: "",
 }
 
-// typeName is the name under which the signatures list a value's methods.
+// typeName is the name under which the table of builtins lists a value's methods.
 func (v *value) typeName() string {
 	if v.kind == Other {
 		return v.name

@@ -1,4 +1,4 @@
-package facts
+package infer
 
 import (
 	"slices"
@@ -94,7 +94,7 @@ func (in *inferrer) leftOperand(op dom.Kind, n *python.Node, v *value, right set
 			name = operators[op].inPlace
 		}
 		if v.class.Member(name) == nil && v.class.Foreign {
-			return in.stranger
+			return in.opaque
 		}
 		return in.special(v, name, n, right).filter(func(v *value) bool { return v.kind != Builtin })
 	case v.kind == Str || family == "bytes":
@@ -137,16 +137,16 @@ func (in *inferrer) unknownOperand(op dom.Kind, n *python.Node, operand, other s
 	case with&(sequences|1<<Instance|1<<Other) != 0:
 	case isShift(op), isBitwise(op) && with&integers != 0:
 		in.vote(operand, Int, certain)
-		return in.union(in.scalars[Int], in.stranger)
+		return in.union(in.scalars[Int], in.opaque)
 	case with.has(Float):
 		in.vote(operand, Float, plausible)
 		if !operand.known() {
-			return in.union(in.scalars[Float], in.stranger)
+			return in.union(in.scalars[Float], in.opaque)
 		}
 	case op == python.Div:
 		in.vote(operand, Float, possible)
 		if !operand.known() && (with&numbers != 0 || isLeft) {
-			return in.union(in.scalars[Float], in.stranger)
+			return in.union(in.scalars[Float], in.opaque)
 		}
 	case op == python.FloorDiv, op == python.Mod && with&integers != 0:
 		in.vote(operand, Int, likely)
@@ -157,7 +157,7 @@ func (in *inferrer) unknownOperand(op dom.Kind, n *python.Node, operand, other s
 	default:
 		return unknown
 	}
-	return in.stranger
+	return in.opaque
 }
 
 func (in *inferrer) unary(n *python.Node, operand set) (result set) {
@@ -211,7 +211,7 @@ func (in *inferrer) membership(members, containers set, n *python.Node) {
 	for _, v := range containers.only(1 << Instance) {
 		in.special(v, "__contains__", n, members)
 	}
-	if slices.ContainsFunc(members, (*value).isOpenMystery) {
+	if slices.ContainsFunc(members, (*value).isUnsolved) {
 		in.voteLike(members, in.iterate(containers.only(^kinds(1<<Unknown|1<<Instance)), n), likely)
 	}
 }

@@ -1,4 +1,4 @@
-package facts
+package infer
 
 import (
 	"slices"
@@ -23,7 +23,8 @@ func hotSymbols(graph *reach.Graph, class *Class) []string {
 	return t.names
 }
 
-func (c *Class) noteHot(n *python.Node) { setFact(n, hotFact, slices.Sorted(slices.Values(c.Hot))) }
+// SpellHot sets @hot on the node of the class.
+func (c *Class) SpellHot(n *python.Node) { n.SetFact(HotFact, slices.Sorted(slices.Values(c.Hot))) }
 
 func (t *hotTable) add(name string) {
 	if !t.listed[name] {

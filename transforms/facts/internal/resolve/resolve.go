@@ -1,4 +1,13 @@
-package facts
+// Package resolve finds the qualified name that an expression certainly stands for.
+//
+// It is constant propagation over the graph of package reach, where the constants are
+// names. An import or a builtin starts one, an assignment copies it, an attribute
+// lengthens it, and a merge keeps it only if all its inputs agree.
+//
+//	from os import path as p     # p is os.path
+//	f = p.join                   # f is os.path.join
+//	if t: f = max                # from here on f has no name
+package resolve
 
 import (
 	"slices"
@@ -9,14 +18,20 @@ import (
 	"github.com/pleach/pleach/transforms/scope"
 )
 
+// The facts that the package sets.
+const (
+	ResolvedFact = "resolved"
+	CalleeFact   = "callee"
+)
+
 // A qualified name, or one of these two, is what is known of a variable.
 const (
 	noValueYet = ""
 	uncertain  = "?"
 )
 
-// resolver finds the qualified name that each Def certainly stands for.
-type resolver struct {
+// Names holds the qualified name that each Def certainly stands for.
+type Names struct {
 	graph *reach.Graph
 	names []string // by Def ID
 	// patched has the qualified names that the module itself
@@ -28,11 +43,12 @@ type resolver struct {
 	refined  map[*python.Node][]string
 }
 
-func resolveNames(graph *reach.Graph) *resolver {
-	r := &resolver{graph: graph, names: make([]string, len(graph.Defs))}
+// New solves for the qualified names of a module's variables.
+func New(graph *reach.Graph) *Names {
+	r := &Names{graph: graph, names: make([]string, len(graph.Defs))}
 	graph.Solve(r.update)
 	for _, target := range graph.StoredAttributes {
-		if name := r.of(target); name != "" {
+		if name := r.Of(target); name != "" {
 			if r.patched == nil {
 				r.patched = map[string]bool{}
 			}
@@ -45,7 +61,7 @@ func resolveNames(graph *reach.Graph) *resolver {
 	return r
 }
 
-func (r *resolver) update(d *reach.Def, depend func(*reach.Def)) bool {
+func (r *Names) update(d *reach.Def, depend func(*reach.Def)) bool {
 	name := uncertain
 	switch {
 	case r.names[d.ID] == uncertain:
@@ -86,7 +102,7 @@ func agree(a, b string) string {
 // maxNameLength keeps a chain of a million attributes from taking quadratic room.
 const maxNameLength = 1000
 
-func (r *resolver) evaluate(n *python.Node, depend func(*reach.Def)) string {
+func (r *Names) evaluate(n *python.Node, depend func(*reach.Def)) string {
 	switch n.Kind {
 	case python.Name:
 		d := r.graph.Reads.Of(n)
@@ -128,8 +144,8 @@ func memberName(owner string, attribute *python.Node) string {
 	return owner + "." + name
 }
 
-// of returns the qualified name that an expression stands for, or "".
-func (r *resolver) of(n *python.Node) string {
+// Of returns the qualified name that an expression stands for, or "".
+func (r *Names) Of(n *python.Node) string {
 	if n == nil {
 		return ""
 	}
@@ -139,29 +155,29 @@ func (r *resolver) of(n *python.Node) string {
 	return ""
 }
 
-// annotate sets @resolved and @callee beneath n, and returns n's qualified name.
-func (r *resolver) annotate(n *python.Node) (name []string) {
+// Annotate sets @resolved and @callee beneath n, and returns n's qualified name.
+func (r *Names) Annotate(n *python.Node) (name []string) {
 	switch n.Kind {
 	case python.Name:
-		if d := r.graph.Reads.Of(n); d != nil && n.Ctx() == python.Load && r.of(n) != "" {
+		if d := r.graph.Reads.Of(n); d != nil && n.Ctx() == python.Load && r.Of(n) != "" {
 			name = r.names[d.ID : d.ID+1 : d.ID+1]
 		}
-		setFact(n, resolvedFact, name)
+		n.SetFact(ResolvedFact, name)
 		return name
 	case python.Attribute:
-		if owner := r.annotate(n.Get(python.FValue)); owner != nil {
+		if owner := r.Annotate(n.Get(python.FValue)); owner != nil {
 			if member := memberName(owner[0], n); member != uncertain {
 				name = []string{member}
 			}
 		}
-		setFact(n, resolvedFact, name)
+		n.SetFact(ResolvedFact, name)
 		return name
 	}
 	var body []string
 	for field, child := range n.Children() {
-		switch found := r.annotate(child); {
+		switch found := r.Annotate(child); {
 		case field == python.FFunc:
-			setFact(n, calleeFact, found)
+			n.SetFact(CalleeFact, found)
 			if found == nil && child.Kind != python.Attribute {
 				r.indirect = append(r.indirect, child)
 			}
@@ -176,10 +192,10 @@ func (r *resolver) annotate(n *python.Node) (name []string) {
 	return name
 }
 
-// needsAliases reports whether the module calls something that may have a
+// NeedsAliases reports whether the module calls something that may have a
 // qualified name but came by way of a container or a function. Few modules do,
 // and the others are spared the analysis.
-func (r *resolver) needsAliases() bool {
+func (r *Names) NeedsAliases() bool {
 	for _, callee := range r.indirect {
 		if steps := maxTrail; r.leadsToName(callee, &steps) {
 			return true
@@ -191,7 +207,7 @@ func (r *resolver) needsAliases() bool {
 // maxTrail bounds the search from one call.
 const maxTrail = 24
 
-func (r *resolver) leadsToName(n *python.Node, steps *int) bool {
+func (r *Names) leadsToName(n *python.Node, steps *int) bool {
 	if *steps--; n == nil || *steps < 0 {
 		return false
 	}
@@ -200,7 +216,7 @@ func (r *resolver) leadsToName(n *python.Node, steps *int) bool {
 	}
 	switch n.Kind {
 	case python.Name, python.Attribute:
-		if r.of(n) != "" {
+		if r.Of(n) != "" {
 			return true
 		}
 		d := r.graph.Reads.Of(n)
@@ -210,7 +226,7 @@ func (r *resolver) leadsToName(n *python.Node, steps *int) bool {
 		d = d.Plain()
 		return anyLeads([]*python.Node{d.Value, d.Source.Get(python.FValue), d.Source.Get(python.FIter)})
 	case python.Subscript:
-		return r.of(n.Get(python.FValue)) == "" && r.leadsToName(n.Get(python.FValue), steps)
+		return r.Of(n.Get(python.FValue)) == "" && r.leadsToName(n.Get(python.FValue), steps)
 	case python.Call:
 		function := r.graph.Definition(n.Get(python.FFunc))
 		if !function.Is(python.FunctionDef, python.Lambda) {
@@ -225,13 +241,13 @@ func (r *resolver) leadsToName(n *python.Node, steps *int) bool {
 	return anyLeads(n.List(python.FElts)) || n.Is(python.Dict, python.BoolOp) && anyLeads(n.List(python.FValues))
 }
 
-// refine gives an expression the qualified name that its aliases agree on. It
+// Refine gives an expression the qualified name that its aliases agree on. It
 // sees operands before what they are part of.
-func (r *resolver) refine(n *python.Node, name string) {
+func (r *Names) Refine(n *python.Node, name string) {
 	if found := r.refined[n.Get(python.FFunc)]; found != nil {
-		setFact(n, calleeFact, found)
+		n.SetFact(CalleeFact, found)
 	}
-	if name == "" || n.Ctx() == python.Store || n.Fact(resolvedFact) != nil {
+	if name == "" || n.Ctx() == python.Store || n.Fact(ResolvedFact) != nil {
 		return
 	}
 	for patched := range r.patched {
@@ -244,6 +260,6 @@ func (r *resolver) refine(n *python.Node, name string) {
 	}
 	r.refined[n] = []string{name}
 	if n.Is(python.Name, python.Attribute) {
-		setFact(n, resolvedFact, r.refined[n])
+		n.SetFact(ResolvedFact, r.refined[n])
 	}
 }

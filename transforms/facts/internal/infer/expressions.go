@@ -1,4 +1,4 @@
-package facts
+package infer
 
 import (
 	"slices"
@@ -94,7 +94,7 @@ func (in *inferrer) evaluate(n *python.Node) set {
 		return in.scalars[Str]
 	}
 	in.operands(n)
-	return in.stranger
+	return in.opaque
 }
 
 func (in *inferrer) attributeName(n *python.Node) string {
@@ -159,8 +159,8 @@ func (in *inferrer) update(dict *value, sources set, n *python.Node) {
 			in.add(dict.key, in.read(source.key))
 			in.add(dict.loose, in.read(source.elem))
 		case source.kind == Unknown:
-			in.add(dict.key, in.stranger)
-			in.add(dict.loose, in.stranger)
+			in.add(dict.key, in.opaque)
+			in.add(dict.loose, in.opaque)
 		default:
 			for _, pair := range in.iterate(source.alone, n) {
 				if items := in.itemsOf(pair); len(items) == 2 {
@@ -204,7 +204,7 @@ func (in *inferrer) comprehension(n *python.Node) set {
 func (in *inferrer) yield(n *python.Node) (result set) {
 	values, f := in.expression(n.Get(python.FValue)), in.current.function
 	if f == nil || !f.scope.Generator {
-		return in.stranger
+		return in.opaque
 	}
 	yielded := in.generatorOf(f).elem
 	if n.Kind == python.Yield {
@@ -229,7 +229,7 @@ func (in *inferrer) await(awaitables set) (result set) {
 		if v.kind == Other && v.name == "coroutine" {
 			result = in.union(result, in.read(v.elem))
 		} else {
-			result = in.union(result, in.stranger)
+			result = in.union(result, in.opaque)
 		}
 	}
 	return result
@@ -254,9 +254,9 @@ func (in *inferrer) iterate(iterables set, n *python.Node) (result set) {
 			items = v.class.instance.alone
 		case v.kind == Unknown:
 			in.vote(iterables, List, possible)
-			items = in.clue(v, elementClue)
+			items = in.projection(v, elementProjection)
 		case v.kind == Other:
-			items = in.stranger
+			items = in.opaque
 		}
 		result = in.union(result, items)
 	}
@@ -272,7 +272,7 @@ func (in *inferrer) iterateInstance(v *value, n *python.Node) (items set) {
 			items = in.union(items, item)
 		}
 		if items == nil {
-			return in.union(in.special(v, "__next__", n), in.stranger)
+			return in.union(in.special(v, "__next__", n), in.opaque)
 		}
 		return items
 	}
@@ -297,7 +297,7 @@ func (in *inferrer) item(owners, indices set, index, n *python.Node) (result set
 			if at, ok := reach.SmallInteger(index); ok && v.class.namedTuple && at >= 0 && at < len(v.class.Fields) {
 				found = in.read(v.class.attribute(v.class.Fields[at]))
 			} else if found = in.special(v, "__getitem__", n, indices); v.class.Member("__getitem__") == nil {
-				found = in.puzzle(n)
+				found = in.unknownAt(n)
 			}
 		case v.kind == ClassType && v.class.enum:
 			found = v.class.instance.alone
@@ -316,9 +316,9 @@ func (in *inferrer) item(owners, indices set, index, n *python.Node) (result set
 			}
 			found = in.fetch(v, v.slot(index))
 		case v.kind == Unknown:
-			found = in.clue(v, elementClue)
+			found = in.projection(v, elementProjection)
 		case v.kind == Other:
-			found = in.puzzle(n)
+			found = in.unknownAt(n)
 		}
 		result = in.union(result, found)
 	}

@@ -1,4 +1,4 @@
-package facts
+package infer
 
 import (
 	"slices"
@@ -6,16 +6,17 @@ import (
 	"strings"
 
 	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/transforms/builtins"
 )
 
-// mystery is a value of unseen origin. It flows like any other, and each use
+// typeVariable is a value of unseen origin. It flows like any other, and each use
 // votes on what it is. The winner is then added at its origin.
-type mystery struct {
-	// home holds the mystery, and later the guess. Its origin reads from there.
+type typeVariable struct {
+	// home holds the type variable, and later the guess. Its origin reads from there.
 	home  cell
 	depth int
-	// clues are the mysteries that come out of this one, by how they do.
-	clues map[string]*value
+	// projections are the type variables that come out of this one, by how they do.
+	projections map[string]*value
 	// attributes lists the names that were looked up on it.
 	attributes []string
 
@@ -36,9 +37,9 @@ const (
 	certain                     // range(x), x.lower()
 )
 
-// guesser is the part of the inferrer that settles mysteries.
+// guesser is the part of the inferrer that settles type variables.
 type guesser struct {
-	mysteries []*value
+	typeVariables []*value
 	// mixed has the cells that hold unknown values beside known ones.
 	mixed []*cell
 	// owners lists, for each attribute name, the classes whose instances have it.
@@ -54,65 +55,65 @@ type guesser struct {
 	promiseOrder []promise
 }
 
-func (v *value) isOpenMystery() bool { return v.mystery != nil && !v.mystery.solved }
+func (v *value) isUnsolved() bool { return v.typeVariable != nil && !v.typeVariable.solved }
 
-func (in *inferrer) makeMystery(v *value, depth int) {
-	v.mystery = &mystery{depth: depth, home: cell{values: v.alone, transient: true}}
-	in.mysteries = append(in.mysteries, v)
+func (in *inferrer) makeTypeVariable(v *value, depth int) {
+	v.typeVariable = &typeVariable{depth: depth, home: cell{values: v.alone, transient: true}}
+	in.typeVariables = append(in.typeVariables, v)
 }
 
-// puzzle returns the unknown value that a node gives, with any guess at it.
-func (in *inferrer) puzzle(n *python.Node) set {
+// unknownAt returns the unknown value that a node gives, with any guess at it.
+func (in *inferrer) unknownAt(n *python.Node) set {
 	v, isNew := in.intern(identity{kind: Unknown, node: n})
 	if isNew {
-		in.makeMystery(v, 0)
+		in.makeTypeVariable(v, 0)
 		if d := in.graph.Writes.Of(n); n.Is(python.Arg) && d != nil && !in.state(d).values.kinds().has(Tuple) {
-			v.mystery.home.into = []*cell{in.state(d)}
+			v.typeVariable.home.into = []*cell{in.state(d)}
 		}
 	}
-	return in.read(&v.mystery.home)
+	return in.read(&v.typeVariable.home)
 }
 
 const (
-	elementClue  = "[]"
-	maxClueDepth = 3
+	elementProjection  = "[]"
+	maxProjectionDepth = 3
 )
 
-func itemClue(index int) string { return strconv.Itoa(index) }
+func itemProjection(index int) string { return strconv.Itoa(index) }
 
-// clue returns the unknown value that comes out of another in some way.
-func (in *inferrer) clue(v *value, how string) set {
-	if c := in.clueCell(v, how); c != nil {
+// projection returns the unknown value that comes out of another in some way.
+func (in *inferrer) projection(v *value, how string) set {
+	if c := in.projectionCell(v, how); c != nil {
 		return in.read(c)
 	}
-	return in.stranger
+	return in.opaque
 }
 
-func (in *inferrer) clueCell(v *value, how string) *cell {
-	m := v.mystery
-	if m == nil || m.depth >= maxClueDepth {
+func (in *inferrer) projectionCell(v *value, how string) *cell {
+	m := v.typeVariable
+	if m == nil || m.depth >= maxProjectionDepth {
 		return nil
 	}
-	if m.clues[how] == nil {
+	if m.projections[how] == nil {
 		if m.solved {
 			return nil
 		}
-		if m.clues == nil {
-			m.clues = map[string]*value{}
+		if m.projections == nil {
+			m.projections = map[string]*value{}
 		}
-		m.clues[how] = in.newValue(Unknown, "")
-		in.makeMystery(m.clues[how], m.depth+1)
+		m.projections[how] = in.newValue(Unknown, "")
+		in.makeTypeVariable(m.projections[how], m.depth+1)
 	}
-	return &m.clues[how].mystery.home
+	return &m.projections[how].typeVariable.home
 }
 
-// vote says that the mysteries among some values may be of a kind. Beside known
+// vote says that the type variables among some values may be of a kind. Beside known
 // values they get no say: those are the better evidence.
 func (in *inferrer) vote(values set, kind Kind, w weight) {
 	in.cast(values, w, kind, nil, 0)
 }
 
-// voteLike says that the mysteries among some values may be like some others.
+// voteLike says that the type variables among some values may be like some others.
 func (in *inferrer) voteLike(values, others set, w weight) {
 	if values.kinds().has(Unknown) && others.known() {
 		in.cast(values, w, Unknown, others.only(^vague), 0)
@@ -126,7 +127,7 @@ func (in *inferrer) cast(values set, w weight, kind Kind, like set, length int) 
 		return
 	}
 	for _, v := range values {
-		if m := v.mystery; m != nil && !m.solved && w > m.weight {
+		if m := v.typeVariable; m != nil && !m.solved && w > m.weight {
 			m.weight, m.kind, m.like, m.length = w, kind, like, length
 		}
 	}
@@ -149,7 +150,7 @@ func (in *inferrer) voteOnSubscript(owners, indices set, sliced bool) {
 	case with&(1<<Str|1<<Tuple|1<<Instance) != 0:
 		in.vote(owners, Dict, likely)
 	}
-	if !slices.ContainsFunc(indices, (*value).isOpenMystery) {
+	if !slices.ContainsFunc(indices, (*value).isUnsolved) {
 		return
 	}
 	for _, v := range owners {
@@ -161,20 +162,20 @@ func (in *inferrer) voteOnSubscript(owners, indices set, sliced bool) {
 	}
 }
 
-// attributeClue returns an attribute of an unknown value, whose name is a vote.
-func (in *inferrer) attributeClue(v *value, name string, besideKnown bool) set {
-	m := v.mystery
+// attributeProjection returns an attribute of an unknown value, whose name is a vote.
+func (in *inferrer) attributeProjection(v *value, name string, besideKnown bool) set {
+	m := v.typeVariable
 	if m == nil || m.solved || besideKnown {
-		return in.stranger
+		return in.opaque
 	}
 	if in.owners[name] != nil {
 		if !slices.Contains(m.attributes, name) && len(m.attributes) < maxFields {
 			m.attributes = append(m.attributes, name)
 		}
-		return in.stranger
+		return in.opaque
 	}
 	for _, kind := range [...]Kind{Str, List, Dict, Set, Int, Bytes} {
-		if signatures().calls[kindNames[kind]+"."+name] != nil {
+		if builtins.Lookup(kindNames[kind]+"."+name).Returns != "" {
 			w := certain
 			if slices.Contains(sharedMethods, name) {
 				w = plausible
@@ -183,7 +184,7 @@ func (in *inferrer) attributeClue(v *value, name string, besideKnown bool) set {
 			break
 		}
 	}
-	return in.stranger
+	return in.opaque
 }
 
 // sharedMethods are those that several types have.
@@ -214,15 +215,15 @@ func (in *inferrer) indexClasses(classes []*Class) {
 	}
 }
 
-// guess settles mysteries, the best attested first: each guess may lead to
+// guess settles type variables, the best attested first: each guess may lead to
 // better evidence on the others.
 func (in *inferrer) guess() {
 	in.promiseAttributes()
 	for _, threshold := range [...]weight{certain, likely, plausible, plausible, possible, possible, possible} {
 		in.keepPromises()
 		in.voteByCompany()
-		for _, v := range in.mysteries {
-			if m := v.mystery; !m.solved {
+		for _, v := range in.typeVariables {
+			if m := v.typeVariable; !m.solved {
 				if threshold <= likely && m.weight < certain && m.attributes != nil {
 					in.cast(v.alone, certain, Unknown, in.instancesWith(m.attributes), 0)
 				}
@@ -236,11 +237,11 @@ func (in *inferrer) guess() {
 	}
 }
 
-// voteByCompany takes a mystery to be like the known values that it is stored with.
+// voteByCompany takes a type variable to be like the known values that it is stored with.
 func (in *inferrer) voteByCompany() {
 	for _, c := range in.mixed {
 		for _, v := range c.values {
-			if v.isOpenMystery() {
+			if v.isUnsolved() {
 				in.voteLike(v.alone, c.values, likely)
 			}
 		}
@@ -279,7 +280,7 @@ func (in *inferrer) classesWith(names []string) (best []*Class) {
 }
 
 func (in *inferrer) settle(v *value) {
-	m := v.mystery
+	m := v.typeVariable
 	guess := m.like
 	switch {
 	case m.kind == Unknown:
@@ -288,12 +289,12 @@ func (in *inferrer) settle(v *value) {
 	case m.kind == Tuple:
 		tuple := in.sequence(Tuple, "", nil, v, m.length)
 		for i, item := range tuple.items {
-			in.follow(in.clueCell(v, itemClue(i)), item)
+			in.follow(in.projectionCell(v, itemProjection(i)), item)
 		}
 		guess = tuple.alone
 	default:
 		container := in.container(m.kind, "", nil, v)
-		in.follow(in.clueCell(v, elementClue), container.loose)
+		in.follow(in.projectionCell(v, elementProjection), container.loose)
 		guess = container.alone
 	}
 	m.solved = true

@@ -1,10 +1,11 @@
-package facts
+package infer
 
 import (
 	"slices"
 	"strings"
 
 	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/transforms/builtins"
 )
 
 // declaration names an annotated attribute of a class.
@@ -38,7 +39,7 @@ func (in *inferrer) declare(values set, annotation *python.Node) set {
 		}
 	}
 	if values.kinds().has(Unknown) && !values.known() {
-		return in.union(values.only(1<<None), in.union(declared, in.stranger))
+		return in.union(values.only(1<<None), in.union(declared, in.opaque))
 	}
 	return values
 }
@@ -166,9 +167,9 @@ func (in *inferrer) generic(n *python.Node, name string, parameters []*python.No
 	case name == "collections.Counter" && len(parts) == 1:
 		parts = append(parts, in.scalars[Int])
 	case len(parts) == 0:
-		parts = []set{in.stranger, in.stranger}
+		parts = []set{in.opaque, in.opaque}
 	}
-	return in.makeType(&term{name: name}, n, "annotation", parts...)
+	return in.makeType(&builtins.Term{Name: name}, n, "annotation", parts...)
 }
 
 // qualifier reads the forms that only combine or qualify other types.
@@ -180,7 +181,7 @@ func (in *inferrer) qualifier(name string, parts []set) (values set) {
 		parts = parts[:min(1, len(parts))]
 	case "Union", "Literal":
 	default:
-		return in.stranger
+		return in.opaque
 	}
 	for _, part := range parts {
 		values = in.union(values, part)

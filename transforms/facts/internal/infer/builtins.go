@@ -1,91 +1,27 @@
-package facts
+package infer
 
 import (
-	_ "embed"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/transforms/builtins"
 )
-
-//go:embed signatures.txt
-var signatureText string
-
-// term is a parsed expression of signatures.txt, which explains them.
-type term struct {
-	name string
-	args []*term
-}
-
-type signatureTable struct {
-	calls, constants map[string]*term
-	// prefixes has what stands before a dot in any name.
-	prefixes map[string]bool
-}
-
-var signatures = sync.OnceValue(func() *signatureTable {
-	table := &signatureTable{map[string]*term{}, map[string]*term{}, map[string]bool{}}
-	prefix := ""
-	for line := range strings.Lines(signatureText) {
-		names, result, isCall := strings.Cut(line, " -> ")
-		entries := table.calls
-		switch {
-		case line[0] == '#' || line[0] == '\n':
-			continue
-		case line[0] == '[':
-			prefix = strings.Trim(line, "[]\n")
-			for i, c := range prefix {
-				if c == '.' {
-					table.prefixes[prefix[:i]] = true
-				}
-			}
-			continue
-		case !isCall:
-			names, result, _ = strings.Cut(line, " = ")
-			entries = table.constants
-		}
-		parsed, _ := parseTerm(strings.Join(strings.Fields(result), ""))
-		for name := range strings.FieldsSeq(names) {
-			entries[prefix+name] = parsed
-		}
-	}
-	return table
-})
-
-func parseTerm(text string) (t *term, rest string) {
-	end := strings.IndexAny(text+"]", "[],|")
-	t, rest = &term{name: text[:end]}, text[end:]
-	if strings.HasPrefix(rest, "[") {
-		for rest[0] != ']' {
-			var arg *term
-			arg, rest = parseTerm(rest[1:])
-			t.args = append(t.args, arg)
-		}
-		rest = rest[1:]
-	}
-	if strings.HasPrefix(rest, "|") {
-		other, rest := parseTerm(rest[1:])
-		return &term{"|", []*term{t, other}}, rest
-	}
-	return t, rest
-}
 
 // external returns what a qualified name from outside the module stands for.
 func (in *inferrer) external(name string) set {
 	name = strings.TrimPrefix(name, "builtins.")
-	table := signatures()
-	switch {
-	case table.constants[name] != nil:
-		return in.instantiate(table.constants[name], &arguments{})
-	case table.calls[name] != nil:
+	switch signature := builtins.Lookup(name).Signature(); {
+	case signature.Is != nil:
+		return in.instantiate(signature.Is, &arguments{})
+	case signature.Returns != nil:
 		return in.named(Builtin, name).alone
-	case table.prefixes[name]:
+	case builtins.HasMembers(name):
 		return in.named(Unknown, name).alone
 	}
-	return in.stranger
+	return in.opaque
 }
 
 func (in *inferrer) builtinAttribute(v *value, name string, n *python.Node) set {
@@ -94,27 +30,33 @@ func (in *inferrer) builtinAttribute(v *value, name string, n *python.Node) set 
 			return in.read(v.items[at])
 		}
 	}
-	table := signatures()
 	for _, owner := range [...]string{v.typeName(), v.family()} {
-		if t := table.constants[owner+"."+name]; t != nil {
-			return in.instantiate(t, &arguments{node: n, positional: []set{v.alone}})
+		signature := builtins.Lookup(owner + "." + name).Signature()
+		if signature.Is != nil {
+			return in.instantiate(signature.Is, &arguments{node: n, positional: []set{v.alone}})
 		}
-		if table.calls[owner+"."+name] != nil {
+		if signature.Returns != nil {
 			method, _ := in.intern(identity{kind: Builtin, name: owner + "." + name, self: v})
 			return method.alone
 		}
 	}
 	if v.kind > Tuple {
-		return in.puzzle(n)
+		return in.unknownAt(n)
 	}
 	return nil
 }
 
-const namedTupleFactory = "namedtuple type"
+// Callables that have no row, because no name stands for them.
+const (
+	namedTupleFactory = "namedtuple type"
+	identityFunction  = "identity"
+)
 
 func (in *inferrer) callBuiltin(name string, args *arguments) set {
-	table := signatures().calls
 	switch name {
+	case identityFunction:
+		values, _ := args.lookup(0, "")
+		return values
 	case "super":
 		return in.super()
 	case "collections.namedtuple":
@@ -152,12 +94,13 @@ func (in *inferrer) callBuiltin(name string, args *arguments) set {
 			}
 		}
 	}
-	t := table[name+"/"+strconv.Itoa(len(args.positional))]
+	signature := builtins.Lookup(name).Signature()
+	t := signature.ReturnsWith[len(args.positional)]
 	if t == nil || args.spread != nil {
-		t = table[name]
+		t = signature.Returns
 	}
 	if t == nil {
-		return in.puzzle(args.node)
+		return in.unknownAt(args.node)
 	}
 	return in.instantiate(t, args)
 }
@@ -190,7 +133,7 @@ func (in *inferrer) dispatched(owners set, name *python.Node) (methods set) {
 func (in *inferrer) super() (result set) {
 	class, f := enclosingClass(in.current.scope), in.current.function
 	if class == nil || f == nil || len(f.parameters) == 0 {
-		return in.stranger
+		return in.opaque
 	}
 	for _, self := range in.read(f.parameters[0].state).only(1<<Instance | 1<<ClassType) {
 		v, _ := in.intern(identity{kind: Other, name: "super", part: class, self: self})
@@ -237,28 +180,28 @@ func (in *inferrer) argument(name string, args *arguments) (values set, given bo
 }
 
 // instantiate evaluates a term for one call.
-func (in *inferrer) instantiate(t *term, args *arguments) set {
+func (in *inferrer) instantiate(t *builtins.Term, args *arguments) set {
 	n := args.node
-	if t.name[0] == '$' {
-		values, _ := in.argument(t.name[1:], args)
+	if t.Name[0] == '$' {
+		values, _ := in.argument(t.Name[1:], args)
 		return values
 	}
-	if t.name == "or" {
-		if values, given := in.argument(t.args[0].name[1:], args); given {
+	if t.Name == "or" {
+		if values, given := in.argument(t.Args[0].Name[1:], args); given {
 			return values
 		}
-		return in.instantiate(t.args[1], args)
+		return in.instantiate(t.Args[1], args)
 	}
 	var room [3]set
 	parts := room[:0]
-	for _, arg := range t.args {
+	for _, arg := range t.Args {
 		parts = append(parts, in.instantiate(arg, args))
 	}
-	switch t.name {
+	switch t.Name {
 	case "|":
 		return in.union(parts[0], parts[1])
 	case "?":
-		return in.puzzle(n)
+		return in.unknownAt(n)
 	case "drop":
 		return nil
 	case "each":
@@ -288,10 +231,10 @@ func (in *inferrer) instantiate(t *term, args *arguments) set {
 	case "suspect":
 		in.voteLike(parts[0], parts[1], plausible)
 		return nil
-	case "builtin":
-		return in.named(Builtin, "identity").alone
+	case identityFunction:
+		return in.named(Builtin, identityFunction).alone
 	case "type", "new", "put", "putkey", "update", "send", "sized":
-		return in.affect(t.name, parts, n)
+		return in.affect(t.Name, parts, n)
 	case "pair":
 		return in.tuple(n, t, parts...).alone
 	}
@@ -308,7 +251,7 @@ func (in *inferrer) affect(action string, parts []set, n *python.Node) (result s
 			v.class.instantiated = true
 			result = in.union(result, v.class.instance.alone)
 		case action == "type" || action == "new":
-			result = in.union(result, in.stranger)
+			result = in.union(result, in.opaque)
 		case action == "sized" && v.kind == Instance:
 			in.special(v, "__len__", n)
 		case action == "sized":
@@ -334,8 +277,8 @@ func isBuiltinType(name string) bool {
 
 // makeType returns a value of a named type. The parts are a container's
 // contents: its elements, or a mapping's keys and values.
-func (in *inferrer) makeType(t *term, n *python.Node, part any, parts ...set) set {
-	kind, name := Other, t.name
+func (in *inferrer) makeType(t *builtins.Term, n *python.Node, part any, parts ...set) set {
+	kind, name := Other, t.Name
 	if at := slices.Index(kindNames[:Tuple+1], name); at >= 0 {
 		kind, name = Kind(at), ""
 	}

@@ -1,10 +1,9 @@
-package facts
+package prove
 
 import (
 	"slices"
 
 	"github.com/pleach/pleach/dom/python"
-	"github.com/pleach/pleach/transforms/facts/internal/prove"
 	"github.com/pleach/pleach/transforms/facts/internal/reach"
 	"github.com/pleach/pleach/transforms/scope"
 )
@@ -17,14 +16,14 @@ const deadNote = "dead"
 func IsDeadStore(target *python.Node) bool { return target.Note(deadNote) != nil }
 
 // noteDeadStores is given the offsets, in order, at which the impure calls end.
-func noteDeadStores(graph *reach.Graph, prover *prove.Prover, calls []int32) {
+func noteDeadStores(graph *reach.Graph, prover *Prover, calls []int32) {
 	// A traceback or a generator shows a frame without any call from within it.
 	if slices.ContainsFunc(graph.LoadedAttributes, func(n *python.Node) bool { return n.Str(python.FAttr) == "f_locals" }) {
 		return
 	}
 	holdsObjects := map[*scope.Symbol]bool{}
 	for _, d := range graph.Defs {
-		if d.Kind == reach.Binding && !prover.IsInert(d) {
+		if d.Kind == reach.Binding && !prover.isInert(d) {
 			holdsObjects[d.Symbol] = true
 		}
 	}

@@ -1,4 +1,4 @@
-package facts
+package infer
 
 import (
 	"encoding/binary"

@@ -1,4 +1,4 @@
-package facts
+package infer
 
 import (
 	"cmp"
@@ -106,6 +106,18 @@ func TypeOfConstant(n *python.Node) *Type {
 
 // SetType gives a node that a rule made the hint of the one that it stands for.
 func SetType(n *python.Node, t *Type) { n.SetNote(typeNote, t) }
+
+// Spell sets @inferred and @hot beneath a node from the types and classes that ride on it.
+func Spell(root *python.Node) {
+	root.Walk(func(n *python.Node) bool {
+		if n.IsExpr() {
+			n.SetFact(InferredFact, TypeOf(n).fact)
+		} else if class, ok := n.Note(classNote).(*Class); ok {
+			class.SpellHot(n)
+		}
+		return true
+	})
+}
 
 // ResultOf returns the likely type of a call to a def or lambda.
 func ResultOf(function *scope.Scope) *Type { return TypeOf(function.Node) }

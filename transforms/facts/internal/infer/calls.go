@@ -1,4 +1,4 @@
-package facts
+package infer
 
 import (
 	"slices"
@@ -264,7 +264,7 @@ func (in *inferrer) callOne(v *value, args *arguments) set {
 	case v.kind == Other && v.name == namedTupleFactory:
 		return in.makeNamedTuple(v, args)
 	case v.kind == Unknown || v.kind == Other:
-		return in.puzzle(args.node)
+		return in.unknownAt(args.node)
 	}
 	return nil
 }

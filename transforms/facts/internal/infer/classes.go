@@ -1,4 +1,4 @@
-package facts
+package infer
 
 import (
 	"slices"
@@ -6,15 +6,16 @@ import (
 
 	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/transforms/facts/internal/reach"
+	"github.com/pleach/pleach/transforms/facts/internal/resolve"
 	"github.com/pleach/pleach/transforms/scope"
 )
 
 // maxAncestors bounds an MRO, which keeps a chain of thousands of classes linear.
 const maxAncestors = 64
 
-// describeClasses notes a [Class] on each class of a module, and returns them,
+// Classes notes a [Class] on each class of a module, and returns them,
 // outer ones first.
-func describeClasses(graph *reach.Graph, names *resolver) []*Class {
+func Classes(graph *reach.Graph, names *resolve.Names) []*Class {
 	var classes []*Class
 	var collect func(s *scope.Scope)
 	collect = func(s *scope.Scope) {
@@ -122,7 +123,7 @@ func stringConstant(n *python.Node) (string, bool) {
 }
 
 // readHeader links a class to its bases, whose headers it reads first.
-func (c *Class) readHeader(graph *reach.Graph, names *resolver) {
+func (c *Class) readHeader(graph *reach.Graph, names *resolve.Names) {
 	if c.MRO != nil {
 		return
 	}
@@ -132,7 +133,7 @@ func (c *Class) readHeader(graph *reach.Graph, names *resolver) {
 	for _, expression := range node.List(python.FBases) {
 		base := classNamed(graph, expression)
 		if base == nil {
-			name := names.of(expression)
+			name := names.Of(expression)
 			c.Foreign = c.Foreign || name != "builtins.object"
 			c.enum = c.enum || strings.HasPrefix(name, "enum.")
 			c.namedTuple = c.namedTuple || name == "typing.NamedTuple"
@@ -176,12 +177,12 @@ func linearize(c *Class) []*Class {
 	return order
 }
 
-func (c *Class) readFields(names *resolver) {
+func (c *Class) readFields(names *resolve.Names) {
 	for _, decorator := range c.Scope.Node.List(python.FDecoratorList) {
 		if decorator.Kind == python.Call {
 			decorator = decorator.Get(python.FFunc)
 		}
-		c.decorated = c.decorated || names.of(decorator) == "dataclasses.dataclass"
+		c.decorated = c.decorated || names.Of(decorator) == "dataclasses.dataclass"
 	}
 	for _, class := range c.MRO {
 		if c.Dataclass = class.decorated && class.members["__init__"] == nil; c.Dataclass || class.members["__init__"] != nil {
