@@ -1,8 +1,6 @@
 package compiler
 
 import (
-	"slices"
-
 	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/match"
 	"github.com/pleach/pleach/transforms"
@@ -28,11 +26,8 @@ func optimizeRules(minor int) []transforms.Rule {
 		{ID: "dead-else", Pattern: "$THEN if True else $ELSE", Replace: new("$THEN")},
 		{ID: "dead-then", Pattern: "$THEN if False else $ELSE", Replace: new("$ELSE")},
 		onlyIf(hasDeadBranch, rewrite("dead-branch", "p:If[test/p:Constant] | p:While[test/p:Constant]", liveBranch)),
-		onlyIf(storesInVain, rewrite("dead-store", "p:Assign[count(targets/*) = 1][targets/p:Name]", evaluateOnly)),
-		// This takes the pure calls, and what is left of a dead store.
 		{ID: "dead-expression", Match: "p:Expr[value/*/@pure or value/p:Constant]", Replace: new("")},
 
-		onlyIf(fillsPositions, rewrite("positional-arguments", "p:Call[keywords/*]", positionalArguments)),
 		rewrite("join-generator", "p:Call[func/p:Attribute[@attr = 'join']/value/p:Constant/@type = 'str']"+
 			"[count(args/*) = 1][not(keywords/*)][args/p:Nested[not(value)]]", joinGenerator),
 		onlyIf(collectsIntegers, rewrite("consume-list", "p:Call[@callee = 'builtins.sum' or @callee = 'builtins.any' or @callee = 'builtins.all']"+
@@ -45,8 +40,6 @@ func identity(id, pattern, replacement string) transforms.Rule {
 }
 
 func matched(m *match.Match) *python.Node { return m.Node.(*python.Node) }
-
-func isPure(n *python.Node) bool { return n.Kind == python.Constant || n.Fact("pure") != nil }
 
 // truthOf returns the truth of a constant, or of an expression that is proved always to have the same.
 func truthOf(n *python.Node) (truth, known bool) {
@@ -76,35 +69,4 @@ func liveBranch(s *site) []*python.Node {
 		return s.node.List(python.FBody)
 	}
 	return s.node.List(python.FOrelse)
-}
-
-func storesInVain(m *match.Match) bool { return facts.IsDeadStore(matched(m).List(python.FTargets)[0]) }
-
-func evaluateOnly(s *site) []*python.Node {
-	return s.statements(evaluateCode, s.node, captures{"VALUES": one(s.node.Get(python.FValue))})
-}
-
-// fillsPositions reports a call whose keywords can be made positional with no
-// visible change in the order of evaluation.
-func fillsPositions(m *match.Match) bool {
-	keywords, inOrder, allPure := matched(m).List(python.FKeywords), true, true
-	for i, keyword := range keywords {
-		position, known := facts.PositionOf(keyword)
-		if !known {
-			return false
-		}
-		inOrder = inOrder && position == len(matched(m).List(python.FArgs))+i
-		allPure = allPure && isPure(keyword.Get(python.FValue))
-	}
-	return inOrder || allPure
-}
-
-func positionalArguments(s *site) []*python.Node {
-	keywords := s.node.List(python.FKeywords)
-	args := slices.Concat(s.node.List(python.FArgs), keywords)
-	for _, keyword := range keywords {
-		position, _ := facts.PositionOf(keyword)
-		args[position] = keyword.Get(python.FValue)
-	}
-	return one(s.node.SetList(python.FArgs, args).SetList(python.FKeywords, nil))
 }

@@ -53,8 +53,6 @@ var (
 
 // Proofs that need no guard, which package prove documents.
 var (
-	Truth       = prove.Truth
-	IsInteger   = prove.IsInteger
-	IsDeadStore = prove.IsDeadStore
-	PositionOf  = prove.PositionOf
+	Truth     = prove.Truth
+	IsInteger = prove.IsInteger
 )

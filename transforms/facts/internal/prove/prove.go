@@ -39,18 +39,10 @@ func (p Proof) Truth() (truth, known bool) {
 // HoldsIntegers reports a container of nothing but ints and bools.
 func (p Proof) HoldsIntegers() bool { return p.fact.is(sized) && p.fact.each().is(integral) }
 
-// Function returns the def or lambda that the value certainly is, or nil.
-func (p Proof) Function() *python.Node {
-	if p.fact.types == function && len(p.fact.functions) == 1 {
-		return p.fact.functions[0]
-	}
-	return nil
-}
-
 // Prover holds what is proved of the variables of a module.
 type Prover struct {
 	graph *reach.Graph
-	// guarded is set where other code may patch globals, builtins and defaults.
+	// guarded is set where other code may patch globals, builtins, defaults, cells and frames.
 	guarded bool
 	// tampered is set if the module itself reaches into functions or frames.
 	tampered bool
@@ -79,7 +71,7 @@ type frame struct {
 var tampering = []string{"__code__", "__defaults__", "__kwdefaults__", "cell_contents", "f_locals"}
 
 // New proves what it can of a module's variables. With guarded, it assumes nothing
-// that other code could undo by patching the module or the builtins.
+// that other code could undo by patching the module, the builtins or a frame.
 func New(graph *reach.Graph, guarded bool) *Prover {
 	p := &Prover{
 		graph: graph, guarded: guarded, facts: make([]*fact, len(graph.Defs)), changes: make([]uint8, len(graph.Defs)),
@@ -139,10 +131,6 @@ func (f *frame) within(n *python.Node) {
 	}
 }
 
-// isInert reports whether a binding always holds a number, a string or None,
-// whose lifetime nobody can observe.
-func (p *Prover) isInert(d *reach.Def) bool { return p.facts[d.ID].is(scalar) }
-
 func (f *frame) lookup(d *reach.Def) *fact {
 	if own := f.own[d]; own != nil {
 		return own
@@ -162,6 +150,11 @@ func (f *frame) def(d *reach.Def) *fact {
 		return uncertain
 	case d.Kind == reach.Builtin:
 		return f.builtin(d.Symbol.Name)
+	case f.guarded && d.Kind == reach.Binding:
+		// Any code that runs may assign the variable through its frame, but cannot unbind it.
+		return anything
+	case f.guarded && d.Kind == reach.Narrowed:
+		return f.lookup(d.Inputs[0]).without(unbound)
 	case d.Kind == reach.Narrowed:
 		return f.narrow(d)
 	case d.Kind == reach.Merge:
@@ -211,7 +204,8 @@ func (p *Prover) isOpen(symbol *scope.Symbol) bool {
 	case scope.Class:
 		return true // a metaclass chooses the namespace
 	}
-	return p.tampered
+	// Whoever has a closure can set or empty its cells.
+	return p.tampered || p.guarded && symbol.Captured
 }
 
 func functionFact(n *python.Node) *fact {
