@@ -46,7 +46,14 @@ type differ struct {
 	shapes  map[string]int32
 	shapeOf map[Node]int32
 	changes []Change
+	// deepStart is how many changes there were when the comparison went below deepLevel.
+	deepStart int
 }
+
+// Each change has its whole path, so listing all those of two long chains would
+// cost the square of their length. A subtree at deepLevel, which counts nodes and
+// fields, is therefore one change if it has more than maxDeepChanges.
+const deepLevel, maxDeepChanges = 201, 8
 
 // step is a node or a field, with the way to it.
 type step struct {
@@ -55,6 +62,7 @@ type step struct {
 	field  string
 	index  int // from 1; 0 outside a list
 	offset int32
+	level  int
 }
 
 func (s *step) enter(schema *Schema, n Node, index int) *step {
@@ -62,7 +70,7 @@ func (s *step) enter(schema *Schema, n Node, index int) *step {
 	if schema.Kinds[n.Head().Kind].Positioned {
 		offset = n.Head().Start
 	}
-	return &step{parent: s, node: n, index: index, offset: offset}
+	return &step{parent: s, node: n, index: index, offset: offset, level: s.level + 1}
 }
 
 func (d *differ) path(s *step) string {
@@ -116,18 +124,33 @@ func (d *differ) shape(n Node) int32 {
 }
 
 func (d *differ) compare(a, b *step) {
-	if d.shape(a.node) == d.shape(b.node) {
+	if d.shape(a.node) == d.shape(b.node) || d.hasEnough(a) {
 		return
 	}
+	if a.level == deepLevel {
+		d.deepStart = len(d.changes)
+	}
+	if kind := a.node.Head().Kind; kind == b.node.Head().Kind && kind != Item {
+		d.compareFields(a, b)
+		if a.level != deepLevel || len(d.changes)-d.deepStart <= maxDeepChanges {
+			return
+		}
+		d.changes = d.changes[:d.deepStart]
+	}
+	d.changes = append(d.changes, Change{d.path(a), a.node, b.node, d.describe(a.node), d.describe(b.node), a.offset, b.offset})
+}
+
+// hasEnough reports whether the changes at a step will be merged with those around it.
+func (d *differ) hasEnough(s *step) bool {
+	return s.level > deepLevel && len(d.changes)-d.deepStart > maxDeepChanges
+}
+
+func (d *differ) compareFields(a, b *step) {
 	kind := a.node.Head().Kind
-	if kind != b.node.Head().Kind || kind == Item {
-		d.changes = append(d.changes, Change{d.path(a), a.node, b.node, d.describe(a.node), d.describe(b.node), a.offset, b.offset})
-		return
-	}
 	for slot, field := range d.schema.Kinds[kind].Fields {
 		if field.Shape != Scalar {
 			d.compareField(a, b, slot, field)
-		} else if !sameScalar(a.node, b.node, slot) {
+		} else if !sameScalar(a.node, b.node, slot) && !d.hasEnough(a) {
 			before, after := describeScalar(a.node, slot, field), describeScalar(b.node, slot, field)
 			d.changes = append(d.changes, Change{d.path(a) + "/@" + field.Name, a.node, b.node, before, after, a.offset, b.offset})
 		}
@@ -151,9 +174,15 @@ func (d *differ) compareRuns(ownerA, ownerB *step, a, b []*step) {
 			d.compare(a[nextA+k], b[nextB+k])
 		}
 		for _, s := range a[nextA+paired : e.toA] {
+			if d.hasEnough(s) {
+				return
+			}
 			d.changes = append(d.changes, Change{d.path(s), s.node, nil, d.describe(s.node), "", s.offset, ownerB.offset})
 		}
 		for _, s := range b[nextB+paired : e.toB] {
+			if d.hasEnough(s) {
+				return
+			}
 			d.changes = append(d.changes, Change{d.path(s), nil, s.node, "", d.describe(s.node), ownerA.offset, s.offset})
 		}
 		nextA, nextB = e.toA, e.toB
@@ -169,7 +198,7 @@ func kindsOf(steps []*step) []Kind {
 }
 
 func (d *differ) children(owner *step, slot int, field Field) (steps []*step, shapes []int32) {
-	holder := &step{parent: owner, field: field.Name, offset: owner.offset}
+	holder := &step{parent: owner, field: field.Name, offset: owner.offset, level: owner.level + 1}
 	for i := range owner.node.Len(slot) {
 		index := 0
 		if field.Shape == List {

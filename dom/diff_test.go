@@ -48,6 +48,16 @@ func TestDiffNamesEachChangeByItsXPath(t *testing.T) {
 	}
 }
 
+func TestDiffMergesManyChangesDeepInAChain(t *testing.T) {
+	chain := parsePython(t, "a"+strings.Repeat(" + a", 3000))
+	if changes := dom.Diff(chain, parsePython(t, "b"+strings.Repeat(" + a", 3000))); len(changes) != 1 || !strings.HasSuffix(changes[0].Path, "/@id") {
+		t.Errorf("one deep change is given as %d, or without its place", len(changes))
+	}
+	if count := len(dom.Diff(chain, parsePython(t, "b"+strings.Repeat(" + b", 3000)))); count < 90 || count > 110 {
+		t.Errorf("got %d changes, want about a hundred", count)
+	}
+}
+
 func TestGitAppliesUnifiedDiffs(t *testing.T) {
 	line := rapid.SampledFrom([]string{"a\n", "b\n", "c\r\n", "\n", "\xff\xfe\n", "-- a\n", "@@ -1 +1 @@\n", "\\\n", "unended", "\r"})
 	text := rapid.Map(rapid.SliceOfN(line, 0, 40), func(lines []string) string { return strings.Join(lines, "") })

@@ -16,6 +16,7 @@ const adopted = math.MaxUint32
 // adoption makes the result of an action a proper part of the tree.
 type adoption struct {
 	*vocabulary
+	match      *Match
 	start, end int32
 	lineage    uint32
 	met        []*dom.Header
@@ -24,7 +25,7 @@ type adoption struct {
 func (w *walker) newAdoption(m *Match, start, end int32) adoption {
 	head := m.Node.Head()
 	seed := mix(m.rule.hash, uint64(head.Lineage), uint64(head.Kind))
-	return adoption{vocabulary: w.vocabulary, start: start, end: end, lineage: uint32(seed)}
+	return adoption{vocabulary: w.vocabulary, match: m, start: start, end: end, lineage: uint32(seed)}
 }
 
 func (a *adoption) adopt(nodes []dom.Node, captureDepth int) []dom.Node {
@@ -41,7 +42,7 @@ func (a *adoption) adopt(nodes []dom.Node, captureDepth int) []dom.Node {
 // claim returns n, or a copy if the result already holds it.
 func (a *adoption) claim(n dom.Node, levels int) dom.Node {
 	if n.Head().Progress[passedRule] == adopted {
-		n = a.freshCopy(n)
+		n = a.unmarked(a.match.Clone(n))
 	}
 	head := n.Head()
 	if isNew := head.Made && head.Lineage == 0; !isNew {
@@ -70,8 +71,9 @@ func (a *adoption) claim(n dom.Node, levels int) dom.Node {
 }
 
 // freshCopy copies a subtree, without the marks of any walk.
-func (v *vocabulary) freshCopy(n dom.Node) dom.Node {
-	clone := dom.Clone(v.schema, n)
+func (v *vocabulary) freshCopy(n dom.Node) dom.Node { return v.unmarked(dom.Clone(v.schema, n)) }
+
+func (v *vocabulary) unmarked(clone dom.Node) dom.Node {
 	dom.Walk(v.schema, clone, func(n dom.Node) bool {
 		n.Head().Progress = [2]uint32{}
 		return true

@@ -38,6 +38,7 @@ type run struct {
 	tree     *dom.Tree
 	trace    func(rule string, start, end int32)
 	failures []failure
+	grown    int // see [Match.Grow]
 	// usedSuffixes holds what looks like the end of a fresh name in the source.
 	usedSuffixes map[string]bool
 }
@@ -87,7 +88,7 @@ func (v *vocabulary) prepare(tree *dom.Tree, facts []string) error {
 	return v.facts.Compute(tree, slices.Clone(facts))
 }
 
-// guardDepth runs work, and turns a [tooDeep] into an error.
+// guardDepth runs work, and turns a [tooDeep] or a [tooLarge] into an error.
 func guardDepth(tree *dom.Tree, work func()) (err error) {
 	defer func() {
 		switch fault := recover().(type) {
@@ -95,6 +96,8 @@ func guardDepth(tree *dom.Tree, work func()) (err error) {
 		case tooDeep:
 			start, _ := fault.at.span()
 			err = tree.Errorf(start, "the tree is more than %d levels deep", maxDepth)
+		case tooLarge:
+			err = fault.in(tree)
 		default:
 			panic(fault)
 		}

@@ -110,26 +110,29 @@ func (c *compiledRule) captures(m *match.Match) pattern.Captures {
 func (c *compiledRule) report(m *match.Match) error {
 	runs, isRun := m.Data.([]run)
 	if !isRun {
-		m.Report(m.Node, c.message(m.Tree(), c.captures(m)))
+		m.Report(m.Node, c.message(m, c.captures(m)))
 	}
 	for _, r := range runs {
-		m.ReportRange(r.statements[0].Head().Start, r.statements[len(r.statements)-1].Head().End, c.message(m.Tree(), r.captures))
+		m.ReportRange(r.statements[0].Head().Start, r.statements[len(r.statements)-1].Head().End, c.message(m, r.captures))
 	}
 	return nil
 }
 
-func (c *compiledRule) message(tree *dom.Tree, bound pattern.Captures) string {
+func (c *compiledRule) message(m *match.Match, bound pattern.Captures) string {
 	message := pattern.Interpolate(c.Message, func(name string) (string, bool) {
 		value := bound.Find(name)
 		if value == nil {
 			return "", false
 		}
 		if value.IsText {
-			return value.Text, true
+			return shorten(value.Text), true
 		}
 		texts := make([]string, len(value.Nodes))
 		for i, n := range value.Nodes {
-			texts[i] = sourceText(c.language, tree, n)
+			if texts[i] = sourceText(c.language, m.Tree(), n); n.Head().Made {
+				m.Grow(max(0, len(texts[i])-longestQuote))
+			}
+			texts[i] = shorten(texts[i])
 		}
 		return strings.Join(texts, ", "), true
 	})
@@ -137,6 +140,17 @@ func (c *compiledRule) message(tree *dom.Tree, bound pattern.Captures) string {
 		message = strings.ReplaceAll(message, `\$`, "$")
 	}
 	return strings.TrimSpace(message)
+}
+
+// longestQuote is the most bytes that a message quotes of one node, so that the
+// messages of nested matches do not each repeat the whole nest.
+const longestQuote = 1000
+
+func shorten(text string) string {
+	if len(text) <= longestQuote {
+		return text
+	}
+	return strings.ToValidUTF8(text[:longestQuote], "") + "..."
 }
 
 // sourceText returns the source of a node, or new code for one that has none.
@@ -148,23 +162,26 @@ func sourceText(l *pattern.Language, tree *dom.Tree, n dom.Node) string {
 }
 
 func (c *compiledRule) replace(m *match.Match) ([]dom.Node, error) {
-	e := pattern.Expander{Language: c.language, Captures: c.captures(m), Start: m.Node.Head().Start, End: m.Node.Head().End}
+	e := pattern.Expander{Language: c.language, Captures: c.captures(m), Start: m.Node.Head().Start, End: m.Node.Head().End, Clone: m.Clone}
+	for _, capture := range e.Captures {
+		m.Grow(len(capture.Text))
+	}
 	if len(c.lets) > 0 && len(e.Captures) > 1 {
-		c.separate(m.Node, e.Captures)
+		c.separate(m, e.Captures)
 	}
 	return e.Replace(c.template, []dom.Node{m.Node})
 }
 
 // separate copies each captured node that lies within another, as those of a `let`
 // can, so that moving one does not disturb the other.
-func (c *compiledRule) separate(root dom.Node, bound pattern.Captures) {
+func (c *compiledRule) separate(m *match.Match, bound pattern.Captures) {
 	var all, outermost pattern.NodeSet
 	for _, value := range bound {
 		for _, n := range value.Nodes {
 			all.Add(n)
 		}
 	}
-	dom.Walk(c.language.Schema, root, func(n dom.Node) bool {
+	dom.Walk(c.language.Schema, m.Node, func(n dom.Node) bool {
 		if all.Has(n) {
 			outermost.Add(n)
 		}
@@ -173,7 +190,7 @@ func (c *compiledRule) separate(root dom.Node, bound pattern.Captures) {
 	for _, value := range bound {
 		for i, n := range value.Nodes {
 			if !outermost.Has(n) {
-				value.Nodes[i] = dom.Clone(c.language.Schema, n)
+				value.Nodes[i] = m.Clone(n)
 			}
 		}
 	}
@@ -186,7 +203,7 @@ func (c *compiledRule) replaceRuns(m *match.Match) ([]dom.Node, error) {
 	next := 0 // the first of the old statements that is not dealt with
 	for i, r := range runs {
 		first, last := r.statements[0].Head(), r.statements[len(r.statements)-1].Head()
-		e := pattern.Expander{Language: c.language, Captures: r.captures, Start: first.Start, End: last.End}
+		e := pattern.Expander{Language: c.language, Captures: r.captures, Start: first.Start, End: last.End, Clone: m.Clone}
 		for _, name := range c.Fresh {
 			hint := strings.ToLower(name) + strconv.Itoa(r.slot) + "_" + strconv.Itoa(r.index)
 			e.Captures = append(e.Captures, pattern.Capture{Name: name, Text: m.Fresh(hint), IsText: true})

@@ -1,26 +1,21 @@
 package transforms
 
 import (
-	"bytes"
 	_ "embed"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/pleach/pleach/dom"
 )
-
-// maxRuleFile is some hundred thousand rules.
-const maxRuleFile = 32 << 20
 
 //go:embed packs/modernize.yml
 var modernizePack []byte
@@ -83,25 +78,8 @@ type ruleReader struct {
 
 func readRuleFile(name string, data []byte) *ruleReader {
 	r := &ruleReader{file: name}
-	if len(data) > maxRuleFile {
-		r.failAt(1, 1, "a rule file may have at most %d MiB", maxRuleFile>>20)
-		return r
-	}
-	var document, second yaml.Node
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
-	err := decoder.Decode(&document)
-	if err == nil {
-		err = decoder.Decode(&second)
-	}
-	switch {
-	case err != nil && err != io.EOF:
-		r.failSyntax(data, err)
-	case len(document.Content) == 0:
-		r.failAt(1, 1, "the file is empty; it needs a list under `rules:`")
-	case err == nil && second.Content[0].Tag != "!!null":
-		r.fail(&second, "a rule file is one YAML document; put every rule in the list under `rules:`")
-	default:
-		r.readTop(document.Content[0])
+	if top := r.readDocument(data); top != nil {
+		r.readTop(top)
 	}
 	return r
 }
@@ -116,40 +94,6 @@ func (r *ruleReader) failAt(line, column int, format string, args ...any) {
 
 func (r *ruleReader) fail(at *yaml.Node, format string, args ...any) {
 	r.failAt(at.Line, at.Column, format, args...)
-}
-
-// failSyntax takes the line from the library's message, and the rule from the
-// last id above that line.
-func (r *ruleReader) failSyntax(data []byte, err error) {
-	line, message := 1, strings.TrimPrefix(err.Error(), "yaml: ")
-	if found := regexp.MustCompile(`^line (\d+): (.*)`).FindStringSubmatch(message); found != nil {
-		line, _ = strconv.Atoi(found[1])
-		message = found[2]
-	}
-	id := regexp.MustCompile(`^[ \t-]*id:[ \t]*["']?([\w.-]+)`)
-	lines := bytes.Split(data, []byte("\n"))
-	lines = lines[:min(max(line, 1), len(lines))]
-	for _, text := range lines {
-		if found := id.FindSubmatch(text); found != nil {
-			r.current = string(found[1])
-		}
-	}
-	r.failAt(line, 1, "invalid YAML: %s (%s)", message, likelyCause(message, string(lines[len(lines)-1]), data))
-}
-
-// likelyCause puts into an author's terms what the YAML library met on a line.
-func likelyCause(message, line string, data []byte) string {
-	switch {
-	case strings.Contains(message, "UTF-8"):
-		return "save the file as UTF-8"
-	case strings.Contains(message, "tab") || strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
-		return "indent with spaces, not tabs"
-	case strings.HasPrefix(line, "```"):
-		return "remove the Markdown fence"
-	case bytes.Contains(data, []byte(":\u00A0")) || strings.Contains(line, "\u00A0"):
-		return "a no-break space stands where a plain one should"
-	}
-	return `put a text in quotes if it holds ": " or starts with @, *, a bracket or a quote`
 }
 
 func (r *ruleReader) readTop(top *yaml.Node) {

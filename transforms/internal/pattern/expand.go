@@ -18,8 +18,10 @@ type Expander struct {
 	Language   *Language
 	Captures   Captures
 	Start, End int32
-	used       NodeSet
-	captured   NodeSet
+	// Clone, if set, copies a capture that is used again, in place of [dom.Clone].
+	Clone    func(dom.Node) dom.Node
+	used     NodeSet
+	captured NodeSet
 }
 
 // NodeSet searches a slice until it grows large, as few sets do.
@@ -221,10 +223,13 @@ func (e *Expander) appendCapture(nodes []dom.Node, s *Shape, kind string) ([]dom
 		values = []dom.Node{n}
 	}
 	for _, n := range values {
-		if e.used.Has(n) {
-			n = dom.Clone(l.Schema, n)
-		} else {
+		switch {
+		case !e.used.Has(n):
 			e.used.Add(n)
+		case e.Clone != nil:
+			n = e.Clone(n)
+		default:
+			n = dom.Clone(l.Schema, n)
 		}
 		var err error
 		if nodes, err = e.appendFitted(nodes, n, kind, "$"+s.hole.Name); err != nil {
