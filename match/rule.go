@@ -62,6 +62,9 @@ type Match struct {
 // is in no defined state while rules run.
 func (m *Match) Tree() *dom.Tree { return m.run.tree }
 
+// RunData returns the Data of the run's [Options].
+func (m *Match) RunData() any { return m.run.data }
+
 // Nodes returns the nodes that a capture selected, in document order. A field
 // stands for the nodes in it. Apply gets copies of those outside the match.
 func (m *Match) Nodes(name string) []dom.Node { return m.capture(name).nodes }

@@ -17,6 +17,8 @@ type Options struct {
 	Until string
 	// Trace is told of each match, with its offsets, in no fixed order.
 	Trace func(rule string, start, end int32)
+	// Data is free for the rules' functions, which get it from [Match.RunData].
+	Data any
 }
 
 // Result is what one run did.
@@ -37,6 +39,7 @@ type run struct {
 	*Result
 	tree     *dom.Tree
 	trace    func(rule string, start, end int32)
+	data     any
 	failures []failure
 	grown    int // see [Match.Grow]
 	// usedSuffixes holds what looks like the end of a fresh name in the source.
@@ -51,7 +54,7 @@ type failure struct {
 // Run computes the facts that the rules name, then runs the rules on the tree, in place.
 // Its error joins a [*dom.Error] for each action that failed; the result is never nil.
 func (p *Phase) Run(tree *dom.Tree, options Options) (*Result, error) {
-	r := &run{vocabulary: p.vocabulary, Result: &Result{Fired: map[string]int{}}, tree: tree, trace: options.Trace}
+	r := &run{vocabulary: p.vocabulary, Result: &Result{Fired: map[string]int{}}, tree: tree, trace: options.Trace, data: options.Data}
 	end := len(p.rules)
 	if options.Until != "" {
 		if end = 1 + slices.IndexFunc(p.rules, func(r *rule) bool { return r.ID == options.Until }); end == 0 {

@@ -13,9 +13,7 @@ import (
 // engineRule returns the rule for the engine. With reportOnly it changes nothing.
 func (c *compiledRule) engineRule(reportOnly bool) match.Rule {
 	rule := c.xpaths
-	if c.pattern != nil || c.Test != nil || c.phase.ignores != nil {
-		rule.Test = c.test
-	}
+	rule.Test = c.test
 	changes := !reportOnly && (c.Replace != nil || c.Apply != nil)
 	if !changes || c.Message != "" || len(c.Imports) > 0 || c.isRun() {
 		rule.Visit = c.report
@@ -47,8 +45,6 @@ func (c *compiledRule) test(m *match.Match) bool {
 		runs := c.findRuns(m)
 		m.Data = runs
 		return len(runs) > 0
-	case c.phase.ignored(m.Tree(), c.ID, m.Node):
-		return false
 	case c.pattern != nil:
 		n := m.Node
 		if c.subject != "" {
@@ -60,7 +56,7 @@ func (c *compiledRule) test(m *match.Match) bool {
 		}
 		m.Data = bound
 	}
-	return c.Test == nil || c.Test(m)
+	return c.admits(m, m.Node, m.Node) && (c.Test == nil || c.Test(m))
 }
 
 func (c *compiledRule) findRuns(m *match.Match) []run {
@@ -81,7 +77,7 @@ func (c *compiledRule) findRuns(m *match.Match) []run {
 			if c.Where != "" && !starts.Has(block[i]) {
 				continue
 			}
-			if bound, length := finder.At(i); length > 0 && !c.phase.ignored(m.Tree(), c.ID, block[i]) {
+			if bound, length := finder.At(i); length > 0 && c.admits(m, block[i], block[i+length-1]) {
 				runs = append(runs, run{slot, i, block[i : i+length], bound})
 				i += length - 1
 			}

@@ -66,22 +66,14 @@ func literalsWithMarker(tree *dom.Tree) (literals []*dom.Header) {
 	return literals
 }
 
-// ignored looks on a node's first line and, for an expression, on its last.
-func (p *Phase) ignored(tree *dom.Tree, id string, n dom.Node) bool {
-	if p.ignores == nil {
-		return false
-	}
-	stored, found := p.ignores.Load(tree)
-	if !found {
-		return false
-	}
+// silence looks on a node's first line and, for an expression, on its last.
+func (comments ignoreComments) silence(tree *dom.Tree, id string, n dom.Node, isExpression bool) bool {
 	offsets := []int32{n.Head().Start}
-	if p.Language.patterns().Info(n).Is(p.Language.Syntax.ExpressionKind()) {
+	if isExpression {
 		offsets = append(offsets, n.Head().End)
 	}
 	return slices.ContainsFunc(offsets, func(offset int32) bool {
 		line, _ := tree.Position(offset)
-		ids := stored.(ignoreComments)[line]
-		return slices.Contains(ids, id) || slices.Contains(ids, "")
+		return slices.Contains(comments[line], id) || slices.Contains(comments[line], "")
 	})
 }

@@ -27,6 +27,18 @@ type Language struct {
 	Print func(tree *dom.Tree) ([]byte, error)
 	// Syntax is what code patterns and templates need to know.
 	Syntax Syntax
+
+	// The rest may be nil.
+
+	// SkipsPath and IsGenerated recognise the files that the language's own tools
+	// pass over in a folder: by the path from that folder, with slashes, and by content.
+	SkipsPath   func(path string) bool
+	IsGenerated func(data []byte) bool
+	// FromEditor serves a language whose files can name their own encoding. It returns
+	// the bytes for Parse to read as a text that is already decoded, and a function that
+	// turns what Print makes of them back into such a text. The bytes may differ from
+	// the text by one insertion, within a comment.
+	FromEditor func(text string) (data []byte, restore func(printed []byte) string)
 }
 
 // Syntax is what code patterns and templates need to know beyond the schema.
@@ -40,16 +52,19 @@ var pythonLanguage = Language{
 	Parse:      python.Parse,
 	Print:      python.Print,
 	Syntax:     pythonsyntax.Syntax{},
+	FromEditor: python.FromEditor,
 }
 
 var goLanguage = Language{
-	Name:       "go",
-	Extensions: []string{".go"},
-	Schema:     golang.Schema,
-	Facts:      golang.Facts,
-	Parse:      golang.Parse,
-	Print:      golang.Print,
-	Syntax:     gosyntax.Syntax{},
+	Name:        "go",
+	Extensions:  []string{".go"},
+	Schema:      golang.Schema,
+	Facts:       golang.Facts,
+	Parse:       golang.Parse,
+	Print:       golang.Print,
+	Syntax:      gosyntax.Syntax{},
+	SkipsPath:   golang.SkipsPath,
+	IsGenerated: golang.IsGenerated,
 }
 
 // Python returns that language.

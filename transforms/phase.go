@@ -25,9 +25,8 @@ type Phase struct {
 	reporting func() (*match.Phase, error)
 	// safe is rewriting without the unsafe rules.
 	safe func() (*match.Phase, error)
-	// ignores maps each tree being run on to its ignore comments. It is nil for
-	// the phases that those comments do not concern.
-	ignores *sync.Map
+	// heedsComments is set for the phases that `pleach: ignore` comments concern.
+	heedsComments bool
 }
 
 // Options adjust one run.
@@ -40,6 +39,12 @@ type Options struct {
 	Unsafe bool
 	// Until names the last rule to run. An unsafe one implies Unsafe.
 	Until string
+	// Folder is where the rules' Paths start from; "" is the working folder. The
+	// tree's Name is taken for its path. AnyPath runs the rules whatever their Paths.
+	Folder  string
+	AnyPath bool
+	// Only, if set, has the last word on each match. It is given its offsets, in no fixed order.
+	Only func(rule *Rule, start, end int32) bool
 	// Trace is told of each match, with its offsets, in no fixed order.
 	Trace func(rule string, start, end int32)
 }
@@ -57,6 +62,8 @@ func compilePhase(p *Phase) (*Phase, error) {
 		rule := &p.Rules[i]
 		if earlier := p.byID[rule.ID]; earlier != nil {
 			faults = append(faults, rule.errorAt("id", 0, "already used by the rule at line %d", earlier.places.byKey[""].line))
+		} else if err := rule.checkPaths(); err != nil {
+			faults = append(faults, err)
 		} else if c, err := compileRule(p, rule); err != nil {
 			faults = append(faults, err)
 		} else {
@@ -160,13 +167,7 @@ func (p *Phase) Run(tree *dom.Tree, options Options) (*match.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if p.ignores != nil {
-		if comments := findIgnoreComments(tree); comments != nil {
-			p.ignores.Store(tree, comments)
-			defer p.ignores.Delete(tree)
-		}
-	}
-	result, err := engine.Run(tree, match.Options{Sequential: options.Sequential, Until: options.Until, Trace: options.Trace})
+	result, err := engine.Run(tree, match.Options{Sequential: options.Sequential, Until: options.Until, Trace: options.Trace, Data: p.newFilter(tree, options)})
 	if err != nil {
 		return result, err
 	}

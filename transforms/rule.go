@@ -30,7 +30,9 @@ type Rule struct {
 	Imports []string
 	// Unsafe says how the replacement may change behaviour. A rule that has it is
 	// always reported, but is applied only with [Options.Unsafe].
-	Unsafe  string
+	Unsafe string
+	// Paths says in which files the rule applies, as lines of a .gitignore file; none means all.
+	Paths   []string
 	Message string
 	// Severity is "error", "warning" or "note". "" means "warning".
 	Severity string

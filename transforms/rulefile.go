@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v4"
 
@@ -20,10 +19,13 @@ import (
 //go:embed packs/modernize.yml
 var modernizePack []byte
 
+// IsPack reports whether a name is that of a built-in pack.
+func IsPack(name string) bool { return name == "modernize" }
+
 // Load reads and compiles a rule file, or the built-in pack of that name, such as
 // "modernize". To read a file with the name of a pack, write "./modernize".
 func Load(nameOrPath string) (*Phase, error) {
-	if nameOrPath == "modernize" {
+	if IsPack(nameOrPath) {
 		r := readRuleFile(nameOrPath, modernizePack)
 		for i := range r.rules {
 			completeModernize(&r.rules[i])
@@ -55,7 +57,7 @@ func (r *ruleReader) compile(data []byte) (*Phase, error) {
 	if r.language == nil {
 		return nil, joinByLine(r.faults)
 	}
-	phase, err := compilePhase(&Phase{Name: r.file, Language: r.language, Rules: r.rules, Source: data, ignores: new(sync.Map)})
+	phase, err := compilePhase(&Phase{Name: r.file, Language: r.language, Rules: r.rules, Source: data, heedsComments: true})
 	if len(r.faults) > 0 {
 		return nil, joinByLine(append(r.faults, unjoin(err)...))
 	}
@@ -127,7 +129,7 @@ var (
 	fileKeys = []string{"language", "rules", "$schema"}
 	ruleKeys = []string{
 		"id", "description", "priority", "match", "pattern", "where", "vars", "let", "fresh",
-		"replace", "imports", "unsafe", "message", "severity", "tests",
+		"replace", "imports", "unsafe", "paths", "message", "severity", "tests",
 	}
 	exampleKeys = []string{"in", "out", "matches"}
 )
@@ -183,6 +185,8 @@ func (r *ruleReader) readKey(rule *Rule, key string, value *yaml.Node) {
 		if rule.Unsafe = strings.TrimSpace(r.text(key, value)); value.Tag == "!!bool" || rule.Unsafe == "" && value.Tag == "!!str" {
 			r.fail(value, "unsafe: give the reason, in words; a safe rule leaves the key out")
 		}
+	case "paths":
+		rule.Paths = r.texts(key, value)
 	case "message":
 		rule.Message = r.text(key, value)
 	case "severity":

@@ -23,7 +23,7 @@ func (p *Phase) Test() []TestResult {
 		if len(rule.Tests) == 0 {
 			continue
 		}
-		alone, err := compilePhase(&Phase{Name: p.Name, Language: p.Language, Rules: p.Rules[i : i+1], ignores: p.ignores})
+		alone, err := compilePhase(&Phase{Name: p.Name, Language: p.Language, Rules: p.Rules[i : i+1], heedsComments: p.heedsComments})
 		for _, example := range rule.Tests {
 			result := TestResult{Rule: rule.ID, Line: example.place.line, Col: example.place.column}
 			failure := err
@@ -46,7 +46,7 @@ func (p *Phase) try(example Example) error {
 	if err != nil {
 		return err
 	}
-	result, err := p.Run(tree, Options{Unsafe: true})
+	result, err := p.Run(tree, Options{Unsafe: true, AnyPath: true})
 	if err != nil {
 		return err
 	}

@@ -17,17 +17,11 @@ type ruleFiles []string
 
 func (r *ruleFiles) register(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVarP((*[]string)(r), "rules", "r", nil,
-		"a rule `FILE`, or the built-in pack modernize; repeat it for later phases")
+		"a rule `FILE`, a folder of them, or a built-in pack such as modernize; repeat it for later phases")
 }
 
 // load reports the mistakes in all the files at once.
-func (r ruleFiles) load() ([]*transforms.Phase, error) {
-	phases, faults := make([]*transforms.Phase, len(r)), make([]error, len(r))
-	for i, name := range r {
-		phases[i], faults[i] = transforms.Load(name)
-	}
-	return phases, errors.Join(faults...)
-}
+func (r ruleFiles) load() ([]*transforms.Phase, error) { return transforms.LoadAll(r...) }
 
 // require is load for a command that can do nothing without rules.
 func (r ruleFiles) require(cmd *cobra.Command) ([]*transforms.Phase, error) {

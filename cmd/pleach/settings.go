@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pleach/pleach/dom"
+	"github.com/pleach/pleach/transforms"
 )
 
 // settingKinds has the flags that pyproject.toml may set. Those that change what
@@ -22,7 +23,7 @@ var settingKinds = map[string]settingKind{
 	"python":  {holds: "a string", isPath: hasSeparator},
 	"cflags":  {holds: "a string"},
 	"exclude": {holds: "a list of strings"},
-	"rules":   {holds: "a list of strings", isPath: func(name string) bool { return strings.ContainsAny(name, "./") }},
+	"rules":   {holds: "a list of strings", isPath: func(name string) bool { return !transforms.IsPack(name) }},
 	"output":  {holds: "a string", isPath: func(string) bool { return true }},
 	"jobs":    {holds: "an integer"},
 }

@@ -53,6 +53,22 @@ func decodeSource(name string, data []byte) (string, *fileFormat, error) {
 	return source, format, checkText(name, source)
 }
 
+// FromEditor returns bytes that [Parse] reads as a text that is already decoded,
+// whatever its coding line says, and a function that turns what [Print] makes of
+// them back into such a text. Python takes any name that starts with "utf-8-" for
+// UTF-8, so it puts that before the name of the encoding.
+func FromEditor(text string) (data []byte, restore func(printed []byte) string) {
+	start, end := findCoding(text)
+	if start == end || namesUTF8(text[start:end]) {
+		return []byte(text), func(printed []byte) string { return string(printed) }
+	}
+	const prefix = "utf-8-"
+	before, name := text[strings.LastIndex(text[:start], "coding"):start], text[start:end]
+	return []byte(text[:start] + prefix + text[start:]), func(printed []byte) string {
+		return strings.Replace(string(printed), before+prefix+name, before+name, 1)
+	}
+}
+
 // findCoding returns where the first two lines name an encoding, if they do.
 func findCoding(source string) (start, end int) {
 	first := endOfLine(source, 0)

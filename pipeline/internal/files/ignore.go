@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/pleach/pleach/transforms/pathspec"
 )
 
 // An ignorer says which entries of a folder git ignores.
@@ -25,7 +27,7 @@ type ignorer interface {
 func ignorerFor(folder string) ignorer {
 	top := RepositoryOf(folder)
 	if top == "" {
-		return Patterns{}.with(folder)
+		return ignoreFiles{}.with(folder)
 	}
 	if listing, answered := askGit(folder); answered {
 		return listing
@@ -34,7 +36,7 @@ func ignorerFor(folder string) ignorer {
 	for ; folder != top; folder = filepath.Dir(folder) {
 		folders = append(folders, folder)
 	}
-	patterns := Patterns{}.withFile(top, ".git/info/exclude").with(top)
+	patterns := ignoreFiles{}.withFile(top, ".git/info/exclude").with(top)
 	for _, folder := range slices.Backward(folders) {
 		patterns = patterns.with(folder)
 	}
@@ -126,23 +128,24 @@ func (listing gitListing) within(folder string) ignorer {
 	return listing
 }
 
-func (patterns Patterns) within(folder string) ignorer {
+// ignoreFiles are the lines of the .gitignore files of a folder and those above it.
+type ignoreFiles pathspec.Patterns
+
+func (lines ignoreFiles) ignores(absolute string, isFolder bool) bool {
+	return pathspec.Patterns(lines).Match(absolute, isFolder)
+}
+
+func (lines ignoreFiles) within(folder string) ignorer {
 	if isRepository(folder) {
 		return ignorerFor(folder)
 	}
-	return patterns.with(folder)
+	return lines.with(folder)
 }
 
-func (patterns Patterns) with(folder string) Patterns { return patterns.withFile(folder, ".gitignore") }
+func (lines ignoreFiles) with(folder string) ignoreFiles { return lines.withFile(folder, ".gitignore") }
 
 // withFile adds the lines of a file, which as for git need not exist or be readable.
-func (patterns Patterns) withFile(folder, file string) Patterns {
+func (lines ignoreFiles) withFile(folder, file string) ignoreFiles {
 	data, _ := os.ReadFile(filepath.Join(folder, file))
-	patterns = slices.Clip(patterns)
-	for line := range strings.Lines(strings.TrimPrefix(string(data), "\uFEFF")) {
-		if p, ok := parsePattern(folder, strings.TrimRight(line, "\r\n")); ok {
-			patterns = append(patterns, p)
-		}
-	}
-	return patterns
+	return ignoreFiles(pathspec.Patterns(lines).WithFile(folder, string(data)))
 }

@@ -10,6 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/pleach/pleach/transforms/pathspec"
 )
 
 // Stdin is the path that stands for standard input.
@@ -39,7 +41,7 @@ func List(paths []string, filter Filter) (iter.Seq[File], error) {
 	if err != nil {
 		return nil, err
 	}
-	excluded, err := ParsePatterns(here, filter.Exclude)
+	excluded, err := pathspec.Parse(here, filter.Exclude)
 	if err != nil {
 		return nil, fmt.Errorf("exclude: %w", err)
 	}
@@ -56,7 +58,7 @@ func List(paths []string, filter Filter) (iter.Seq[File], error) {
 // lister's methods return false once yield has.
 type lister struct {
 	Filter
-	excluded Patterns
+	excluded pathspec.Patterns
 	seen     map[string]bool
 	yield    func(File) bool
 }
@@ -107,7 +109,7 @@ func (l *lister) folder(path, real string, git ignorer) bool {
 
 func (l *lister) entry(entry fs.DirEntry, path, real string, git ignorer) bool {
 	switch {
-	case git != nil && git.ignores(real, entry.IsDir()) || l.excluded.ignores(real, entry.IsDir()):
+	case git != nil && git.ignores(real, entry.IsDir()) || l.excluded.Match(real, entry.IsDir()):
 	case entry.IsDir():
 		if l.isForeign(real) {
 			break

@@ -1,4 +1,11 @@
-package files
+// Package pathspec matches paths against lines in the syntax of a .gitignore file.
+// That syntax serves for a rule's `paths`, for --exclude, and for .gitignore files
+// where git itself cannot be asked.
+//
+// A line with a slash before its end is a glob for the path from some base folder;
+// any other is a glob for one name, at any depth. Of the lines that match, the last
+// decides, and one that starts with "!" decides against.
+package pathspec
 
 import (
 	"fmt"
@@ -52,9 +59,21 @@ func parsePattern(base, line string) (p pattern, ok bool) {
 	return p, doublestar.ValidatePattern(p.glob)
 }
 
-// ParsePatterns reads patterns that a user gave, which start from the absolute
+// WithFile returns the patterns followed by those in the text of a .gitignore file
+// of the absolute folder base. As git does, it passes over a malformed line.
+func (patterns Patterns) WithFile(base, text string) Patterns {
+	patterns = slices.Clip(patterns)
+	for line := range strings.Lines(strings.TrimPrefix(text, "\uFEFF")) {
+		if p, ok := parsePattern(base, strings.TrimRight(line, "\r\n")); ok {
+			patterns = append(patterns, p)
+		}
+	}
+	return patterns
+}
+
+// Parse reads patterns that a user gave, which start from the absolute
 // folder base. Unlike git, it takes a leading "./" for that folder.
-func ParsePatterns(base string, lines []string) (Patterns, error) {
+func Parse(base string, lines []string) (Patterns, error) {
 	patterns := make(Patterns, len(lines))
 	for i, line := range lines {
 		if rest, dotted := strings.CutPrefix(line, "./"); dotted && rest != "" {
@@ -78,12 +97,44 @@ func (p pattern) matches(absolute string, isFolder bool) bool {
 	return (below || !p.anchored) && (isFolder || !p.foldersOnly) && doublestar.MatchUnvalidated(p.glob, relative)
 }
 
-// ignores judges an absolute path by itself alone: the walk has passed its parents.
-func (patterns Patterns) ignores(absolute string, isFolder bool) bool {
+// Match judges an absolute path by itself alone, for a walk that has passed its parents.
+func (patterns Patterns) Match(absolute string, isFolder bool) bool {
 	for _, p := range slices.Backward(patterns) {
 		if p.matches(absolute, isFolder) {
 			return !p.negated
 		}
 	}
 	return false
+}
+
+// Select reports whether the patterns choose a file, given by its absolute path. A
+// pattern counts if it matches the file or a folder between its base and the file, so
+// "!" can take one file out of a chosen folder. Patterns that begin with "!" take
+// away from everything.
+func (patterns Patterns) Select(file string) bool {
+	for _, p := range slices.Backward(patterns) {
+		for path := file; !strings.HasPrefix(p.base, path+string(filepath.Separator)) && path != filepath.Dir(path); path = filepath.Dir(path) {
+			if p.matches(path, path != file) {
+				return !p.negated
+			}
+		}
+	}
+	return len(patterns) == 0 || patterns[0].negated
+}
+
+// Locate returns the absolute paths of a base folder and of a file, for [Parse] and
+// [Patterns.Select]. If the file lies below the folder only once symbolic links are
+// followed, it follows them.
+func Locate(base, file string) (absoluteBase, absoluteFile string) {
+	base, _ = filepath.Abs(base)
+	file, _ = filepath.Abs(file)
+	if strings.HasPrefix(file, base+string(filepath.Separator)) {
+		return base, file
+	}
+	realBase, baseErr := filepath.EvalSymlinks(base)
+	folder, fileErr := filepath.EvalSymlinks(filepath.Dir(file))
+	if baseErr != nil || fileErr != nil {
+		return base, file
+	}
+	return realBase, filepath.Join(folder, filepath.Base(file))
 }

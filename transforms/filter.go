@@ -1,0 +1,58 @@
+package transforms
+
+import (
+	"github.com/pleach/pleach/dom"
+	"github.com/pleach/pleach/match"
+	"github.com/pleach/pleach/transforms/pathspec"
+)
+
+// filter holds what keeps rules from their matches in one run: their paths, the
+// file's comments and the caller's Only.
+type filter struct {
+	elsewhere map[*Rule]bool // the rules whose paths leave this file out
+	comments  ignoreComments
+	only      func(rule *Rule, start, end int32) bool
+}
+
+func (r *Rule) checkPaths() error {
+	if _, err := pathspec.Parse("", r.Paths); err != nil {
+		return r.errorAt("paths", 0, "%v", err)
+	}
+	return nil
+}
+
+func (p *Phase) newFilter(tree *dom.Tree, options Options) *filter {
+	f := &filter{only: options.Only}
+	if p.heedsComments {
+		f.comments = findIgnoreComments(tree)
+	}
+	var folder, file string
+	for i := range p.Rules {
+		rule := &p.Rules[i]
+		if len(rule.Paths) == 0 || options.AnyPath {
+			continue
+		}
+		if f.elsewhere == nil {
+			f.elsewhere = map[*Rule]bool{}
+			folder, file = pathspec.Locate(options.Folder, tree.Name)
+		}
+		patterns, _ := pathspec.Parse(folder, rule.Paths)
+		f.elsewhere[rule] = !patterns.Select(file)
+	}
+	return f
+}
+
+// admits reports whether the run's filter lets the rule have a match, which reaches
+// from the node first to the node last.
+func (c *compiledRule) admits(m *match.Match, first, last dom.Node) bool {
+	f, filtered := m.RunData().(*filter)
+	switch {
+	case !filtered:
+		return true
+	case f.elsewhere[c.Rule]:
+		return false
+	case f.comments != nil && f.comments.silence(m.Tree(), c.ID, first, c.language.Info(first).Is(c.language.Syntax.ExpressionKind())):
+		return false
+	}
+	return f.only == nil || f.only(c.Rule, first.Head().Start, last.Head().End)
+}
