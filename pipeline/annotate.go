@@ -7,13 +7,14 @@ import (
 
 	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/pipeline/internal/annotate"
+	"github.com/pleach/pleach/pipeline/internal/project"
 )
 
 // Annotate returns a self-contained HTML page that shows what the compiler makes
 // of each line of a Python file. It needs no C compiler.
 func Annotate(ctx context.Context, source string, options CompileOptions) (page []byte, err error) {
 	render := func(_ context.Context, b *build) error {
-		u := &unit{Module: moduleAt(source, enclosingPackages(filepath.Dir(source)))}
+		u := &unit{Module: project.ModuleOf(source)}
 		if err := u.read(); err != nil {
 			return err
 		}

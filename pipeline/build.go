@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/pleach/pleach/pipeline/internal/project"
 	"github.com/pleach/pleach/pipeline/internal/store"
 	"github.com/pleach/pleach/pipeline/internal/toolchain"
 	"github.com/pleach/pleach/transforms"
@@ -33,6 +34,8 @@ type CompileOptions struct {
 	Timing func(stage string, took time.Duration)
 	// Progress is told how many of the modules that need work are finished.
 	Progress func(done, total int)
+	// Notice is told, a sentence at a time, what was passed over that a user may miss.
+	Notice func(message string)
 }
 
 // BuildOptions adjust [Build]. The zero value builds in place.
@@ -45,40 +48,38 @@ type BuildOptions struct {
 	Emit string
 	// NoSources keeps the compiled sources, which tracebacks quote, out of Output.
 	NoSources bool
+	// NoIgnore also puts what git ignores into Output.
+	NoIgnore bool
 	// NoCache translates and compiles every module afresh, and stores none.
 	// The compiled runtime is still shared.
 	NoCache bool
 }
 
 // Module is a Python file that a build compiles.
-type Module struct {
-	// Name is the dotted name that imports it.
-	Name      string `json:"name"`
-	Source    string `json:"file"`
-	IsPackage bool   `json:"package"`
-}
+type Module = project.Module
 
 // Build compiles Python files and packages to extension modules. It writes
-// nothing unless all of them compile, and its error joins those of each.
+// nothing unless all of them compile, and its error joins those of each. It replaces
+// and removes only what earlier builds wrote.
 func Build(ctx context.Context, sources []string, options BuildOptions) error {
 	b := newBuild(sources, options)
 	switch options.Emit {
 	case "":
-		return b.run(ctx, findSources, findPython, findCompiler, reuseCached, translateToC, compileRuntime, compileC, install)
+		return b.run(ctx, findPython, findSources, findCompiler, reuseCached, translateToC, compileRuntime, compileC, install)
 	case "c", "ir":
-		return b.run(ctx, findSources, findPython, translateToC, install)
+		return b.run(ctx, findPython, findSources, translateToC, install)
 	}
 	return fmt.Errorf("cannot emit %q: choose c or ir", options.Emit)
 }
 
 // ListModules returns the modules that [Build] would compile.
 func ListModules(sources []string, options BuildOptions) ([]Module, error) {
-	layout, err := findModules(sources, options)
-	if err != nil {
+	b := newBuild(sources, options)
+	if err := b.run(context.Background(), findPython, findSources); err != nil {
 		return nil, err
 	}
-	modules := make([]Module, len(layout.units))
-	for i, u := range layout.units {
+	modules := make([]Module, len(b.units))
+	for i, u := range b.units {
 		modules[i] = u.Module
 	}
 	return modules, nil
@@ -104,8 +105,8 @@ type build struct {
 	cache    *store.Store
 	target   *toolchain.Interpreter
 	compiler *toolchain.Compiler
+	layout   *project.Layout
 	units    []*unit
-	plain    []fileCopy
 	// scratch holds the C, so that memory does not grow with the number of modules.
 	scratch func() (string, error)
 
@@ -116,8 +117,6 @@ type build struct {
 // unit is a module on its way through a build.
 type unit struct {
 	Module
-	// output is the path of the source's place in the output folder.
-	output string
 	// text is read once, so that an edit during the build cannot reach the cache under the old key.
 	text []byte
 	key  store.Key
@@ -181,6 +180,14 @@ func (b *build) timed(stage string, took time.Duration) {
 		b.reporting.Lock()
 		defer b.reporting.Unlock()
 		b.Timing(stage, took)
+	}
+}
+
+func (b *build) notice(format string, args ...any) {
+	if b.Notice != nil {
+		b.reporting.Lock()
+		defer b.reporting.Unlock()
+		b.Notice(fmt.Sprintf(format, args...))
 	}
 }
 

@@ -11,25 +11,10 @@ import (
 
 	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/pipeline/internal/cruntime"
-	"github.com/pleach/pleach/pipeline/internal/files"
+	"github.com/pleach/pleach/pipeline/internal/project"
 	"github.com/pleach/pleach/pipeline/internal/store"
 	"github.com/pleach/pleach/pipeline/internal/toolchain"
 )
-
-func findSources(ctx context.Context, b *build) error {
-	defer b.timeSince("read", time.Now())
-	layout, err := findModules(b.sources, b.BuildOptions)
-	if err != nil {
-		return err
-	}
-	b.units, b.plain = layout.units, layout.plain
-	return b.each(ctx, b.units, (*unit).read)
-}
-
-func (u *unit) read() (err error) {
-	u.text, err = files.Read(u.Source, nil)
-	return err
-}
 
 func findPython(ctx context.Context, b *build) error {
 	defer b.timeSince("find python", time.Now())
@@ -46,7 +31,7 @@ func findPython(ctx context.Context, b *build) error {
 
 func findCompiler(_ context.Context, b *build) (err error) {
 	b.compiler, err = toolchain.NewCompiler(toolchain.Config{
-		Target: b.target, Runtime: cruntime.Files, Cache: b.cache, CFlags: b.CFlags, Workers: b.Workers, Timed: b.timed,
+		Target: b.target, Runtime: cruntime.Files, Mark: project.Mark, Cache: b.cache, CFlags: b.CFlags, Workers: b.Workers, Timed: b.timed,
 	})
 	if err == nil {
 		b.cleanups = append(b.cleanups, b.compiler.Close)
@@ -111,9 +96,13 @@ func translateToC(ctx context.Context, b *build) error {
 	return b.each(ctx, pending, func(u *unit) error {
 		defer finishOne()
 		result, err := b.translate(u, translateOptions{EmitIR: b.Emit == "ir"})
-		if err == nil {
-			u.translated, err = b.keep(result.Text)
+		if err != nil {
+			return err
 		}
+		if b.Emit == "ir" {
+			result.Text = append([]byte("# "+project.TextMark+"\n\n"), result.Text...)
+		}
+		u.translated, err = b.keep(result.Text)
 		return err
 	})
 }

@@ -11,96 +11,124 @@ import (
 	"time"
 
 	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/pipeline/internal/files"
+	"github.com/pleach/pleach/pipeline/internal/project"
 	"github.com/pleach/pleach/pipeline/internal/store"
 )
 
 //go:embed launcher.py
 var launcherScript string
 
-// Command compiles a script, and the modules that its import statements reach in
+// Program is what Python is to run: a script, or as with "python -m" a module.
+type Program struct {
+	Script, Module string
+	Args           []string
+}
+
+// arguments returns the words that would follow "python".
+func (p Program) arguments() []string {
+	if p.Module != "" {
+		return slices.Concat([]string{"-m", p.Module}, p.Args)
+	}
+	return slices.Concat([]string{"--", p.Script}, p.Args)
+}
+
+// Command compiles a program, and the modules that its import statements reach in
 // its own folder, and returns the command that runs it as __main__. Nothing is
 // written outside the build cache.
-func Command(ctx context.Context, script string, args []string, options CompileOptions) (*exec.Cmd, error) {
-	b := newBuild([]string{script}, BuildOptions{CompileOptions: options})
-	if err := b.run(ctx, findPython, findImports, findCompiler, reuseCached, translateToC, compileRuntime, compileC); err != nil {
+func Command(ctx context.Context, program Program, options CompileOptions) (*exec.Cmd, error) {
+	b := newBuild(nil, BuildOptions{CompileOptions: options})
+	if err := b.run(ctx, findPython, findImports(program), findCompiler, reuseCached, translateToC, compileRuntime, compileC); err != nil {
 		return nil, err
 	}
-	launcher, err := b.cache.Get(store.NewKey("launcher", launcherScript), func() ([]byte, error) {
-		return []byte(launcherScript), nil
-	})
+	manifest := []string{b.target.Suffix}
+	for _, u := range b.units {
+		source, err := u.importedFrom()
+		if err != nil {
+			return nil, err
+		}
+		manifest = append(manifest, u.Name, source, u.extension)
+	}
+	launcher, err := b.storeText(launcherScript)
 	if err != nil {
 		return nil, err
 	}
-	argv := []string{launcher.Path}
-	for _, u := range b.units {
-		argv = append(argv, u.Name, u.output, u.extension)
+	manifestFile, err := b.storeText(strings.Join(manifest, "\x00"))
+	if err != nil {
+		return nil, err
 	}
-	command := exec.Command(b.target.Executable, slices.Concat(argv, []string{"--", script}, args)...)
+	command := exec.Command(b.target.Executable, slices.Concat([]string{launcher, manifestFile}, program.arguments())...)
 	command.Env = b.target.Environ
 	return command, nil
 }
 
-// findImports takes the script, then each module that a unit found so far imports from the script's folder.
-func findImports(_ context.Context, b *build) error {
-	defer b.timeSince("read", time.Now())
-	if err := checkPatterns(b.Exclude); err != nil {
-		return err
-	}
-	script := b.sources[0]
-	// Python searches the folder of the script itself, not of a link to it.
-	resolved, err := filepath.EvalSymlinks(script)
+// storeText returns a file in the cache that holds a text.
+func (b *build) storeText(text string) (string, error) {
+	entry, err := b.cache.Get(store.NewKey("text", text), func() ([]byte, error) { return []byte(text), nil })
+	return entry.Path, err
+}
+
+// importedFrom returns the absolute path of a unit's source, with no symbolic link in it.
+func (u *unit) importedFrom() (string, error) {
+	real, err := files.RealPath(u.Source)
 	if err != nil {
-		return fileError(err)
+		return "", files.Describe(u.Source, err)
 	}
-	absolute, err := realPath(resolved)
-	if err != nil {
-		return fileError(err)
-	}
-	b.units = []*unit{{Module: Module{Name: "__main__", Source: script}, output: absolute}}
-	seen := map[string]bool{"__main__": true}
-	for i := 0; i < len(b.units); i++ {
-		if err := b.units[i].read(); err != nil {
-			return err
-		}
-		names, err := b.importsOf(b.units[i])
+	return real, nil
+}
+
+// findImports takes a program's entry, then each module that a unit found so far imports from the entry's folder.
+func findImports(program Program) stage {
+	return func(ctx context.Context, b *build) error {
+		defer b.timeSince("read", time.Now())
+		root, entries, err := b.entriesOf(ctx, program)
 		if err != nil {
 			return err
 		}
-		for _, name := range names {
-			if seen[name] || isExcluded(strings.Split(name, "."), b.Exclude) {
-				continue
+		_, err = root.Reach(entries, func(module Module) ([]string, error) {
+			u := &unit{Module: module}
+			b.units = append(b.units, u)
+			if err := u.read(); err != nil {
+				return nil, err
 			}
-			seen[name] = true
-			if file, isPackage := locateModule(filepath.Dir(resolved), name); file != "" {
-				found := Module{Name: name, Source: filepath.Join(filepath.Dir(resolved), file), IsPackage: isPackage}
-				b.units = append(b.units, &unit{Module: found, output: filepath.Join(filepath.Dir(absolute), file)})
+			return b.importsOf(u)
+		})
+		return err
+	}
+}
+
+// entriesOf returns the folder that a program imports its own modules from, and the
+// modules that Python runs to start it. An installed module has none of its own.
+func (b *build) entriesOf(ctx context.Context, program Program) (root project.Root, entries []Module, err error) {
+	root = project.Root{Dir: ".", Exclude: b.Exclude, Suffix: b.target.Suffix}
+	if program.Module == "" {
+		// Python searches the folder of the script itself, not of a link to it.
+		script, err := filepath.EvalSymlinks(program.Script)
+		if err != nil {
+			return root, nil, files.Describe(program.Script, err)
+		}
+		root.Dir = filepath.Dir(script)
+		return root, []Module{{Name: "__main__", Source: program.Script}}, nil
+	}
+	parts := strings.Split(program.Module+".__main__", ".")
+	locate := func() {
+		for _, name := range project.WithParents(parts) {
+			if module, found := root.Locate(name); found {
+				entries = append(entries, module)
 			}
 		}
 	}
-	return nil
+	if locate(); len(entries) == 0 {
+		// PYTHONPATH or an editable install may lead to it.
+		if dir := b.target.ProjectFolderOf(ctx, parts[0]); dir != "" {
+			root.Dir = dir
+			locate()
+		}
+	}
+	return root, entries, nil
 }
 
-func realPath(file string) (string, error) {
-	file, err := filepath.Abs(file)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(file)
-}
-
-// locateModule returns the path from root of a module's source, or "".
-func locateModule(root, name string) (file string, isPackage bool) {
-	base := filepath.Join(strings.Split(name, ".")...)
-	if file = filepath.Join(base, "__init__.py"); exists(filepath.Join(root, file)) {
-		return file, true
-	}
-	if file = base + ".py"; exists(filepath.Join(root, file)) {
-		return file, false
-	}
-	return "", false
-}
-
-// importsOf caches importedNames, so that a run with nothing to compile parses nothing.
+// importsOf caches the imported names, so that a run with nothing to compile parses nothing.
 func (b *build) importsOf(u *unit) ([]string, error) {
 	key := store.NewKey("imports", ownIdentity(), u.Name, fmt.Sprint(u.IsPackage), string(u.text))
 	entry, err := b.cache.Get(key, func() ([]byte, error) {
@@ -108,38 +136,7 @@ func (b *build) importsOf(u *unit) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		return []byte(strings.Join(importedNames(tree.Root.(*python.Node), u.Module), " ")), nil
+		return []byte(strings.Join(project.ImportedNames(tree.Root.(*python.Node), u.Module), " ")), nil
 	})
 	return strings.Fields(string(entry.Data)), err
-}
-
-// importedNames returns the absolute name of everything that an import statement
-// may load, with the packages above it. Not all of them need be modules.
-func importedNames(root *python.Node, importer Module) []string {
-	enclosing := strings.Split(importer.Name, ".")
-	if !importer.IsPackage {
-		enclosing = enclosing[:len(enclosing)-1]
-	}
-	var names []string
-	root.Walk(func(n *python.Node) bool {
-		if !n.Is(python.Import, python.ImportFrom) {
-			return !n.IsExpr()
-		}
-		var from []string
-		if level := n.Int(python.FLevel); level > len(enclosing) {
-			return false
-		} else if level > 0 {
-			from = enclosing[:len(enclosing)-level+1]
-		}
-		for _, alias := range n.List(python.FNames) {
-			dotted := n.Str(python.FModule) + "." + alias.Str(python.FName)
-			parts := slices.Concat(from, strings.FieldsFunc(dotted, func(r rune) bool { return r == '.' || r == '*' }))
-			for end := range parts {
-				names = append(names, strings.Join(parts[:end+1], "."))
-			}
-		}
-		return false
-	})
-	slices.Sort(names)
-	return slices.Compact(names)
 }

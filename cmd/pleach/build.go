@@ -21,7 +21,10 @@ func newBuildCommand() *cobra.Command {
 
 Each module goes beside its source, where Python imports it in preference. With
 -o it goes into that folder instead, with a copy of its source, which tracebacks
-quote, and of its package's other files. Nothing is written unless all compile.`,
+quote, and of its package's other files, unless git ignores them.
+
+Nothing is written unless all compile. A build replaces and removes only what
+earlier builds wrote, which it lists in .pleach-outputs.json.`,
 		Example: `  pleach build shapes.py
   pleach build src/mypackage -o build --exclude 'mypackage.tests'
   pleach build shapes.py --emit c --timings`,
@@ -44,6 +47,7 @@ quote, and of its package's other files. Nothing is written unless all compile.`
 	flags.StringVar(&options.Emit, "emit", "", "write NAME.c or NAME.ir instead of a module: `c|ir`")
 	flags.BoolVar(&options.NoCache, "no-cache", false, "compile every module afresh, and cache none")
 	flags.BoolVar(&options.NoSources, "no-sources", false, "do not copy the compiled sources into the output folder")
+	flags.BoolVar(&options.NoIgnore, "no-ignore", false, "also put what git ignores into the output folder")
 	flags.BoolVar(&list, "list", false, "only print the modules that would be compiled, as JSON lines")
 	return cmd
 }

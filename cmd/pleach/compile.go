@@ -61,6 +61,7 @@ func (f *compileFlags) compile(cmd *cobra.Command, work func(compileJob) error) 
 		options.Progress = bar.show
 		defer bar.close()
 	}
+	options.Notice = func(message string) { fmt.Fprintln(cmd.ErrOrStderr(), printable(message)) }
 	ctx, stop := interruptible(cmd.Context())
 	defer stop()
 	return work(compileJob{ctx, options})

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import glob
 import json
 import os
@@ -9,12 +10,20 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
-from typing import cast
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from setuptools import Distribution, Extension
-from setuptools.command.build_ext import build_ext
 
 from ._binary import find_binary
+
+if TYPE_CHECKING:
+    from setuptools.command.build_ext import build_ext as Mixin
+else:
+    Mixin = object
+
+# One of these is in every library that pleach has made, as pipeline/internal/project/marks.go says.
+MARKS = (b"pleach_generated_library", b"pleach.runtime.%s")
 
 
 class PleachExtension(Extension):
@@ -24,7 +33,8 @@ class PleachExtension(Extension):
 
 
 def run_build(*arguments: str) -> str:
-    command = [find_binary(), "build", f"--python={sys.executable}", *arguments]
+    # What goes into a wheel is for setuptools to say, not for git.
+    command = [find_binary(), "build", f"--python={sys.executable}", "--no-ignore", *arguments]
     done = subprocess.run(command, stdout=subprocess.PIPE, encoding="utf-8")
     if done.returncode != 0:
         raise SystemExit("error: pleach build failed")  # it has said why
@@ -41,31 +51,86 @@ def extensions(patterns: list[str], flags: list[str]) -> list[Extension]:
     return [PleachExtension(module["name"] + (".__init__" if module["package"] else ""), os.path.relpath(module["file"]), arguments) for module in modules]
 
 
-class BuildWithPleach(build_ext):
+class BuildWithPleach(Mixin):
+    """Goes in front of whichever build_ext the project uses."""
+
+    _pleach_has_built = False
+
+    def run(self) -> None:
+        super().run()
+        if self.inplace:
+            # As for an editable install. This removes what was made for modules that are gone or excluded.
+            for arguments in self._pleach_builds():
+                run_build(*arguments)
+
     def build_extensions(self) -> None:
-        ours = [extension for extension in self.extensions if isinstance(extension, PleachExtension)]
-        for arguments in dict.fromkeys(extension.arguments for extension in ours):
-            with tempfile.TemporaryDirectory() as output:
-                run_build(f"--output={output}", "--no-sources", *arguments)
-                for extension in ours:
-                    if extension.arguments == arguments:
-                        self.collect(extension, output)
+        self._pleach_build()
         super().build_extensions()
 
-    def collect(self, extension: Extension, output: str) -> None:
-        built = os.path.join(output, *extension.name.split(".")) + sysconfig.get_config_var("EXT_SUFFIX")
-        wanted = self.get_ext_fullpath(extension.name)
-        self.mkpath(os.path.dirname(wanted))
-        self.copy_file(built, wanted)
-
     def build_extension(self, extension: Extension) -> None:
-        if not isinstance(extension, PleachExtension):
+        if isinstance(extension, PleachExtension):
+            self._pleach_build()  # for a command whose run does not call build_extensions
+        else:
             super().build_extension(extension)
+
+    def _pleach_builds(self) -> dict[tuple[str, ...], list[PleachExtension]]:
+        builds: dict[tuple[str, ...], list[PleachExtension]] = {}
+        for extension in self.extensions:
+            if isinstance(extension, PleachExtension):
+                builds.setdefault(extension.arguments, []).append(extension)
+        return builds
+
+    def _pleach_build(self) -> None:
+        if self._pleach_has_built:
+            return
+        self._pleach_has_built = True
+        self._pleach_remove_earlier()
+        for arguments, members in self._pleach_builds().items():
+            with tempfile.TemporaryDirectory() as output:
+                run_build(f"--output={output}", "--no-sources", *arguments)
+                for extension in members:
+                    built = os.path.join(output, *extension.name.split(".")) + sysconfig.get_config_var("EXT_SUFFIX")
+                    wanted = self.get_ext_fullpath(extension.name)
+                    os.makedirs(os.path.dirname(wanted), exist_ok=True)
+                    self.copy_file(built, wanted)
+
+    def _pleach_remove_earlier(self) -> None:
+        """Setuptools never empties its build folder, and a wheel gets all that is in it."""
+        build_py: Any = self.get_finalized_command("build_py")
+        if Path.cwd().is_relative_to(Path(self.build_lib).resolve()):
+            return  # "build_ext -b ." builds among the project's own files
+        copied = {Path(name).resolve() for name in build_py.get_outputs(include_bytecode=False)}
+        for library in Path(self.build_lib).rglob("*" + sysconfig.get_config_var("EXT_SUFFIX")):
+            if library.resolve() not in copied and any(mark in library.read_bytes() for mark in MARKS):
+                library.unlink()
+
+
+@functools.cache
+def with_pleach(command: type) -> type:
+    return command if issubclass(command, BuildWithPleach) else type("build_ext", (BuildWithPleach, command), {})
+
+
+def leave_fallbacks(distribution: Distribution) -> None:
+    """Do not compile a module that is only the fallback for one of the project's own extensions."""
+    modules = distribution.ext_modules or []
+    theirs = {getattr(extension, "name", None) for extension in modules if not isinstance(extension, PleachExtension)}
+    modules[:] = [extension for extension in modules if not (isinstance(extension, PleachExtension) and extension.name in theirs)]
 
 
 def install_command(distribution: Distribution) -> None:
-    """Setuptools calls this for every project, through an entry point."""
-    if any(isinstance(extension, PleachExtension) for extension in distribution.ext_modules or []):
-        theirs = distribution.cmdclass.get("build_ext", build_ext)
-        if not issubclass(theirs, BuildWithPleach):
-            distribution.cmdclass["build_ext"] = cast(type[build_ext], type("build_ext", (BuildWithPleach, theirs), {}))
+    """Setuptools calls this for every project, through an entry point.
+
+    It has not read pyproject.toml or setup.cfg yet, either of which may name the project's own
+    commands. So build_ext is extended only when it is looked up.
+    """
+    if not any(isinstance(extension, PleachExtension) for extension in distribution.ext_modules or []):
+        return
+    look_up = distribution.get_command_class
+
+    def get_command_class(command: str) -> type:
+        if command != "build_ext":
+            return look_up(command)
+        leave_fallbacks(distribution)
+        return with_pleach(look_up(command))
+
+    setattr(distribution, "get_command_class", get_command_class)

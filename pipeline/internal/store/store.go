@@ -12,15 +12,19 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"os/user"
 	"path/filepath"
+	"regexp"
+	"slices"
+	"syscall"
 
 	"github.com/rogpeppe/go-internal/cache"
 	"github.com/rogpeppe/go-internal/lockedfile"
 )
 
-// The store owns only these folders of its directory, which may hold other things.
+// The store uses these folders of its directory, which may hold other things.
 const (
 	entriesFolder = "entries"
 	locksFolder   = "locks"
@@ -84,12 +88,34 @@ func Open(dir string) (*Store, error) {
 	return &Store{dir, entries}, nil
 }
 
-// Remove deletes the store in dir, and dir too unless something else is in it.
+// ownPath matches the paths, from a store's directory, of the files and folders that it makes.
+var ownPath = regexp.MustCompile(`^(` + entriesFolder + `(/trim\.txt|/[0-9a-f]{2}(/[0-9a-f]{64}-[ad])?)?|` + locksFolder + `(/[0-9a-f]{64})?)$`)
+
+// Remove deletes the store in dir, and dir too unless something else is in it. Whatever dir
+// names, only files that are named as the store names its own are deleted.
 func Remove(dir string) error {
-	err := errors.Join(
-		os.RemoveAll(filepath.Join(dir, entriesFolder)),
-		os.RemoveAll(filepath.Join(dir, locksFolder)))
-	os.Remove(dir)
+	// Every store has all 256 folders of entries, which tells it from a folder that happens to look like one.
+	if _, err := os.Stat(filepath.Join(dir, entriesFolder, "ff")); err != nil {
+		return nil
+	}
+	var own []string
+	err := fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case ownPath.MatchString(name) && (entry.IsDir() || entry.Type().IsRegular()):
+			own = append(own, name)
+		case name != "." && entry.IsDir():
+			return fs.SkipDir
+		}
+		return err
+	})
+	for _, name := range slices.Backward(own) {
+		failure := os.Remove(filepath.Join(dir, name))
+		// A folder that is not empty holds somebody's file, or that of a build which is running.
+		if failure != nil && !errors.Is(failure, fs.ErrExist) && !errors.Is(failure, fs.ErrNotExist) && err == nil {
+			err = failure
+		}
+	}
+	_ = syscall.Rmdir(dir)
 	return err
 }
 

@@ -22,6 +22,8 @@ type Config struct {
 	Target *Interpreter
 	// Runtime holds the headers that modules include and the C files that they link.
 	Runtime fs.FS
+	// Mark is the name of a symbol for every library to export, by which a later build knows it.
+	Mark string
 	// Cache keeps the runtime's objects.
 	Cache  *store.Store
 	CFlags string
@@ -90,6 +92,9 @@ func (c *Compiler) Prepare(ctx context.Context) error {
 // Extension compiles one module and links the runtime into it, after [Compiler.Prepare].
 // The module's object is kept in cache, so that an edit which leaves the C alone costs only a link.
 func (c *Compiler) Extension(ctx context.Context, source string, cache *store.Store) ([]byte, error) {
+	if c.Mark != "" {
+		source += `__attribute__((visibility("default"))) const char ` + c.Mark + " = 1;\n"
+	}
 	object, err := c.compile(ctx, "cc", sourceFile{"generated.c", source}, cache, precompileAt)
 	if err != nil {
 		return nil, err
