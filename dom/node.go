@@ -109,6 +109,16 @@ type Facts struct {
 type FactDef struct {
 	Name string
 	Set  bool
+	// Derive, if set, gives the fact on demand, from a node's own scalars and notes.
+	Derive func(Node) []string
+}
+
+// Of returns the values that a node has for the fact.
+func (d *FactDef) Of(n Node) []string {
+	if d.Derive != nil {
+		return d.Derive(n)
+	}
+	return n.Head().Fact(d.Name)
 }
 
 // Names returns the name of every fact.

@@ -70,9 +70,7 @@ func (a *adoption) claim(n dom.Node, levels int) dom.Node {
 	return n
 }
 
-// freshCopy copies a subtree, without the marks of any walk.
-func (v *vocabulary) freshCopy(n dom.Node) dom.Node { return v.unmarked(dom.Clone(v.schema, n)) }
-
+// unmarked clears the marks of any walk from a copy of a subtree.
 func (v *vocabulary) unmarked(clone dom.Node) dom.Node {
 	dom.Walk(v.schema, clone, func(n dom.Node) bool {
 		n.Head().Progress = [2]uint32{}

@@ -84,7 +84,7 @@ func newAutomaton(v *vocabulary, rules []*rule) *automaton {
 	root := m.newJunction()
 	chooseKeys(rules)
 	for _, r := range rules {
-		for _, a := range r.alternatives {
+		for _, a := range r.allAlternatives() {
 			a.end = root
 			for _, s := range a.steps {
 				a.end = m.extend(a.end, s)

@@ -338,7 +338,7 @@ func (s *search) attribute(p *place, number int, yield func(item) bool) bool {
 	case number < firstPosition:
 		it.text, present = p.node.Scalar(number)
 	case number >= firstFact:
-		for i, text := range p.node.Head().Fact(s.facts.Defs[number-firstFact].Name) {
+		for i, text := range s.facts.Defs[number-firstFact].Of(p.node) {
 			if it.text, it.member = text, int32(i); !s.pass(it, yield) {
 				return false
 			}

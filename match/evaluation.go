@@ -6,7 +6,9 @@ import "github.com/pleach/pleach/dom"
 type reading struct {
 	*vocabulary
 	tree *dom.Tree
-	pool placePool
+	// readers are the supplied functions, opened on the tree.
+	readers []func(dom.Node) []string
+	pool    placePool
 	// snapshot is the tree as the walk found it, once that is needed.
 	snapshot *snapshot
 	memory
@@ -15,12 +17,37 @@ type reading struct {
 // evaluation is one rule being tried on one node, or one query being run.
 type evaluation struct {
 	*reading
-	subject item
+	// subject is the node that the rule is tried on. origin is the same, but for a
+	// part of a rule: there it is the part's node, and outer is what tried the part.
+	subject, origin item
+	outer           *evaluation
 	// lets holds the captures that have been selected so far.
 	lets map[*let][]item
 	// In the fused walk, each node read is first advanced to the rule numbered advanceTo.
 	fused     *fusedWalk
 	advanceTo uint32
+
+	// The rest is unset in a query. at is the origin's place in the live tree.
+	walker *walker
+	rule   *rule
+	at     *place
+	match  *Match
+}
+
+// catchUp advances the subject's whole subtree, for Go code that is about to read it.
+func (e *evaluation) catchUp() {
+	if e.fused != nil {
+		e.fused.advanceChildren(e.at, e.advanceTo, wholeSubtree)
+		e.fused = nil
+	}
+}
+
+// currentMatch returns what the rule's Go functions are given.
+func (e *evaluation) currentMatch() *Match {
+	if e.match == nil {
+		e.match = &Match{Node: e.at.node, run: e.walker.run, rule: e.rule, at: e.at, evaluation: e}
+	}
+	return e.match
 }
 
 // count returns the number of nodes in a slot. Every read of children starts here.

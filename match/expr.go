@@ -55,26 +55,6 @@ type constantSet struct {
 	texts map[string]bool // made by the first test for equality
 }
 
-// compiler turns the XPaths of one rule or query into expressions.
-type compiler struct {
-	*vocabulary
-	vars map[string][]string
-	lets []*let
-	// named collects the facts that are read.
-	named map[string]bool
-	// part is the part of the rule being compiled.
-	part string
-	// outward says what the rule reads beyond its subtree and its ancestors' own
-	// kinds and attributes, or is "".
-	outward string
-	// isQuery is set when there is no rule, and so no subtree to leave.
-	isQuery bool
-	// These count the uses of what ties an expression to the rule's subject, and
-	// the steps that can be slow.
-	subjectUses, scans int
-	nesting            int // of predicates
-}
-
 func (c *compiler) compile(syntax xpath.Expr, at level) *expr {
 	switch x := syntax.(type) {
 	case *xpath.Literal:
@@ -122,23 +102,37 @@ func (c *compiler) variable(x *xpath.Variable) *expr {
 	if l := c.letNamed(x.Name); l != nil {
 		return c.useLet(l, x)
 	}
-	texts, declared := c.vars[x.Name]
+	texts, declared := c.members(x.Name)
 	if !declared {
-		known := slices.Sorted(maps.Keys(c.vars))
+		known := slices.Concat(slices.Sorted(maps.Keys(c.vars)), slices.Sorted(maps.Keys(c.tables)))
 		for _, l := range c.lets {
 			known = append(known, l.name)
 		}
 		xpath.Fail(x, "$%s is not defined%s", x.Name, xpath.Suggest(x.Name, prefixed("$", known)))
 	}
+	set := newStringSet(texts)
+	variable := constantExpr(func(*evaluation) *constantSet { return set }, stringLevel)
+	variable.fixed = true
+	return variable
+}
+
+// members returns those of a variable that is not a capture.
+func (s *scope) members(name string) (texts []string, declared bool) {
+	if table, isTable := s.tables[name]; isTable {
+		return slices.Sorted(maps.Keys(table)), true
+	}
+	texts, declared = s.vars[name]
+	return texts, declared
+}
+
+func newStringSet(texts []string) *constantSet {
 	set := &constantSet{texts: make(map[string]bool, len(texts))}
 	for i, text := range texts {
 		if !set.texts[text] {
 			set.items, set.texts[text] = append(set.items, item{what: stringItem, text: text, member: int32(i)}), true
 		}
 	}
-	variable := constantExpr(func(*evaluation) *constantSet { return set }, level{strings: true, text: true})
-	variable.fixed = true
-	return variable
+	return set
 }
 
 func constantExpr(constant func(*evaluation) *constantSet, at level) *expr {

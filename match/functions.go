@@ -30,7 +30,7 @@ func (a arguments) any(i int) *expr         { return a.compile(a.syntax(i), a.at
 func (a arguments) text(i int) stringFunc   { return a.asString(a.any(i)) }
 func (a arguments) number(i int) numberFunc { return a.asNumber(a.any(i)) }
 
-func (a arguments) members(i int) *expr {
+func (a arguments) nodes(i int) *expr {
 	x := a.any(i)
 	if x.each == nil {
 		xpath.Fail(a.syntax(i), "%s() needs nodes, not %s", a.Name, x.typeName())
@@ -96,14 +96,22 @@ func init() {
 		"string-join":      {2, 2, stringJoin},
 		"matches":          {2, 2, matches},
 		"replace":          {3, 3, replace},
+		"lookup":           {2, 2, lookup},
 	}
 }
 
 func (c *compiler) call(call *xpath.Call, at level) *expr {
 	f, known := functions[call.Name]
+	if !known {
+		f, known = c.supplied(call.Name)
+	}
 	switch given := len(call.Args); {
 	case !known:
-		xpath.Fail(call, "there is no function %s()%s", call.Name, xpath.Suggest(call.Name, slices.Sorted(maps.Keys(functions))))
+		names := slices.Sorted(maps.Keys(functions))
+		for _, supplied := range c.functions {
+			names = append(names, supplied.Name)
+		}
+		xpath.Fail(call, "there is no function %s()%s", call.Name, xpath.Suggest(call.Name, names))
 	case given < f.least:
 		xpath.Fail(call, "too few arguments: %s() needs %d, not %d", call.Name, f.least, given)
 	case given > f.most:
@@ -120,11 +128,21 @@ func ofFocus(read func(focus) int) func(arguments) *expr {
 
 func current(a arguments) *expr {
 	a.subjectUses++
-	return &expr{order: oneItem, each: func(e *evaluation, _ focus, yield func(item) bool) bool { return yield(e.subject) }}
+	return &expr{order: oneItem, level: a.origin, each: func(e *evaluation, _ focus, yield func(item) bool) bool { return yield(e.origin) }}
+}
+
+func lookup(a arguments) *expr {
+	variable, isVariable := a.Args[0].(*xpath.Variable)
+	if !isVariable || a.tables[variable.Name] == nil {
+		a.any(0) // an unknown name has a better message
+		xpath.Fail(a.Args[0], "lookup() needs a variable that is a mapping, such as vars: {names: {old: new}}")
+	}
+	table, key := a.tables[variable.Name], a.text(1)
+	return &expr{text: func(e *evaluation, f focus) string { return table[key(e, f)] }}
 }
 
 func count(a arguments) *expr {
-	set := a.members(0)
+	set := a.nodes(0)
 	if set.size != nil {
 		return &expr{number: func(e *evaluation, f focus) float64 { return float64(set.size(e, f)) }}
 	}
@@ -132,7 +150,7 @@ func count(a arguments) *expr {
 }
 
 func sum(a arguments) *expr {
-	set := a.members(0)
+	set := a.nodes(0)
 	a.readsValues(set)
 	return total(set, func(e *evaluation, it item) float64 { return parseNumber(e.stringValue(it)) })
 }
@@ -149,7 +167,7 @@ func total(set *expr, term func(*evaluation, item) float64) *expr {
 
 func ofName(name func(*vocabulary, item) string) func(arguments) *expr {
 	return func(a arguments) *expr {
-		set := a.members(0)
+		set := a.nodes(0)
 		return &expr{text: func(e *evaluation, f focus) string {
 			if it, exists := set.first(e, f); exists {
 				return name(e.vocabulary, it)
@@ -269,7 +287,7 @@ func substring(a arguments) *expr {
 }
 
 func stringJoin(a arguments) *expr {
-	set, separator := a.members(0), a.text(1)
+	set, separator := a.nodes(0), a.text(1)
 	a.readsValues(set)
 	return &expr{text: func(e *evaluation, f focus) string {
 		var texts []string

@@ -151,22 +151,25 @@ func (w *fusedWalk) settle(p *place, slot int, limit uint32) {
 func (w *fusedWalk) try(r *rule, p *place) (nodes []dom.Node, replaced bool) {
 	past := uint32(r.order) + 1
 	// Until some rule writes, it does not matter how far the descendants have come.
-	lagging := past > w.firstWriter && p.passed < past
-	if lagging && r.outward != "" {
-		w.advanceChildren(p, past, wholeSubtree)
-		lagging = false
-	}
-	e := w.evaluate(r, p)
-	if lagging {
-		e.fused, e.advanceTo = w, past
-	}
-	if !slices.ContainsFunc(r.alternatives, func(a *alternative) bool { return w.matches(e, a, p) }) || !r.allows(e) {
-		return nil, false
-	}
-	if lagging && (r.Test != nil || r.Visit != nil || r.Apply != nil) {
+	lagging := past > w.firstWriter
+	if lagging && p.passed < past && r.outward != "" {
 		w.advanceChildren(p, past, wholeSubtree)
 	}
-	return w.fire(r, e, p)
+	for ; r != nil; r = r.next {
+		if !r.kinds[p.kind] {
+			continue
+		}
+		e := w.evaluate(r, p)
+		if lagging && p.passed < past {
+			e.fused, e.advanceTo = w, past
+		}
+		if slices.ContainsFunc(r.alternatives, func(a *alternative) bool { return w.matches(e, a, p) }) && r.allows(e) {
+			if nodes, result := w.fire(e); result != noMatch {
+				return nodes, result == rewritten
+			}
+		}
+	}
+	return nil, false
 }
 
 func (w *fusedWalk) matches(e *evaluation, a *alternative, p *place) bool {

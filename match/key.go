@@ -3,6 +3,7 @@ package match
 import (
 	"slices"
 
+	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/match/internal/xpath"
 )
 
@@ -20,10 +21,18 @@ type keyPath struct {
 	attribute *nodeTest
 }
 
-// keys returns tests that follow from a condition which has already been compiled.
-func (c *compiler) keys(condition xpath.Expr) []*key { return c.keysBelow(nil, condition) }
+// keyFinder derives keys from the conditions on nodes that pass one test.
+type keyFinder struct {
+	*compiler
+	subject *nodeTest
+}
 
-func (c *compiler) keysBelow(above []xpath.Step, condition xpath.Expr) (keys []*key) {
+// keys returns tests that follow from a condition which has already been compiled.
+func (c *compiler) keys(subject *nodeTest, condition xpath.Expr) []*key {
+	return keyFinder{c, subject}.keysBelow(nil, condition)
+}
+
+func (c keyFinder) keysBelow(above []xpath.Step, condition xpath.Expr) (keys []*key) {
 	switch x := condition.(type) {
 	case *xpath.Path:
 		if x.Absolute || x.From != nil {
@@ -38,6 +47,7 @@ func (c *compiler) keysBelow(above []xpath.Step, condition xpath.Expr) (keys []*
 		if x.Name == "boolean" {
 			return c.keysBelow(above, x.Args[0])
 		}
+		return c.impliedKeys(above, c.implied[x])
 	case *xpath.Binary:
 		switch x.Op {
 		case "and":
@@ -49,6 +59,35 @@ func (c *compiler) keysBelow(above []xpath.Step, condition xpath.Expr) (keys []*
 		}
 	}
 	return keys
+}
+
+// impliedKeys returns the keys that are common to those of a [Condition]'s steps
+// which the node at the end of a path could match.
+func (c keyFinder) impliedKeys(above []xpath.Step, steps []*xpath.Path) (keys []*key) {
+	test, first := c.subject, true
+	if len(above) > 0 {
+		test = c.nodeTest(&above[len(above)-1])
+	}
+	for _, step := range steps {
+		switch {
+		case !c.overlap(test, c.nodeTest(&step.Steps[0])):
+		case first:
+			keys, first = c.keysBelow(above, step), false
+		default:
+			keys = eitherKey(keys, c.keysBelow(above, step))
+		}
+	}
+	return keys
+}
+
+// overlap reports whether a node of some kind passes two tests.
+func (v *vocabulary) overlap(a, b *nodeTest) bool {
+	for kind := range dom.Kind(len(v.schema.Kinds)) {
+		if a.acceptsKind(kind) && b.acceptsKind(kind) {
+			return true
+		}
+	}
+	return false
 }
 
 // eitherKey joins the keys of the two sides of an `or` that read the same path.
@@ -66,16 +105,17 @@ func (c *compiler) equalityKey(above []xpath.Step, side, other xpath.Expr) []*ke
 	if literal, isLiteral := other.(*xpath.Literal); isLiteral {
 		k.values = []string{literal.Value}
 	} else if variable, isVariable := other.(*xpath.Variable); isVariable && c.letNamed(variable.Name) == nil {
-		k.values = slices.Clone(c.vars[variable.Name])
+		members, _ := c.members(variable.Name)
+		k.values = slices.Clone(members)
 	} else {
 		return nil
 	}
-	p, isPath := side.(*xpath.Path)
-	if !isPath || p.Absolute || p.From != nil {
+	steps, isPlain := c.stepsTo(above, side)
+	if !isPlain {
 		return nil
 	}
 	// Leaving out the steps' predicates only widens the test.
-	for _, s := range slices.Concat(above, p.Steps) {
+	for _, s := range steps {
 		test := c.nodeTest(&s)
 		switch {
 		case s.Axis == xpath.Self:
@@ -97,13 +137,38 @@ func (c *compiler) equalityKey(above []xpath.Step, side, other xpath.Expr) []*ke
 	return []*key{k}
 }
 
+// stepsTo spells out a path from the subject, through any captures that it starts from.
+func (c *compiler) stepsTo(above []xpath.Step, syntax xpath.Expr) (steps []xpath.Step, isPlain bool) {
+	switch x := syntax.(type) {
+	case *xpath.Variable:
+		if l := c.letNamed(x.Name); l != nil && !l.compiling && l.owner == c.current {
+			return c.stepsTo(nil, l.syntax)
+		}
+	case *xpath.Path:
+		if x.From == nil {
+			return slices.Concat(above, x.Steps), !x.Absolute
+		}
+		steps, isPlain = c.stepsTo(above, x.From)
+		return slices.Concat(steps, x.Steps), isPlain
+	}
+	return nil, false
+}
+
+// allAlternatives lists those of every case of a rule.
+func (r *rule) allAlternatives() (all []*alternative) {
+	for ; r != nil; r = r.next {
+		all = append(all, r.alternatives...)
+	}
+	return all
+}
+
 // chooseKeys gives each alternative the key that it shares with the fewest others.
 func chooseKeys(rules []*rule) {
 	type entry struct{ path, value string }
 	sharers := map[entry]int{}
 	var all []*alternative
 	for _, r := range rules {
-		all = append(all, r.alternatives...)
+		all = append(all, r.allAlternatives()...)
 	}
 	for _, a := range all {
 		for _, k := range a.keys {

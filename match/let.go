@@ -10,6 +10,7 @@ import (
 // let is one capture of a rule.
 type let struct {
 	name   string
+	owner  *rule
 	syntax xpath.Expr
 	value  *expr
 	// text gives the value of one that is not a set.
@@ -32,7 +33,7 @@ func (c *compiler) compileLet(l *let) {
 	}
 	user := c.part
 	c.part, l.compiling = "let "+l.name, true
-	l.value = c.compile(l.syntax, subjectLevel)
+	l.value = c.compile(l.syntax, c.origin)
 	if l.value.each == nil {
 		l.text = c.asString(l.value)
 	} else if l.value.level.depth < 0 && !l.value.level.text {
@@ -49,11 +50,11 @@ func (c *compiler) useLet(l *let, use *xpath.Variable) *expr {
 	c.subjectUses++
 	switch x := l.value; {
 	case x.boolean != nil:
-		return &expr{boolean: func(e *evaluation, _ focus) bool { return x.boolean(e, e.start()) }}
+		return &expr{boolean: func(e *evaluation, _ focus) bool { return x.boolean(e.startOf(l)) }}
 	case x.number != nil:
-		return &expr{number: func(e *evaluation, _ focus) float64 { return x.number(e, e.start()) }}
+		return &expr{number: func(e *evaluation, _ focus) float64 { return x.number(e.startOf(l)) }}
 	case x.text != nil:
-		return &expr{text: func(e *evaluation, _ focus) string { return x.text(e, e.start()) }}
+		return &expr{text: func(e *evaluation, _ focus) string { return x.text(e.startOf(l)) }}
 	}
 	return &expr{
 		each:  func(e *evaluation, _ focus, yield func(item) bool) bool { return yieldAll(e.selected(l), yield) },
@@ -62,16 +63,26 @@ func (c *compiler) useLet(l *let, use *xpath.Variable) *expr {
 }
 
 // start is the context of a whole XPath.
-func (e *evaluation) start() focus { return focus{e.subject, 1, 1} }
+func (e *evaluation) start() focus { return focus{e.origin, 1, 1} }
+
+// startOf returns the evaluation of the rule that declares a let, and its start.
+func (e *evaluation) startOf(l *let) (*evaluation, focus) {
+	for e.rule != l.owner {
+		e = e.outer
+	}
+	return e, e.start()
+}
 
 func (e *evaluation) selected(l *let) []item {
-	return remember(&e.lets, l, func() []item { return l.value.items(e, e.start()) })
+	owner, start := e.startOf(l)
+	return remember(&owner.lets, l, func() []item { return l.value.items(owner, start) })
 }
 
 // capture is the value of one let at one match.
 type capture struct {
 	nodes  []dom.Node
 	values []string
+	owner  dom.Node // of the first value
 	// outside indexes the nodes that are no part of the matched subtree.
 	outside []int
 	// depth is how far beneath the match its deepest node lies.
@@ -82,25 +93,54 @@ func (e *evaluation) capture(l *let) (c capture) {
 	if l.text != nil {
 		return capture{values: []string{l.text(e, e.start())}}
 	}
-	add := func(it item) bool {
-		if it.at.inside == e.subject.at.inside {
-			c.depth = max(c.depth, int(it.at.depth-e.subject.at.depth))
+	items := e.selected(l)
+	for _, it := range items {
+		if it.hasText() {
+			if c.values = append(c.values, it.text); c.owner == nil && it.at != nil {
+				c.owner = it.at.node
+			}
+		}
+	}
+	e.eachNode(items, func(p *place) {
+		if p.inside == e.origin.at.inside {
+			c.depth = max(c.depth, int(p.depth-e.origin.at.depth))
 		} else {
 			c.outside = append(c.outside, len(c.nodes))
 		}
-		c.nodes = append(c.nodes, it.at.node)
-		return true
-	}
-	for _, it := range e.selected(l) {
-		switch {
-		case it.hasText():
-			c.values = append(c.values, it.text)
-		case it.what == nodeItem:
-			add(it)
-		default:
+		c.nodes = append(c.nodes, p.node)
+	})
+	return c
+}
+
+// eachNode visits the nodes among some items. A field stands for the nodes in it.
+func (e *evaluation) eachNode(items []item, visit func(*place)) {
+	for _, it := range items {
+		if it.what == nodeItem {
+			visit(it.at)
+		} else if !it.hasText() {
 			all := search{evaluation: e, test: anyTest}
-			all.children(it, add)
+			all.children(it, func(child item) bool {
+				visit(child.at)
+				return true
+			})
 		}
 	}
-	return c
+}
+
+// takeCaptures evaluates every let, while the tree is still as the rule found it.
+func (m *Match) takeCaptures() {
+	captures := make([]capture, len(m.rule.lets))
+	for i, l := range m.rule.lets {
+		captures[i] = m.evaluation.capture(l)
+	}
+	m.captures = captures
+}
+
+// copyOutsideCaptures keeps an action from moving nodes that are no part of its match.
+func (m *Match) copyOutsideCaptures() {
+	for _, c := range m.captures {
+		for _, i := range c.outside {
+			c.nodes[i] = m.run.unmarked(m.Clone(c.nodes[i]))
+		}
+	}
 }

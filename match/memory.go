@@ -6,8 +6,9 @@ type memory struct {
 	// stable is about what lies outside the subject, which no rule of the walk
 	// sees change. volatile is about the rest, and each write empties it.
 	stable, volatile map[question]bool
-	positions        map[question][]int32
-	constants        map[*expr]*constantSet
+	// positions is stable too, and partPositions, for the parts of rules, volatile.
+	positions, partPositions map[question][]int32
+	constants                map[*expr]*constantSet
 }
 
 // question is what some predicate or step asks about an item.

@@ -63,7 +63,7 @@ func (c *compiler) alternative(syntax xpath.Path) *alternative {
 	for i := range syntax.Steps {
 		s, at := &syntax.Steps[i], ancestorLevel
 		if i >= last {
-			at = subjectLevel
+			at = c.origin
 		}
 		switch {
 		case s.IsGap():
@@ -107,11 +107,11 @@ func (c *compiler) addPredicates(a *alternative, syntax *xpath.Step, at level) {
 		p := c.predicate(condition, at)
 		if p.positional && syntax.Axis != xpath.Child {
 			xpath.Fail(condition, "in a match, a position can only count among siblings")
-		} else if p.positional {
+		} else if p.positional && at.depth <= 0 {
 			c.readsOutward("a position among siblings")
 		}
-		if s.predicates = append(s.predicates, p); at == subjectLevel {
-			a.keys = append(a.keys, c.keys(condition)...)
+		if s.predicates = append(s.predicates, p); at == c.origin {
+			a.keys = append(a.keys, c.keys(s.test, condition)...)
 		} else {
 			a.guarded, a.personal = true, a.personal || p.personal
 		}
@@ -201,7 +201,11 @@ func (s *patternStep) position(e *evaluation, i int, it item) (position, size in
 	if slices.ContainsFunc(s.predicates[:i], func(p *predicate) bool { return p.personal }) {
 		ranks = list()
 	} else {
-		ranks = remember(&e.positions, question{s.predicates[i], entered, e.identify(parent)}, list)
+		table := &e.positions
+		if e.outer != nil {
+			table = &e.partPositions
+		}
+		ranks = remember(table, question{s.predicates[i], entered, e.identify(parent)}, list)
 	}
 	before, listed := slices.BinarySearch(ranks, rank(it))
 	if listed {

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/match/internal/xpath"
@@ -20,6 +18,7 @@ type Phase struct {
 	walks     []walkPlan
 	automaton *automaton
 	named     []string
+	readers   readers
 }
 
 // rule is a compiled Rule.
@@ -32,8 +31,13 @@ type rule struct {
 	kinds []bool
 	where booleanFunc
 	lets  []*let
-	// outward is as in the compiler.
+	parts []*rule
+	// next is the case that is tried if this one does not match.
+	next *rule
+	// outward is as in the compiler, and writes is set if there is an Apply. Each
+	// holds for all the cases together.
 	outward string
+	writes  bool
 }
 
 // Compile checks rules against a language. Its error joins a [*SyntaxError] for each faulty rule.
@@ -42,83 +46,31 @@ func Compile(schema *dom.Schema, facts dom.Facts, rules []Rule) (*Phase, error) 
 	named, taken := map[string]bool{}, map[string]bool{}
 	var faults []error
 	for i, given := range rules {
-		r := &rule{Rule: given, hash: hashString(given.ID)}
-		c := &compiler{vocabulary: p.vocabulary, vars: given.Vars, named: named}
-		if fault := xpath.Catch(func() { c.rule(r, taken[r.ID]) }); fault != nil {
-			faults = append(faults, r.syntaxError(i, c.part, fault))
+		c := &compiler{vocabulary: p.vocabulary, named: named, readers: &p.readers}
+		if fault := xpath.Catch(func() { p.rules = append(p.rules, c.rule(given, taken[given.ID])) }); fault != nil {
+			faults = append(faults, c.syntaxError(i, fault))
 		}
-		p.rules, taken[r.ID] = append(p.rules, r), true
+		taken[given.ID] = true
 	}
 	if len(faults) > 0 {
 		return nil, errors.Join(faults...)
 	}
 	slices.SortStableFunc(p.rules, func(a, b *rule) int { return cmp.Compare(b.Priority, a.Priority) })
 	for order, r := range p.rules {
-		r.order = order
+		r.eachCase(func(c *rule) { c.order = order })
 	}
 	p.named, p.walks, p.automaton = slices.Sorted(maps.Keys(named)), planWalks(p.rules), newAutomaton(p.vocabulary, p.rules)
 	return p, nil
 }
 
-// parse reads one part of a rule.
-func (c *compiler) parse(part, text string) xpath.Expr {
-	c.part = part
-	syntax, fault := xpath.Parse(text)
-	if fault != nil {
-		xpath.Fail(fault, "%s", fault.Message)
-	}
-	return syntax
-}
-
-func (c *compiler) rule(r *rule, repeated bool) {
-	const atStart = xpath.Offset(0)
-	if c.part = "id"; r.ID == "" {
-		xpath.Fail(atStart, "a rule needs an id")
-	} else if repeated {
-		xpath.Fail(atStart, "another rule has this id")
-	}
-	for _, name := range r.Facts {
-		if c.part, c.named[name] = "facts", true; !slices.Contains(c.factNames(), name) {
-			xpath.Fail(atStart, "there is no fact %q%s", name, xpath.Suggest(name, c.factNames()))
+// eachCase visits a rule's cases, and those of their parts.
+func (r *rule) eachCase(visit func(*rule)) {
+	for ; r != nil; r = r.next {
+		visit(r)
+		for _, part := range r.parts {
+			part.eachCase(visit)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(r.Let)) {
-		c.lets = append(c.lets, &let{name: name, syntax: c.parse("let "+name, r.Let[name])})
-		if _, isVar := r.Vars[name]; isVar {
-			xpath.Fail(atStart, "$%s is a variable too", name)
-		}
-	}
-	for _, path := range branches(c.parse("match", r.Match)) {
-		r.alternatives = append(r.alternatives, c.alternative(path))
-	}
-	var whereKeys []*key
-	if strings.Trim(r.Where, spaces) != "" {
-		syntax := c.parse("where", r.Where)
-		r.where, whereKeys = asBoolean(c.compile(syntax, subjectLevel)), c.keys(syntax)
-	}
-	for _, l := range c.lets {
-		c.compileLet(l)
-	}
-	r.lets, r.outward, r.kinds = c.lets, c.outward, make([]bool, len(c.schema.Kinds))
-	for _, a := range r.alternatives {
-		a.keys = append(a.keys, whereKeys...)
-		for kind := range r.kinds {
-			r.kinds[kind] = r.kinds[kind] || a.steps[len(a.steps)-1].test.acceptsKind(dom.Kind(kind))
-		}
-	}
-}
-
-func (r *rule) syntaxError(index int, part string, fault *xpath.Error) *SyntaxError {
-	part, name, _ := strings.Cut(part, " ")
-	err := newSyntaxError(map[string]string{"match": r.Match, "where": r.Where, "let": r.Let[name]}[part], fault)
-	err.Rule, err.Index, err.Part, err.Name = r.ID, index, part, name
-	return err
-}
-
-func newSyntaxError(text string, fault *xpath.Error) *SyntaxError {
-	before := text[:fault.Offset]
-	line := before[strings.LastIndexByte(before, '\n')+1:]
-	return &SyntaxError{Line: strings.Count(before, "\n") + 1, Col: utf8.RuneCountInString(line) + 1, Message: fault.Message}
 }
 
 // walkPlan is the rules from first up to end, which share a walk.
@@ -145,7 +97,7 @@ func planWalks(rules []*rule) (walks []walkPlan) {
 		if walk.end = i + 1; r.outward != "" {
 			walk.outwardEnd = walk.end
 		}
-		if r.Apply != nil {
+		if r.writes {
 			walk.firstWriter = min(walk.firstWriter, i)
 		}
 	}
@@ -153,7 +105,7 @@ func planWalks(rules []*rule) (walks []walkPlan) {
 }
 
 func lastWriter(rules []*rule) *rule {
-	for rules[len(rules)-1].Apply == nil {
+	for !rules[len(rules)-1].writes {
 		rules = rules[:len(rules)-1]
 	}
 	return rules[len(rules)-1]

@@ -13,14 +13,15 @@ type Query struct {
 	*vocabulary
 	value *expr
 	// text gives a value that is not a set.
-	text  stringFunc
-	named []string
+	text    stringFunc
+	named   []string
+	readers readers
 }
 
 // CompileQuery checks an XPath against a language. Its error is a [*SyntaxError].
-func CompileQuery(schema *dom.Schema, facts dom.Facts, text string, vars map[string][]string) (*Query, error) {
+func CompileQuery(schema *dom.Schema, facts dom.Facts, text string, vars map[string][]string, functions ...Function) (*Query, error) {
 	q := &Query{vocabulary: newVocabulary(schema, facts)}
-	c := &compiler{vocabulary: q.vocabulary, vars: vars, named: map[string]bool{}, isQuery: true}
+	c := &compiler{vocabulary: q.vocabulary, scope: scope{vars: vars, functions: functions}, named: map[string]bool{}, readers: &q.readers, isQuery: true}
 	if fault := xpath.Catch(func() { q.value = c.compile(c.parse("", text), subjectLevel) }); fault != nil {
 		return nil, newSyntaxError(text, fault)
 	}
@@ -52,10 +53,12 @@ func (q *Query) Select(tree *dom.Tree) (hits []Hit, err error) {
 	if err := q.prepare(tree, q.named); err != nil {
 		return nil, err
 	}
-	e := &evaluation{
-		reading: &reading{vocabulary: q.vocabulary, tree: tree},
-		subject: item{at: rootPlace(tree.Root), what: documentItem},
+	readers, err := q.readers.open(tree)
+	if err != nil {
+		return nil, err
 	}
+	document := item{at: rootPlace(tree.Root), what: documentItem}
+	e := &evaluation{reading: &reading{vocabulary: q.vocabulary, tree: tree, readers: readers}, subject: document, origin: document}
 	err = guardDepth(tree, func() {
 		if q.text != nil {
 			hits = []Hit{{Node: tree.Root, Values: []string{q.text(e, e.start())}}}

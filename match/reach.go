@@ -21,6 +21,7 @@ type level struct {
 var (
 	subjectLevel  = level{}
 	ancestorLevel = level{depth: -1, revisited: true}
+	stringLevel   = level{strings: true, text: true}
 )
 
 func (l level) join(other level) level {

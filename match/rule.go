@@ -23,6 +23,10 @@ type Rule struct {
 	Where string
 	// Vars are sets of strings that the rule's XPaths read as $name.
 	Vars map[string][]string
+	// Maps are variables too: each is the set of its keys, and a table for lookup().
+	Maps map[string]map[string]string
+	// Functions are further XPath functions.
+	Functions []Function
 	// Let declares captures, each an XPath from the matched node. Where and
 	// the predicates of Match can read them as $name.
 	Let map[string]string
@@ -38,6 +42,17 @@ type Rule struct {
 	// those of the match. Both are done down to 32 levels beneath the deepest
 	// capture; an action that digs further must see to them itself.
 	Apply func(*Match) ([]dom.Node, error)
+
+	// Or lists further cases of the rule, with no ID or Priority of their own. At
+	// each node, the first case that matches is the only one to act.
+	Or []Rule
+	// Parts are conditions for [Match.Try] to test on nodes within the match. They
+	// have no Visit or Apply, and can read the rule's captures.
+	Parts []Rule
+	// Reach is how many levels of nodes beneath the match Try looks through.
+	Reach int
+	// Origin is the caller's own, and is handed back in a [SyntaxError].
+	Origin any
 }
 
 // Skip is what Visit or Apply returns, having changed nothing, to say that the
@@ -51,10 +66,13 @@ type Match struct {
 	// Data is free for Test to leave something in, for Visit and Apply.
 	Data any
 
-	run      *run
-	rule     *rule
-	at       *place
+	run        *run
+	rule       *rule
+	at         *place
+	evaluation *evaluation
+	// captures is nil until all have been taken, just before the rule acts.
 	captures []capture
+	places   map[dom.Node]*place // see [Match.Try]
 	findings []Finding
 }
 
@@ -73,13 +91,32 @@ func (m *Match) Nodes(name string) []dom.Node { return m.capture(name).nodes }
 // string, number or boolean that it computed.
 func (m *Match) Values(name string) []string { return m.capture(name).values }
 
+// Owner returns the node of the first attribute that a capture selected, or nil.
+func (m *Match) Owner(name string) dom.Node { return m.capture(name).owner }
+
+// Outer returns the match that [Match.Try] made this one from, or nil.
+func (m *Match) Outer() *Match {
+	if m.evaluation.outer == nil {
+		return nil
+	}
+	return m.evaluation.outer.match
+}
+
 func (m *Match) capture(name string) capture {
 	for i, let := range m.rule.lets {
-		if let.name == name {
+		if let.name == name && m.captures == nil {
+			return m.evaluation.capture(let)
+		} else if let.name == name {
 			return m.captures[i]
 		}
 	}
 	return capture{}
+}
+
+// Decline records why Test refuses a node that the rule was surely meant for.
+func (m *Match) Decline(reason string) {
+	start, end := m.at.span()
+	m.run.Declined = append(m.run.Declined, Finding{m.rule.ID, start, end, reason, m.rule.order})
 }
 
 // Report records a finding at a node.
@@ -118,6 +155,8 @@ type SyntaxError struct {
 	Rule       string
 	Index      int
 	Part, Name string
+	// Origin is that of the rule, or of the case or part of it that is at fault.
+	Origin any
 	// Line and Col start at 1 and count characters in that part's text.
 	Line, Col int
 	Message   string

@@ -25,6 +25,8 @@ type Options struct {
 type Result struct {
 	// Findings are sorted by position, then rule.
 	Findings []Finding
+	// Declined holds the nodes that were given to [Match.Decline], sorted likewise.
+	Declined []Finding
 	// Fired counts the matches of each rule that had any.
 	Fired map[string]int
 	// Changed reports whether any Apply returned a result.
@@ -40,6 +42,7 @@ type run struct {
 	tree     *dom.Tree
 	trace    func(rule string, start, end int32)
 	data     any
+	readers  []func(dom.Node) []string
 	failures []failure
 	grown    int // see [Match.Grow]
 	// usedSuffixes holds what looks like the end of a fresh name in the source.
@@ -64,12 +67,16 @@ func (p *Phase) Run(tree *dom.Tree, options Options) (*Result, error) {
 	if err := p.prepare(tree, p.named); err != nil {
 		return r.Result, err
 	}
+	var err error
+	if r.readers, err = p.readers.open(tree); err != nil {
+		return r.Result, err
+	}
 	if err := guardDepth(tree, func() { r.walk(p, end, options.Sequential) }); err != nil {
 		return r.Result, err
 	}
-	slices.SortFunc(r.Findings, func(a, b Finding) int {
-		return cmp.Or(cmp.Compare(a.Start, b.Start), a.order-b.order, cmp.Compare(b.End, a.End), cmp.Compare(a.Message, b.Message))
-	})
+	tree.Edited = tree.Edited || r.Changed
+	SortFindings(r.Findings)
+	SortFindings(r.Declined)
 	slices.SortFunc(r.failures, func(a, b failure) int {
 		return cmp.Or(a.Line-b.Line, a.Col-b.Col, a.order-b.order, cmp.Compare(a.Message, b.Message))
 	})
@@ -78,6 +85,13 @@ func (p *Phase) Run(tree *dom.Tree, options Options) (*Result, error) {
 		errs[i] = f.Error
 	}
 	return r.Result, errors.Join(errs...)
+}
+
+// SortFindings puts findings in order of position, and then of their rules.
+func SortFindings(findings []Finding) {
+	slices.SortFunc(findings, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(a.Start, b.Start), a.order-b.order, cmp.Compare(b.End, a.End), cmp.Compare(a.Message, b.Message))
+	})
 }
 
 // prepare checks that a tree is in the language, and computes facts on it.

@@ -1,8 +1,6 @@
 package match
 
 import (
-	"slices"
-
 	"github.com/pleach/pleach/dom"
 )
 
@@ -31,13 +29,15 @@ func (w *walker) rewrite(r *rule, p *place) (nodes []dom.Node, replaced bool) {
 		edits.apply(p.node, f.slot)
 	}
 	w.pool.put(child)
-	if !r.kinds[p.kind] {
-		return nil, false
+	for ; r != nil; r = r.next {
+		if !r.kinds[p.kind] {
+			continue
+		}
+		if e := w.evaluate(r, p); r.matchesAlone(e) {
+			if nodes, result := w.fire(e); result != noMatch {
+				return nodes, result == rewritten
+			}
+		}
 	}
-	e := w.evaluate(r, p)
-	matches := func(a *alternative) bool { return a.match(e, len(a.steps)-1, e.subject) == matched }
-	if !slices.ContainsFunc(r.alternatives, matches) || !r.allows(e) {
-		return nil, false
-	}
-	return w.fire(r, e, p)
+	return nil, false
 }

@@ -22,7 +22,7 @@ type walker struct {
 }
 
 func (r *run) newWalker() *walker {
-	return &walker{reading: reading{vocabulary: r.vocabulary, tree: r.tree}, run: r}
+	return &walker{reading: reading{vocabulary: r.vocabulary, tree: r.tree, readers: r.readers}, run: r}
 }
 
 // tooDeep is the panic that ends a run.
@@ -40,23 +40,41 @@ func (w *walker) visit(p *place) {
 }
 
 func (w *walker) evaluate(r *rule, p *place) *evaluation {
+	subject := item{at: p}
 	if r.outward != "" {
-		p = w.snapshot.view(p)
+		subject.at = w.snapshot.view(p)
 	}
-	return &evaluation{reading: &w.reading, subject: item{at: p}}
+	return &evaluation{reading: &w.reading, subject: subject, origin: subject, walker: w, rule: r, at: p}
 }
 
 func (r *rule) allows(e *evaluation) bool { return r.where == nil || r.where(e, e.start()) }
 
-// fire runs the Go functions of a rule whose XPaths have matched.
-func (w *walker) fire(r *rule, e *evaluation, p *place) (nodes []dom.Node, replaced bool) {
-	m := &Match{Node: p.node, run: w.run, rule: r, at: p}
-	for _, l := range r.lets {
-		m.captures = append(m.captures, e.capture(l))
+// matchesAlone evaluates the XPaths of one case with no help from the automaton.
+func (r *rule) matchesAlone(e *evaluation) bool {
+	matches := func(a *alternative) bool { return a.match(e, len(a.steps)-1, e.origin) == matched }
+	return slices.ContainsFunc(r.alternatives, matches) && r.allows(e)
+}
+
+// outcome is what came of trying a case of a rule on a node.
+type outcome uint8
+
+const (
+	noMatch outcome = iota
+	reported
+	rewritten
+)
+
+// fire runs the Go functions of a case whose XPaths have matched.
+func (w *walker) fire(e *evaluation) (nodes []dom.Node, result outcome) {
+	r, p, m := e.rule, e.at, e.currentMatch()
+	if r.Test != nil || r.Visit != nil || r.Apply != nil {
+		e.catchUp()
 	}
 	if r.Test != nil && !r.Test(m) {
-		return nil, false
+		return nil, noMatch
 	}
+	m.takeCaptures()
+	result = reported
 	start, end := p.span()
 	var err error
 	if r.Visit != nil {
@@ -66,17 +84,17 @@ func (w *walker) fire(r *rule, e *evaluation, p *place) (nodes []dom.Node, repla
 	}
 	if err == nil && r.Apply != nil {
 		nodes, err = w.apply(m, start, end)
-		replaced = !errors.Is(err, Skip)
+		result = rewritten
 	}
 	switch {
 	case errors.Is(err, Skip):
-		return nil, false
+		return nil, noMatch
 	case err != nil:
 		w.run.fail(r, start, err)
 	default:
 		w.run.record(m, start, end)
 	}
-	return nodes, replaced
+	return nodes, result
 }
 
 // apply runs an action. If that fails, the node keeps its place.
@@ -84,16 +102,15 @@ func (w *walker) apply(m *Match, start, end int32) ([]dom.Node, error) {
 	reach := 0
 	for _, c := range m.captures {
 		reach = max(reach, c.depth)
-		for _, i := range c.outside {
-			c.nodes[i] = w.freshCopy(c.nodes[i])
-		}
 	}
+	m.copyOutsideCaptures()
 	if w.writes == 0 && w.needsSnapshot() {
 		w.snapshot, w.memory = w.takeSnapshot(w.tree.Root), memory{}
 	}
-	w.writes, w.volatile = w.writes+1, nil
+	w.writes++
 	adoption := w.newAdoption(m, start, end)
 	nodes, err := m.rule.Apply(m)
+	w.volatile, w.partPositions = nil, nil
 	if errors.Is(err, Skip) {
 		return nil, err
 	}
