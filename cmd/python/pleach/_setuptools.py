@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import glob
 import json
 import os
@@ -105,7 +104,6 @@ class BuildWithPleach(Mixin):
                 library.unlink()
 
 
-@functools.cache
 def with_pleach(command: type) -> type:
     return command if issubclass(command, BuildWithPleach) else type("build_ext", (BuildWithPleach, command), {})
 
