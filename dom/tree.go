@@ -16,6 +16,8 @@ type Tree struct {
 	Source string
 	// Layout is whatever the language needs to write the file back as it was.
 	Layout any
+	// Workspace is shared by the trees of one run, for the facts that read other files. It may be nil.
+	Workspace *Workspace
 	// Edited is set once rules have changed the tree, so that Source is out of date.
 	Edited bool
 

@@ -62,6 +62,8 @@ type Row struct {
 	// lookup to matter. A typed version that knows the receiver's type skips the lookup.
 	Direct bool
 
+	// IsClass marks a class whose name is not in CapWords, and so does not show it.
+	IsClass bool
 	// PlainClass marks a class without a metaclass that isinstance is often asked about.
 	PlainClass bool
 	// Introspective marks a function through which code reaches variables without naming them.

@@ -110,8 +110,8 @@ var library = []section{
 		{Name: "StringIO", Returns: "file[str]"},
 	}},
 	{"collections", []Row{
-		{Name: "deque", Returns: "collections.deque[each[$0]]"},
-		{Name: "defaultdict", Returns: "update[collections.defaultdict[drop, call[$0]], $1]"},
+		{Name: "deque", IsClass: true, Returns: "collections.deque[each[$0]]"},
+		{Name: "defaultdict", IsClass: true, Returns: "update[collections.defaultdict[drop, call[$0]], $1]"},
 		{Name: "Counter", Returns: "collections.Counter[each[$0], int]"},
 		{Name: "OrderedDict", Returns: "update[collections.OrderedDict[drop, drop], $0]"},
 		{Name: "namedtuple", Returns: "?"},
@@ -133,7 +133,7 @@ var library = []section{
 		{Name: "move_to_end", Returns: "None"},
 	}},
 	{"array", []Row{
-		{Name: "array", Returns: "array.array[int]"},
+		{Name: "array", IsClass: true, Returns: "array.array[int]"},
 	}},
 	{"heapq", []Row{
 		{Name: "heappush", Returns: "None|put[$0, $1]"},
@@ -211,6 +211,18 @@ var library = []section{
 		{Name: "start end", Returns: "int"},
 		{Name: "span", Returns: "pair[int, int]"},
 		{Name: "lastgroup", Is: "str"},
+	}},
+	{"datetime", []Row{
+		{Name: "date time datetime timedelta timezone", IsClass: true},
+	}},
+	{"socket", []Row{
+		{Name: "socket", IsClass: true},
+	}},
+	{"uuid", []Row{
+		{Name: "UUID", IsClass: true},
+	}},
+	{"tempfile.TemporaryDirectory", []Row{
+		{Name: "__enter__", Returns: "str"},
 	}},
 	{"json", []Row{
 		{Name: "dumps", Returns: "str"},

@@ -1,5 +1,5 @@
 // Package facts computes what rules and queries can know of a Python module
-// beyond its syntax: @resolved, @callee, @aliases, @pure, @inferred and @hot.
+// beyond its syntax.
 //
 // Each analysis is a package under internal, and runs only if a fact needs it:
 //
@@ -8,6 +8,8 @@
 //	alias      @aliases
 //	prove      @pure, and what the optimize phase relies on
 //	infer      @inferred and @hot
+//	uses       @uses
+//	project    @origin, @ancestry and @instance_of, which follow imports
 //
 // [Python] is all that a user of the rule engine needs. The rest serves pleach's
 // compiler and is unstable: any release may change it.
@@ -20,9 +22,11 @@ import (
 	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/transforms/facts/internal/alias"
 	"github.com/pleach/pleach/transforms/facts/internal/infer"
+	"github.com/pleach/pleach/transforms/facts/internal/project"
 	"github.com/pleach/pleach/transforms/facts/internal/prove"
 	"github.com/pleach/pleach/transforms/facts/internal/reach"
 	"github.com/pleach/pleach/transforms/facts/internal/resolve"
+	"github.com/pleach/pleach/transforms/facts/internal/uses"
 	"github.com/pleach/pleach/transforms/scope"
 )
 
@@ -33,13 +37,14 @@ var Python = dom.Facts{
 	Defs: []dom.FactDef{
 		{Name: resolve.ResolvedFact}, {Name: resolve.CalleeFact}, {Name: aliasesFact, Set: true},
 		{Name: prove.PureFact}, {Name: infer.InferredFact, Set: true}, {Name: infer.HotFact, Set: true},
+		{Name: project.OriginFact}, {Name: project.AncestryFact, Set: true}, {Name: project.InstanceOfFact, Set: true}, {Name: uses.Fact},
 	},
 	Compute: compute,
 }
 
 // Prepared is the facts of a tree that [Prepare] has seen. They were found on
-// the source and ride along on the nodes, all but @aliases, which the compiler
-// has no use for.
+// the source and ride along on the nodes, but only those that the compiler has a use for:
+// @resolved, @callee, @pure, @inferred and @hot.
 var Prepared = dom.Facts{
 	Defs:    Python.Defs,
 	Compute: spellPrepared,
@@ -55,16 +60,29 @@ func spellPrepared(tree *dom.Tree, names []string) error {
 // newestMinor is the Python whose scoping rules a query gets.
 const newestMinor = 15
 
+func analyze(tree *dom.Tree) *reach.Graph {
+	// A module that CPython would refuse to compile can still be searched.
+	module, _ := scope.Analyze(tree, newestMinor)
+	return reach.Build(module, false)
+}
+
 func compute(tree *dom.Tree, names []string) error {
 	wanted := func(facts ...string) bool {
 		return slices.ContainsFunc(facts, func(fact string) bool { return slices.Contains(names, fact) })
 	}
-	// A module that CPython would refuse to compile can still be searched.
-	module, _ := scope.Analyze(tree, newestMinor)
-	graph := reach.Build(module, false)
-	resolved := resolve.New(graph)
+	graph := analyze(tree)
+	if wanted(project.OriginFact, project.AncestryFact, project.InstanceOfFact) {
+		project.Annotate(tree, graph, names, analyze)
+	}
+	if wanted(uses.Fact) {
+		uses.Count(graph)
+	}
+	var resolved *resolve.Names
+	if wanted(resolve.ResolvedFact, resolve.CalleeFact, infer.HotFact, infer.InferredFact) {
+		resolved = resolve.New(graph)
+	}
 	if wanted(resolve.ResolvedFact, resolve.CalleeFact) {
-		resolved.Annotate(module.Node)
+		resolved.Annotate(graph.Module.Node)
 	}
 	if refine := wanted(resolve.ResolvedFact, resolve.CalleeFact) && resolved.NeedsAliases(); refine || wanted(aliasesFact) {
 		spell := wanted(aliasesFact)

@@ -29,7 +29,11 @@ func parsed(t testing.TB, source string) *dom.Tree {
 // analysed returns a module with every fact computed.
 func analysed(t testing.TB, source string) *dom.Tree {
 	t.Helper()
-	tree := parsed(t, source)
+	return withFacts(t, parsed(t, source))
+}
+
+func withFacts(t testing.TB, tree *dom.Tree) *dom.Tree {
+	t.Helper()
 	var names []string
 	for _, def := range Python.Defs {
 		names = append(names, def.Name)
@@ -52,20 +56,24 @@ func TestExpectedFacts(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		tree := analysed(t, string(source))
-		subjects := map[int]*python.Node{}
-		tree.Root.(*python.Node).Walk(func(n *python.Node) bool {
-			if line, _ := tree.Position(n.Start); n.IsStmt() {
-				subjects[line] = cmp.Or(n.Get(python.FValue), n)
-			}
-			return !n.IsExpr()
-		})
-		for i, line := range strings.Split(string(source), "\n") {
-			if _, comment, found := strings.Cut(line, "  # "); found {
-				fact, want, _ := strings.Cut(comment, ": ")
-				if got := cmp.Or(strings.Join(subjects[i+1].Fact(fact), "; "), "-"); got != want {
-					t.Errorf("%s:%d: @%s is %s, not %s", path, i+1, fact, got, want)
-				}
+		checkComments(t, path, analysed(t, string(source)))
+	}
+}
+
+func checkComments(t *testing.T, path string, tree *dom.Tree) {
+	t.Helper()
+	subjects := map[int]*python.Node{}
+	tree.Root.(*python.Node).Walk(func(n *python.Node) bool {
+		if line, _ := tree.Position(n.Start); n.IsStmt() {
+			subjects[line] = cmp.Or(n.Get(python.FValue), n)
+		}
+		return !n.IsExpr()
+	})
+	for i, line := range strings.Split(tree.Source, "\n") {
+		if _, comment, found := strings.Cut(line, "  # "); found {
+			fact, want, _ := strings.Cut(comment, ": ")
+			if got := cmp.Or(strings.Join(subjects[i+1].Fact(fact), "; "), "-"); got != want {
+				t.Errorf("%s:%d: %s: @%s is %s", path, i+1, strings.TrimSpace(line), fact, got)
 			}
 		}
 	}

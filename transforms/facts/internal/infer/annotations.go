@@ -6,6 +6,7 @@ import (
 
 	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/transforms/builtins"
+	"github.com/pleach/pleach/transforms/facts/internal/reach"
 )
 
 // declaration names an annotated attribute of a class.
@@ -115,13 +116,13 @@ func (in *inferrer) readAnnotation(n *python.Node) (values set) {
 		if parameters = n.Get(python.FSlice).List(python.FElts); parameters == nil {
 			parameters = []*python.Node{n.Get(python.FSlice)}
 		}
-		return in.generic(n, lastName(n.Get(python.FValue)), parameters)
+		return in.generic(n, reach.LastName(n.Get(python.FValue)), parameters)
 	case python.Name:
 		if d := in.graph.Reads.Of(n); d != nil && d.Value.Is(python.Subscript, python.BinOp, python.Name) {
 			return in.annotation(d.Value)
 		}
 	}
-	return in.generic(n, lastName(n), nil)
+	return in.generic(n, reach.LastName(n), nil)
 }
 
 func parseAnnotation(text string) *python.Node {

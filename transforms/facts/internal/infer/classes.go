@@ -5,13 +5,11 @@ import (
 	"strings"
 
 	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/transforms/facts/internal/c3"
 	"github.com/pleach/pleach/transforms/facts/internal/reach"
 	"github.com/pleach/pleach/transforms/facts/internal/resolve"
 	"github.com/pleach/pleach/transforms/scope"
 )
-
-// maxAncestors bounds an MRO, which keeps a chain of thousands of classes linear.
-const maxAncestors = 64
 
 // Classes notes a [Class] on each class of a module, and returns them,
 // outer ones first.
@@ -101,13 +99,10 @@ func (c *Class) declareField(statement *python.Node) {
 	if annotation.Is(python.Subscript) {
 		annotation = annotation.Get(python.FValue)
 	}
-	if name := lastName(annotation); annotation != nil && name != "ClassVar" && name != "KW_ONLY" && statement.Get(python.FTarget).Is(python.Name) {
+	if name := reach.LastName(annotation); annotation != nil && name != "ClassVar" && name != "KW_ONLY" && statement.Get(python.FTarget).Is(python.Name) {
 		c.declared = append(c.declared, statement)
 	}
 }
-
-// lastName returns the c of "c" or "a.b.c", or else "".
-func lastName(n *python.Node) string { return n.Str(python.FID) + n.Str(python.FAttr) }
 
 func (c *Class) readSlots(value *python.Node) (slots []string) {
 	for _, name := range slices.Concat([]*python.Node{value}, value.List(python.FElts), value.List(python.FKeys)) {
@@ -145,36 +140,13 @@ func (c *Class) readHeader(graph *reach.Graph, names *resolve.Names) {
 			c.Foreign, c.enum, c.namedTuple = c.Foreign || base.Foreign, c.enum || base.enum, c.namedTuple || base.namedTuple
 		}
 	}
-	c.MRO = linearize(c)
+	var lineages [][]*Class
+	for _, base := range c.Bases {
+		lineages = append(lineages, base.MRO)
+	}
+	c.MRO = c3.Linearize(c, lineages)
 	c.linked = true
 	c.readFields(names)
-}
-
-// linearize orders a class's ancestors by C3, as far as that has an answer.
-func linearize(c *Class) []*Class {
-	order := []*Class{c}
-	var lists [][]*Class
-	for _, base := range c.Bases {
-		lists = append(lists, base.MRO)
-	}
-	lists = append(lists, c.Bases)
-	for len(order) < maxAncestors {
-		lists = slices.DeleteFunc(lists, func(list []*Class) bool { return len(list) == 0 })
-		next := slices.IndexFunc(lists, func(candidate []*Class) bool {
-			return !slices.ContainsFunc(lists, func(list []*Class) bool { return slices.Contains(list[1:], candidate[0]) })
-		})
-		if next < 0 {
-			break
-		}
-		head := lists[next][0]
-		order = append(order, head)
-		for i, list := range lists {
-			if list[0] == head {
-				lists[i] = list[1:]
-			}
-		}
-	}
-	return order
 }
 
 func (c *Class) readFields(names *resolve.Names) {

@@ -124,7 +124,7 @@ func (t *hotTable) function(function *python.Node, index int, followCalls bool) 
 
 func (t *hotTable) call(call *python.Node, within *scope.Scope, isSelf func(*python.Node) bool, follow bool) {
 	callee, args := call.Get(python.FFunc), call.List(python.FArgs)
-	owner, name := callee.Get(python.FValue), within.Mangle(lastName(callee))
+	owner, name := callee.Get(python.FValue), within.Mangle(reach.LastName(callee))
 	position := slices.IndexFunc(args, isSelf)
 	if (name == "setattr" || name == "__setattr__") && position == 0 && len(args) == 3 {
 		if attribute, ok := stringConstant(args[1]); ok {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/transforms/builtins"
+	"github.com/pleach/pleach/transforms/facts/internal/reach"
 	"github.com/pleach/pleach/transforms/scope"
 )
 
@@ -254,7 +255,7 @@ func (in *inferrer) setAttribute(owners set, name string, values set, n *python.
 			in.attributeProjection(v, name, owners.known())
 		case Instance:
 			member := v.class.Member(name)
-			if decorators := member.List(python.FDecoratorList); len(decorators) > 0 && lastName(decorators[0]) == "setter" {
+			if decorators := member.List(python.FDecoratorList); len(decorators) > 0 && reach.LastName(decorators[0]) == "setter" {
 				in.call(in.functionOf(member).value.alone, &arguments{node: n, positional: []set{v.alone, values}})
 			} else {
 				in.add(v.class.attribute(name), values)
@@ -326,10 +327,10 @@ func (in *inferrer) receivers(f *function) (receivers set) {
 	}
 	onClass := symbol.Name == "__new__" || symbol.Name == "__init_subclass__" || symbol.Name == "__class_getitem__"
 	for _, decorator := range f.scope.Node.List(python.FDecoratorList) {
-		if lastName(decorator) == "staticmethod" {
+		if reach.LastName(decorator) == "staticmethod" {
 			return nil
 		}
-		onClass = onClass || lastName(decorator) == "classmethod"
+		onClass = onClass || reach.LastName(decorator) == "classmethod"
 	}
 	heirs := slices.DeleteFunc(class.family(), func(heir *Class) bool { return heir.Member(symbol.Name) != class.members[symbol.Name] })
 	for _, v := range in.instances(heirs) {

@@ -26,7 +26,7 @@ func isHelper(s *scope.Scope) bool {
 	size := 0
 	for _, statement := range s.Node.List(python.FBody) {
 		statement.Walk(func(n *python.Node) bool {
-			if size++; n.Is(python.FunctionDef, python.AsyncFunctionDef, python.Lambda, python.ClassDef) || lastName(n.Get(python.FFunc)) == s.Name {
+			if size++; n.Is(python.FunctionDef, python.AsyncFunctionDef, python.Lambda, python.ClassDef) || reach.LastName(n.Get(python.FFunc)) == s.Name {
 				size += maxHelperNodes
 			}
 			return size <= maxHelperNodes && n.Kind != python.Name

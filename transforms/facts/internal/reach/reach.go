@@ -42,7 +42,8 @@ type Def struct {
 	// ID is the Def's index in [Graph.Defs].
 	ID     int32
 	Symbol *scope.Symbol
-	Node   *python.Node
+	// Node is also the statement of a star import, on its Foreign and on the merges that it makes.
+	Node *python.Node
 	// Value is the expression whose value a Binding takes unchanged, or nil.
 	Value *python.Node
 	// Source is the assignment, loop, for clause or import that a Binding is part of, or nil.
@@ -67,6 +68,9 @@ type Graph struct {
 	StoredAttributes, LoadedAttributes []*python.Node
 	// AttributeAssignments has each plain assignment with an attribute among its targets.
 	AttributeAssignments []*python.Node
+
+	variables []*variable // by symbol ID
+	bindings  map[*scope.Symbol][]*Def
 }
 
 // Build returns the graph of a module that [scope.Analyze] has seen. With

@@ -15,7 +15,6 @@ import (
 type walker struct {
 	*Graph
 	ignoreStars bool
-	variables   []*variable // by symbol ID
 	log         []change
 	stamp       int32
 	nothing     *Def
@@ -34,6 +33,8 @@ type variable struct {
 	every *Def
 	// later is the last result of anyTime.
 	later *Def
+	// final is what a class's variable holds at the end of its body.
+	final *Def
 	stamp int32
 }
 

@@ -155,9 +155,11 @@ func (w *walker) body(function *python.Node) {
 }
 
 func (w *walker) class(n *python.Node) {
+	var own []*variable
 	if s := scope.Of(n); s != nil {
 		for _, symbol := range s.Symbols {
 			if symbol.Origin == symbol {
+				own = append(own, w.variable(symbol))
 				w.set(w.variable(symbol), w.variable(symbol).initial)
 			}
 		}
@@ -166,6 +168,9 @@ func (w *walker) class(n *python.Node) {
 	w.exits = nil
 	w.statements(n.List(python.FBody))
 	w.exits = exits
+	for _, v := range own {
+		v.final = v.current
+	}
 }
 
 // assign visits a target. The value, if not nil, is what it takes.
@@ -209,7 +214,7 @@ func (w *walker) importStatement(n *python.Node) {
 	for _, alias := range n.List(python.FNames) {
 		name := alias.Str(python.FName)
 		if name == "*" {
-			w.importStar()
+			w.importStar(n)
 			continue
 		}
 		if n.Kind == python.Import && alias.Str(python.FAsname) == "" {
@@ -220,14 +225,16 @@ func (w *walker) importStatement(n *python.Node) {
 	}
 }
 
-func (w *walker) importStar() {
+func (w *walker) importStar(statement *python.Node) {
 	if w.ignoreStars {
 		return
 	}
 	foreign := w.newDef(Foreign, nil)
+	foreign.Node = statement
 	for _, symbol := range w.Module.Symbols {
 		v := w.variable(symbol)
 		w.set(v, w.newDef(Merge, symbol, v.current, foreign))
+		v.current.Node = statement
 		if w.madeFunction || w.loops > 0 {
 			every := w.everyBinding(v)
 			every.Inputs = append(every.Inputs, foreign)
