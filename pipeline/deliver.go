@@ -29,5 +29,6 @@ func (r *rewriting) write() error {
 	if !r.result.Changed || !r.options.Write || r.file.Path == files.Stdin {
 		return nil
 	}
+	r.file.workspace.Preserve(r.file.Path, r.file.data)
 	return files.Replace(r.file.File, r.file.data, r.result.Text)
 }

@@ -92,7 +92,7 @@ type rewriting struct {
 }
 
 func (r *rewriting) parse() (err error) {
-	r.tree, err = r.file.language.Parse(r.file.name, r.file.data)
+	r.tree, err = r.file.parse()
 	return err
 }
 
@@ -143,7 +143,7 @@ func (r *rewriting) print() error {
 // It runs them again, so that a sound rewrite pays nothing for keeping track.
 func (r *rewriting) blame(cause error) error {
 	fault := (*dom.Error)(nil)
-	tree, err := r.file.language.Parse(r.file.name, r.file.data)
+	tree, err := r.file.parse()
 	if err != nil || !errors.As(cause, &fault) {
 		return cause
 	}

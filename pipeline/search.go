@@ -105,7 +105,7 @@ func (o SearchOptions) compile(language *transforms.Language) (selector, error) 
 }
 
 func (o SearchOptions) search(file *sourceFile, selectHits selector) ([]Hit, error) {
-	tree, err := file.language.Parse(file.name, file.data)
+	tree, err := file.parse()
 	if err != nil {
 		return nil, err
 	}

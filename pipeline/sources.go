@@ -35,6 +35,16 @@ type sourceFile struct {
 	name     string
 	data     []byte
 	language *transforms.Language
+	// workspace is that of the whole run.
+	workspace *dom.Workspace
+}
+
+func (f *sourceFile) parse() (*dom.Tree, error) {
+	tree, err := f.language.Parse(f.name, f.data)
+	if err == nil {
+		tree.Workspace = f.workspace
+	}
+	return tree, err
 }
 
 // eachSource runs work on every file that is in one of the languages, the first
@@ -53,8 +63,9 @@ func eachSource[R any](ctx context.Context, s Sources, languages []*transforms.L
 		result R
 		err    error
 	}
+	workspace := new(dom.Workspace)
 	return files.Each(ctx, list, s.Workers, func(file files.File) (o outcome) {
-		source := &sourceFile{File: file, name: displayName(file.Path), language: transforms.LanguageOf(file.Path)}
+		source := &sourceFile{File: file, name: displayName(file.Path), language: transforms.LanguageOf(file.Path), workspace: workspace}
 		if o.name, o.err = source.name, file.Err; o.err != nil {
 			return o
 		}

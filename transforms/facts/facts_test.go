@@ -64,7 +64,7 @@ func checkComments(t *testing.T, path string, tree *dom.Tree) {
 	t.Helper()
 	subjects := map[int]*python.Node{}
 	tree.Root.(*python.Node).Walk(func(n *python.Node) bool {
-		if line, _ := tree.Position(n.Start); n.IsStmt() {
+		if line, _ := tree.Position(n.Start); n.IsStmt() && subjects[line] == nil {
 			subjects[line] = cmp.Or(n.Get(python.FValue), n)
 		}
 		return !n.IsExpr()

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pleach/pleach/dom/python"
@@ -342,8 +343,10 @@ func (b *builder) importsTyping(n *python.Node) bool {
 	if n.Kind == python.Attribute {
 		n = n.Get(python.FValue)
 	}
-	d := b.graph.Reads.Of(n)
-	return d != nil && (d.Import == "typing" || strings.HasPrefix(d.Import, "typing."))
+	symbol := scope.SymbolOf(n)
+	return symbol != nil && slices.ContainsFunc(b.graph.Bindings(symbol.Origin), func(d *reach.Def) bool {
+		return d.Import == "typing" || d.Import == "typing.cast"
+	})
 }
 
 // scopeAround returns the scope that a chain of attributes, calls and subscripts is written in, or nil.

@@ -85,6 +85,7 @@ func (s *solver) exported(module, name string) provision {
 	// A cycle of star imports finds nothing more the second time round.
 	s.starred[key] = found
 	switch m := s.summaryOf(module); {
+	case m == nil && strings.HasPrefix(name, "_"):
 	case m == nil:
 		found.outsiders = []string{module}
 	case !m.exports[name] && (m.hasAll || strings.HasPrefix(name, "_")):
@@ -119,12 +120,13 @@ func (s *solver) throughStars(m *summary, name string) (all provision) {
 // may bind any name, but is not taken to replace one that the project defines.
 func (s *solver) starImport(t *term, give func(entity)) {
 	found := s.exported(t.of.name, t.name)
-	if found.provider != "" {
+	// A name that comes back round a cycle of star imports is what it was.
+	if found.provider != "" && found.provider != t.module.name {
 		s.inProvider(found.provider, t.name, give)
 		return
 	}
 	s.each(give, t.operands...)
-	if t.module.globals[t.name] != nil || strings.HasPrefix(t.name, "_") || s.throughStars(t.module, t.name).provider != "" {
+	if t.module.globals[t.name] != nil || s.throughStars(t.module, t.name).provider != "" {
 		return
 	}
 	for _, outsider := range found.outsiders {
