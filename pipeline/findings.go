@@ -3,6 +3,7 @@ package pipeline
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/pleach/pleach/match"
 	"github.com/pleach/pleach/transforms"
@@ -15,10 +16,24 @@ type Finding struct {
 	Message string
 }
 
+// Summary returns the message, or failing that what else the rule says of itself.
+func (f *Finding) Summary() string {
+	description, _, _ := strings.Cut(f.Rule.Description, "\n")
+	return cmp.Or(f.Message, description, "matches "+f.Rule.ID)
+}
+
+// Severities lists those that a rule can have, the mildest first.
+func Severities() []string { return []string{"note", "warning", "error"} }
+
+// Reaches reports whether the finding is at least as severe as one of [Severities].
+func (f *Finding) Reaches(severity string) bool {
+	return slices.Index(Severities(), f.Rule.Level()) >= slices.Index(Severities(), severity)
+}
+
 func (r *rewriting) addFindings(phase *transforms.Phase, found []match.Finding) {
-	places := locator{tree: r.tree}
+	places := r.file.locator(r.tree)
 	for _, finding := range found {
 		r.result.Findings = append(r.result.Findings, Finding{places.span(finding.Start, finding.End), phase.Rule(finding.Rule), finding.Message})
 	}
-	slices.SortStableFunc(r.result.Findings, func(a, b Finding) int { return cmp.Or(a.Line-b.Line, a.Col-b.Col) })
+	slices.SortStableFunc(r.result.Findings, func(a, b Finding) int { return cmp.Or(a.Cell-b.Cell, a.Line-b.Line, a.Col-b.Col) })
 }

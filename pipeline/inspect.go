@@ -80,15 +80,15 @@ func ReadTree(path string, options ReadOptions) (tree *dom.Tree, language *trans
 	if err := options.check(); err != nil {
 		return nil, nil, err
 	}
-	data, err := files.Read(path, options.Stdin)
-	if err != nil {
+	file := &sourceFile{File: files.File{Path: path, Named: true}, name: displayName(path)}
+	if err := file.load(Sources{Stdin: options.Stdin}, cmp.Or(options.Language, transforms.Python())); err != nil {
 		return nil, nil, err
 	}
-	if language = transforms.LanguageOf(path); language == nil && isDump(path, data) {
-		tree, language, err = readDump(displayName(path), data)
+	if LanguageOf(path) == nil && isDump(path, file.data) {
+		tree, language, err = readDump(file.name, file.data)
 	} else {
-		language = cmp.Or(language, options.Language, transforms.Python())
-		tree, err = language.Parse(displayName(path), data)
+		language = file.language
+		tree, err = language.Parse(file.name, file.data)
 	}
 	if err == nil {
 		err = options.reach(tree, language)
@@ -97,7 +97,7 @@ func ReadTree(path string, options ReadOptions) (tree *dom.Tree, language *trans
 	if err == nil && options.Facts && !options.compiles() && language.Facts.Compute != nil {
 		err = language.Facts.Compute(tree, language.Facts.Names())
 	}
-	return tree, language, err
+	return tree, language, file.locateError(err)
 }
 
 // isDump relies on no program in any of our languages starting with "<".

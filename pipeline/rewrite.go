@@ -25,8 +25,17 @@ type RewriteOptions struct {
 	Unsafe bool
 	// Diff asks for each file's Patch.
 	Diff bool
-	// Write replaces each changed file, atomically.
+	// Write changes each file that the rules change.
 	Write bool
+	// Folder and AnyPath are those of [transforms.Options], for the rules' paths.
+	Folder  string
+	AnyPath bool
+	// Only, if set, has the last word on each match. It is called for many files at once.
+	Only func(rule *transforms.Rule, at Span) bool
+	// Confirm, if set, is asked about each change. Files then take their turns.
+	Confirm func(Proposal) Answer
+
+	patchFolder string // see [Sources.PatchFolder], with no symbolic link
 }
 
 // RewriteResult is what [Rewrite] made of one file. If Err is set, the file was
@@ -37,7 +46,7 @@ type RewriteResult struct {
 	// Text is the file's new content, or its old one unless Changed.
 	Text    []byte
 	Changed bool
-	// Patch is a unified diff that `git apply` takes in the working folder.
+	// Patch is a unified diff that `git apply` takes in [Sources.PatchFolder].
 	Patch []byte
 	// Findings are sorted by position, then rule. They are kept only with ReportOnly.
 	Findings []Finding
@@ -45,13 +54,23 @@ type RewriteResult struct {
 	Fired map[*transforms.Rule]int
 }
 
-// rewriteStages are what happens to each file, in order.
-var rewriteStages = []func(*rewriting) error{
-	(*rewriting).parse,
-	(*rewriting).runRules,
-	(*rewriting).print,
-	(*rewriting).diff,
-	(*rewriting).write,
+// rewriteFile takes one file through the stages of a rewrite.
+func rewriteFile(file *sourceFile, options *RewriteOptions) (RewriteResult, error) {
+	r := &rewriting{options: options, file: file}
+	for _, stage := range []func() error{
+		r.confirm,
+		r.parse,
+		r.runRules,
+		r.print,
+		r.store,
+		r.diff,
+		r.write,
+	} {
+		if err := stage(); err != nil {
+			return RewriteResult{}, err
+		}
+	}
+	return r.result, nil
 }
 
 // Rewrite runs rules on files in parallel, and gives each file's result to each, in
@@ -65,17 +84,12 @@ func Rewrite(ctx context.Context, sources Sources, options RewriteOptions, each 
 	if len(languages) == 0 {
 		return errors.New("there are no rules to run")
 	}
+	sources, options = prepareRewrite(sources, options)
 	return eachSource(ctx, sources, languages, func(file *sourceFile) (RewriteResult, error) {
 		if !slices.Contains(languages, file.language) {
 			return RewriteResult{}, fmt.Errorf("%s: none of the rules is for %s", file.name, file.language.Name)
 		}
-		r := &rewriting{options: &options, file: file, result: RewriteResult{Text: file.data}}
-		for _, stage := range rewriteStages {
-			if err := stage(r); err != nil {
-				return RewriteResult{}, err
-			}
-		}
-		return r.result, nil
+		return rewriteFile(file, &options)
 	}, func(name string, result RewriteResult, err error) error {
 		result.Path, result.Err = name, err
 		return each(result)
@@ -113,6 +127,7 @@ func (r *rewriting) runRules() error {
 
 func (r *rewriting) runPhases(tree *dom.Tree, trace func(string, int32, int32), done func(*transforms.Phase, *match.Result)) error {
 	options := transforms.Options{Sequential: r.options.Sequential, ReportOnly: r.options.ReportOnly, Unsafe: r.options.Unsafe, Trace: trace}
+	options.Folder, options.AnyPath, options.Only = r.options.Folder, r.options.AnyPath, r.only(tree)
 	for _, phase := range r.options.Rules {
 		if phase.Language != r.file.language {
 			continue

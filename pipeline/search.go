@@ -75,7 +75,7 @@ func Search(ctx context.Context, sources Sources, options SearchOptions, each fu
 // intended guesses the language of a query that is valid in none, for its error.
 func (o SearchOptions) intended(languages []*transforms.Language, paths []string) *transforms.Language {
 	for _, language := range languages {
-		isOwn := func(path string) bool { return transforms.LanguageOf(path) == language }
+		isOwn := func(path string) bool { return LanguageOf(path) == language }
 		if strings.Contains("/"+o.XPath, "/"+language.Schema.Prefix+":") || slices.ContainsFunc(paths, isOwn) {
 			return language
 		}
@@ -117,12 +117,23 @@ func (o SearchOptions) search(file *sourceFile, selectHits selector) ([]Hit, err
 		return nil, err
 	}
 	rewritten := o.After != "" || len(o.Rules) > 0
-	hits, places := make([]Hit, len(found)), locator{tree: tree}
-	for i, hit := range found {
-		hits[i] = Hit{places.span(hit.Start, hit.End), hit.Values, hit.Set}
-		if rewritten && hit.Node != nil && hit.Values == nil && hit.Field == "" {
-			hits[i].Text = file.language.Code(hit.Node)
+	hits, places, respelt := make([]Hit, 0, len(found)), file.locator(tree), 0
+	for _, found := range found {
+		if !file.admits(found.Start, found.End) {
+			continue
 		}
+		hit := Hit{places.span(found.Start, found.End), found.Values, found.Set}
+		if rewritten && found.Node != nil && found.Values == nil && found.Field == "" {
+			hit.Text = file.language.Code(found.Node)
+			if respelt += len(hit.Text); respelt > maxRespelt+len(file.data) {
+				return nil, tree.Errorf(found.Start, "the code of the hits, which lie within each other, exceeds the limit of %d MiB", maxRespelt>>20)
+			}
+		}
+		hits = append(hits, hit)
 	}
 	return hits, nil
 }
+
+// maxRespelt caps the new code made for one file's hits, which on a long chain would
+// grow as the square of its length.
+const maxRespelt = 32 << 20

@@ -2,11 +2,10 @@ package pipeline
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/pipeline/internal/files"
@@ -21,30 +20,21 @@ type Sources struct {
 	// Paths are files and folders. "-" is Stdin.
 	Paths []string
 	Stdin io.Reader
+	// Unsaved has the text that an editor holds for some of the Paths, which then need
+	// not exist. It is already decoded, whatever encoding it names, and so is the
+	// result. Such a file is never written.
+	Unsaved map[string]string
 	// Exclude has patterns, as in a .gitignore file, for what to skip in folders.
 	Exclude []string
-	// NoIgnore also takes what .gitignore files name, and virtual environments.
+	// NoIgnore also takes what git ignores, virtual environments, and the files
+	// that a language's own tools pass over.
 	NoIgnore bool
 	// Workers is how many files are worked on at once; 0 means one for each core.
 	Workers int
-}
 
-// sourceFile is a file that has been read.
-type sourceFile struct {
-	files.File
-	name     string
-	data     []byte
-	language *transforms.Language
-	// workspace is that of the whole run.
-	workspace *dom.Workspace
-}
-
-func (f *sourceFile) parse() (*dom.Tree, error) {
-	tree, err := f.language.Parse(f.name, f.data)
-	if err == nil {
-		tree.Workspace = f.workspace
-	}
-	return tree, err
+	// ownCodeOnly passes over vendored and generated files in folders, and oneLink
+	// over further hard links to a file.
+	ownCodeOnly, oneLink bool
 }
 
 // eachSource runs work on every file that is in one of the languages, the first
@@ -53,8 +43,15 @@ func (f *sourceFile) parse() (*dom.Tree, error) {
 func eachSource[R any](ctx context.Context, s Sources, languages []*transforms.Language,
 	work func(*sourceFile) (R, error), emit func(name string, result R, err error) error,
 ) error {
-	wanted := func(name string) bool { return slices.Contains(languages, transforms.LanguageOf(name)) }
-	list, err := files.List(s.Paths, files.Filter{Wanted: wanted, Exclude: s.Exclude, NoIgnore: s.NoIgnore})
+	s.ownCodeOnly = s.ownCodeOnly && !s.NoIgnore
+	list, err := files.List(s.Paths, files.Filter{
+		Wanted: func(path string) bool {
+			language := LanguageOf(path)
+			return slices.Contains(languages, language) && !(s.ownCodeOnly && language.SkipsPath != nil && language.SkipsPath(path))
+		},
+		Unsaved: func(path string) bool { _, unsaved := s.Unsaved[path]; return unsaved },
+		Exclude: s.Exclude, NoIgnore: s.NoIgnore, OneLink: s.oneLink,
+	})
 	if err != nil {
 		return err
 	}
@@ -65,19 +62,22 @@ func eachSource[R any](ctx context.Context, s Sources, languages []*transforms.L
 	}
 	workspace := new(dom.Workspace)
 	return files.Each(ctx, list, s.Workers, func(file files.File) (o outcome) {
-		source := &sourceFile{File: file, name: displayName(file.Path), language: transforms.LanguageOf(file.Path), workspace: workspace}
-		if o.name, o.err = source.name, file.Err; o.err != nil {
+		if o.name, o.err = displayName(file.Path), file.Err; o.err != nil {
 			return o
 		}
-		if source.language == nil {
-			source.language = languages[0]
-		}
-		defer recoverAsError(source.name, &o.err)
-		if source.data, o.err = files.Read(file.Path, s.Stdin); o.err == nil {
+		defer recoverAsError(o.name, &o.err)
+		source := &sourceFile{File: file, name: o.name, workspace: workspace}
+		if o.err = source.load(s, languages[0]); o.err == nil {
 			o.result, o.err = work(source)
+			o.err = source.locateError(o.err)
 		}
 		return o
-	}, func(o outcome) error { return emit(o.name, o.result, o.err) })
+	}, func(o outcome) error {
+		if errors.Is(o.err, errPassedOver) {
+			return nil
+		}
+		return emit(o.name, o.result, o.err)
+	})
 }
 
 func displayName(path string) string {
@@ -91,56 +91,5 @@ func displayName(path string) string {
 func recoverAsError(name string, err *error) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("%s: internal error, a bug in pleach: %v", name, cause)
-	}
-}
-
-// Span is a piece of a file. Lines and columns start at 1, columns count
-// characters, and the end is just past the last character.
-type Span struct {
-	Line, Col, EndLine, EndCol int
-	// Text is the source in the span. Before and After are the rest of its
-	// first and last lines, cut to a few hundred bytes.
-	Text, Before, After string
-}
-
-const spanContext = 256
-
-// locator makes spans. It counts characters from the place that it was last
-// asked for, so that many spans on one long line do not cost its length each.
-type locator struct {
-	tree       *dom.Tree
-	start, end linePlace
-}
-
-type linePlace struct{ line, col, offset int }
-
-// moveTo returns the offset at which the line starts.
-func (p *linePlace) moveTo(tree *dom.Tree, offset int) int {
-	line, bytes := tree.Position(int32(offset))
-	switch {
-	case line != p.line:
-		p.col = 1 + utf8.RuneCountInString(tree.Source[offset-bytes:offset])
-	case offset >= p.offset:
-		p.col += utf8.RuneCountInString(tree.Source[p.offset:offset])
-	default:
-		p.col -= utf8.RuneCountInString(tree.Source[offset:p.offset])
-	}
-	p.line, p.offset = line, offset
-	return offset - bytes
-}
-
-func (l *locator) span(from, to int32) Span {
-	source := l.tree.Source
-	start := min(int(from), len(source))
-	end := min(max(start, int(to)), len(source))
-	lineStart := l.start.moveTo(l.tree, start)
-	l.end.moveTo(l.tree, end)
-	before, after := source[max(lineStart, start-spanContext):start], source[end:min(end+spanContext, len(source))]
-	if lineEnd := strings.IndexAny(after, "\r\n"); lineEnd >= 0 {
-		after = after[:lineEnd]
-	}
-	return Span{
-		l.start.line, l.start.col, l.end.line, l.end.col,
-		source[start:end], strings.ToValidUTF8(before, ""), strings.ToValidUTF8(after, ""),
 	}
 }

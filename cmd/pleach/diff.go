@@ -9,7 +9,6 @@ import (
 
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/pipeline"
-	"github.com/pleach/pleach/transforms"
 )
 
 type diffCommand struct{ languageFlag }
@@ -34,7 +33,7 @@ func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
 	if args[0] == "-" && args[1] == "-" {
 		return usageError(cmd, errors.New("only one of the two can be standard input"))
 	}
-	options := pipeline.ReadOptions{Stdin: cmd.InOrStdin(), Language: cmp.Or(c.language(), transforms.LanguageOf(args[0]), transforms.LanguageOf(args[1]))}
+	options := pipeline.ReadOptions{Stdin: cmd.InOrStdin(), Language: cmp.Or(c.language(), pipeline.LanguageOf(args[0]), pipeline.LanguageOf(args[1]))}
 	a, languageA, errA := pipeline.ReadTree(args[0], options)
 	b, languageB, errB := pipeline.ReadTree(args[1], options)
 	if err := errors.Join(errA, errB); err != nil {

@@ -55,7 +55,7 @@ type sourceFlags struct {
 
 func (f *sourceFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.exclude, "exclude", nil, "skip what `PATTERN` names, written as in .gitignore")
-	cmd.Flags().BoolVar(&f.noIgnore, "no-ignore", false, "also read what .gitignore names, and virtual environments")
+	cmd.Flags().BoolVar(&f.noIgnore, "no-ignore", false, "also read what git ignores, virtual environments, and vendored or generated Go")
 }
 
 func (f *sourceFlags) sources(cmd *cobra.Command, paths []string) pipeline.Sources {

@@ -13,6 +13,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
+
+	"github.com/pleach/pleach/pipeline"
 )
 
 // style is the parameter of a terminal's escape sequence.
@@ -56,6 +58,42 @@ func (o *output) paint(s style, text string) string {
 // position renders the file:line:col that starts a line of output.
 func (o *output) position(path string, line, col int) string {
 	return o.paint(bold, printable(path)+":"+strconv.Itoa(line)+":"+strconv.Itoa(col)+":")
+}
+
+// place is position for a span, which may be in a notebook.
+func (o *output) place(path string, at *pipeline.Span) string {
+	return o.position(pipeline.InCell(path, at.Cell), at.Line, at.Col)
+}
+
+// tally counts the files of a run, and the hits, findings or changes in them.
+type tally struct{ files, filesWith, items int }
+
+func (t *tally) add(items int) {
+	t.files, t.filesWith, t.items = t.files+1, t.filesWith+min(items, 1), t.items+items
+}
+
+// of renders "3 findings in 2 of 10 files".
+func (t *tally) of(noun string) string {
+	if t.items == 0 {
+		return fmt.Sprintf("no %ss in %s", noun, plural(t.files, "file"))
+	}
+	return fmt.Sprintf("%s in %d of %s", plural(t.items, noun), t.filesWith, plural(t.files, "file"))
+}
+
+// say writes a line to standard error, after all the output so far.
+func (o *output) say(text string) {
+	o.Flush()
+	fmt.Fprintln(o.cmd.ErrOrStderr(), printable(text))
+}
+
+// summarise ends a run with its counts, if a person is there to read them.
+func (o *output) summarise(counts string) {
+	if o.failures > 0 {
+		counts += "; " + plural(o.failures, "file") + " failed"
+	}
+	if isTerminal(o.cmd.ErrOrStderr()) {
+		o.say(counts)
+	}
 }
 
 // endFile reports a file's error, if it has one, and lets a person see the file's

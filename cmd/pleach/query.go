@@ -60,9 +60,14 @@ func (c *queryCommand) run(cmd *cobra.Command, args []string) (err error) {
 	if options.Stage, err = c.stage(); err != nil {
 		return err
 	}
-	out, hits := newOutput(cmd), 0
+	out, hits := newOutput(cmd), tally{}
 	err = pipeline.Search(cmd.Context(), c.sources(cmd, args), options, func(file pipeline.SearchResult) error {
-		hits += len(file.Hits)
+		if c.json && file.Err == nil {
+			if file.Err = checkJSONSize(file.Path, file.Hits, hitSize); file.Err != nil {
+				file.Hits = nil
+			}
+		}
+		hits.add(len(file.Hits))
 		for i := range file.Hits {
 			if !c.json {
 				writeHit(out, file.Path, &file.Hits[i])
@@ -72,7 +77,10 @@ func (c *queryCommand) run(cmd *cobra.Command, args []string) (err error) {
 		}
 		return out.endFile(file.Err)
 	})
-	return out.finish(err, hits == 0)
+	if err == nil {
+		out.summarise(hits.of("hit"))
+	}
+	return out.finish(err, hits.items == 0)
 }
 
 func writeHit(out *output, path string, hit *pipeline.Hit) {
@@ -84,12 +92,13 @@ func writeHit(out *output, path string, hit *pipeline.Hit) {
 	if !whole {
 		line += " ..."
 	}
-	out.WriteString(out.position(path, hit.Line, hit.Col) + " " + printable(line) + "\n")
+	out.WriteString(out.place(path, &hit.Span) + " " + printable(line) + "\n")
 }
 
 // jsonPlace starts the object of every hit and finding.
 type jsonPlace struct {
 	File    string `json:"file"`
+	Cell    int    `json:"cell,omitempty"`
 	Line    int    `json:"line"`
 	Col     int    `json:"col"`
 	EndLine int    `json:"end_line"`
@@ -97,7 +106,29 @@ type jsonPlace struct {
 }
 
 func newJSONPlace(path string, span *pipeline.Span) jsonPlace {
-	return jsonPlace{path, span.Line, span.Col, span.EndLine, span.EndCol}
+	return jsonPlace{path, span.Cell, span.Line, span.Col, span.EndLine, span.EndCol}
+}
+
+// maxJSONText caps the code that JSON quotes from one file. Each object has all of
+// its match, so on a long chain they grow as the square of its length.
+const maxJSONText = 256 << 20
+
+func checkJSONSize[T any](path string, matches []T, size func(*T) int) error {
+	total := 0
+	for i := range matches {
+		total += size(&matches[i])
+	}
+	if total > maxJSONText {
+		return fmt.Errorf("%s: the text of the matches, which lie within each other, exceeds the limit of %d MiB for JSON; the other formats have no such limit", path, maxJSONText>>20)
+	}
+	return nil
+}
+
+func hitSize(hit *pipeline.Hit) int {
+	if hit.Values != nil {
+		return 0
+	}
+	return len(hit.Text)
 }
 
 type jsonHit struct {

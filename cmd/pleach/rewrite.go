@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +18,7 @@ import (
 type rewriteCommand struct {
 	ruleFiles
 	sourceFlags
+	interactive                      bool
 	write, check, sequential, unsafe bool
 }
 
@@ -37,6 +39,7 @@ A file that does not parse, or whose result would not, is reported and left alon
 	c.ruleFiles.register(cmd)
 	c.sourceFlags.register(cmd)
 	cmd.Flags().BoolVarP(&c.write, "write", "w", false, "change the files; for -, print the new text")
+	cmd.Flags().BoolVarP(&c.interactive, "interactive", "i", false, "ask about each change, and write those that are accepted")
 	cmd.Flags().BoolVar(&c.check, "check", false, "exit with status 1 if the rules change anything")
 	cmd.Flags().BoolVar(&c.unsafe, "unsafe", false, "also apply the rules that may change behaviour")
 	cmd.Flags().BoolVar(&c.sequential, "sequential", false, "make one walk for each rule: slower, with the same result")
@@ -52,30 +55,61 @@ func (c *rewriteCommand) run(cmd *cobra.Command, args []string) error {
 	if filter && len(args) > 1 {
 		return usageError(cmd, errors.New("with --write, - must be the only path"))
 	}
-	if c.write && !filter {
+	if c.interactive && slices.Contains(args, "-") {
+		return usageError(cmd, errors.New("--interactive reads the answers from standard input, so - cannot be a path"))
+	}
+	if c.write && !filter && !c.interactive {
 		// Finishing the files under way leaves no temporary one behind.
 		var stop context.CancelFunc
 		ctx, stop = signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 		defer stop()
 		context.AfterFunc(ctx, stop) // a second signal ends it at once
 	}
-	out, seen, changed := newOutput(cmd), 0, 0
+	c.write = c.write || c.interactive
+	out, sources, changes := newOutput(cmd), c.sources(cmd, args), tally{}
 	options := pipeline.RewriteOptions{Rules: phases, Sequential: c.sequential, Unsafe: c.unsafe, Diff: !c.write, Write: c.write}
-	err = pipeline.Rewrite(ctx, c.sources(cmd, args), options, func(file pipeline.RewriteResult) error {
-		if seen++; file.Changed {
-			changed++
-		}
+	questions := asker{out: out, answers: bufio.NewReader(cmd.InOrStdin())}
+	if c.interactive {
+		options.Confirm = questions.confirm
+	}
+	err = pipeline.Rewrite(ctx, sources, options, func(file pipeline.RewriteResult) error {
+		changes.add(file.Changes())
 		if filter {
 			out.writeSource(file.Text)
 		}
 		out.writePatch(file.Patch)
-		return out.endFile(file.Err)
+		if err := out.endFile(file.Err); err != nil || !questions.stopped {
+			return err
+		}
+		return errStopped
 	})
-	if errors.Is(err, context.Canceled) {
-		return fmt.Errorf("interrupted after rewriting %s; each file is wholly old or wholly new", plural(changed, "file"))
+	switch {
+	case errors.Is(err, context.Canceled):
+		return fmt.Errorf("interrupted after rewriting %s; each file is wholly old or wholly new", plural(changes.filesWith, "file"))
+	case err != nil && err != errStopped:
+		return out.finish(err, false)
+	case !filter:
+		c.summarise(out, sources, changes)
 	}
-	if err == nil && c.write && !filter {
-		fmt.Fprintf(cmd.ErrOrStderr(), "rewrote %d of %s\n", changed, plural(seen, "file"))
+	return out.finish(nil, c.check && changes.items > 0)
+}
+
+var errStopped = errors.New("the user stopped")
+
+func (c *rewriteCommand) summarise(out *output, sources pipeline.Sources, changes tally) {
+	switch {
+	case !c.write:
+		if folder := sources.PatchFolder(); folder != "." && changes.items > 0 {
+			out.say("the patch reaches outside the working folder; apply it in " + folder)
+		}
+		if changes.items > 0 {
+			out.summarise(changes.of("change") + ", which --write would make")
+		} else {
+			out.summarise(changes.of("change"))
+		}
+	case isTerminal(out.cmd.ErrOrStderr()):
+		out.summarise("made " + changes.of("change"))
+	default:
+		out.say(fmt.Sprintf("rewrote %d of %s", changes.filesWith, plural(changes.files, "file")))
 	}
-	return out.finish(err, c.check && changed > 0)
 }

@@ -32,3 +32,5 @@ func runScenarios(t *testing.T, folder string) {
 }
 
 func TestBuildScenarios(t *testing.T) { runScenarios(t, "builds") }
+
+func TestFileScenarios(t *testing.T) { runScenarios(t, "files") }

@@ -20,12 +20,14 @@ import (
 // settingKinds has the flags that pyproject.toml may set. Those that change what
 // a command does, such as --write and --emit, are left out on purpose.
 var settingKinds = map[string]settingKind{
-	"python":  {holds: "a string", isPath: hasSeparator},
-	"cflags":  {holds: "a string"},
-	"exclude": {holds: "a list of strings"},
-	"rules":   {holds: "a list of strings", isPath: func(name string) bool { return !transforms.IsPack(name) }},
-	"output":  {holds: "a string", isPath: func(string) bool { return true }},
-	"jobs":    {holds: "an integer"},
+	"python":   {holds: "a string", isPath: hasSeparator},
+	"cflags":   {holds: "a string"},
+	"exclude":  {holds: "a list of strings"},
+	"rules":    {holds: "a list of strings", isPath: func(name string) bool { return !transforms.IsPack(name) }},
+	"output":   {holds: "a string", isPath: func(string) bool { return true }},
+	"baseline": {holds: "a string", isPath: func(string) bool { return true }},
+	"fail-on":  {holds: "a string"},
+	"jobs":     {holds: "an integer"},
 }
 
 type settingKind struct {
@@ -64,7 +66,7 @@ func applySettings(cmd *cobra.Command, _ []string) error {
 			own = section
 		}
 	}
-	if err := checkSettings(general, func(name string) bool { return name != "output" }); err != nil {
+	if err := checkSettings(general, func(name string) bool { return !slices.Contains([]string{"output", "baseline", "fail-on"}, name) }); err != nil {
 		return fmt.Errorf("%s: [tool.pleach]: %w", file, err)
 	}
 	if compiles := cmd.Flag("python") != nil; !compiles {

@@ -1,5 +1,9 @@
 // Package files finds the source files that a command names, works on them in
-// parallel and in order, and replaces them atomically.
+// parallel and in order, and replaces them without losing anything but their text.
+//
+// [List] walks the folders, asking git what to ignore. [Each] hands the files to
+// workers, and queues a slot for each result in the order of the walk, so the output
+// is the same on every run. [Replace] puts a result in a file's place.
 package files
 
 import (
@@ -10,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"syscall"
 
 	"github.com/pleach/pleach/transforms/pathspec"
 )
@@ -21,13 +26,19 @@ const Stdin = "-"
 type File struct {
 	Path string // as the user would write it
 	Real string // absolute, with no symbolic link
-	Err  error
+	// Named is set for a file that was given by name, and not only found in a folder.
+	Named bool
+	Err   error
 }
 
 // Filter chooses among the files in a folder. A file given by name is always taken.
 type Filter struct {
-	// Wanted judges a file by its name.
-	Wanted func(name string) bool
+	// Wanted judges a file by its path from the folder that was given, with slashes.
+	Wanted func(path string) bool
+	// Unsaved reports whether a path that is given need not exist. It may be nil.
+	Unsaved func(path string) bool
+	// OneLink takes only the first of several hard links to a file.
+	OneLink bool
 	// Exclude has patterns as in a .gitignore file of the working folder.
 	Exclude []string
 	// NoIgnore also takes what git ignores, and virtual environments.
@@ -46,7 +57,12 @@ func List(paths []string, filter Filter) (iter.Seq[File], error) {
 		return nil, fmt.Errorf("exclude: %w", err)
 	}
 	return func(yield func(File) bool) {
-		l := lister{Filter: filter, excluded: excluded, seen: map[string]bool{}, yield: yield}
+		l := lister{Filter: filter, excluded: excluded, seen: map[any]bool{}, named: map[string]bool{}, yield: yield}
+		for _, path := range paths {
+			if real, err := RealPath(path); err == nil && len(paths) > 1 {
+				l.named[real] = true
+			}
+		}
 		for _, path := range paths {
 			if !l.argument(path) {
 				return
@@ -59,13 +75,14 @@ func List(paths []string, filter Filter) (iter.Seq[File], error) {
 type lister struct {
 	Filter
 	excluded pathspec.Patterns
-	seen     map[string]bool
+	seen     map[any]bool // by real path, or by inode
+	named    map[string]bool
 	yield    func(File) bool
 }
 
 func (l *lister) argument(path string) bool {
-	if path == Stdin {
-		return l.file(path, path)
+	if path == Stdin || l.Unsaved != nil && l.Unsaved(path) {
+		return l.file(File{Path: path, Real: path, Named: true})
 	}
 	info, err := os.Stat(path)
 	if err != nil {
@@ -75,63 +92,77 @@ func (l *lister) argument(path string) bool {
 	if err != nil {
 		real = path // a pipe such as /dev/fd/63
 	}
-	switch {
-	case !info.IsDir():
-		return l.file(path, real)
-	case l.NoIgnore:
-		return l.folder(path, real, nil)
+	if !info.IsDir() {
+		return l.file(File{Path: path, Real: real, Named: true})
 	}
-	return l.folder(path, real, ignorerFor(real))
+	top := folder{path: path, real: real}
+	if !l.NoIgnore {
+		top.git = ignorerFor(real)
+	}
+	return l.folder(top)
 }
 
-func (l *lister) file(path, real string) bool {
-	if l.seen[real] {
+func (l *lister) file(file File) bool {
+	var identity any = file.Real
+	if l.OneLink {
+		if info, err := os.Stat(file.Real); err == nil {
+			inode := info.Sys().(*syscall.Stat_t)
+			identity = [2]uint64{uint64(inode.Dev), inode.Ino}
+		}
+	}
+	if l.seen[identity] {
 		return true
 	}
-	l.seen[real] = true
-	return l.yield(File{Path: path, Real: real})
+	l.seen[identity], file.Named = true, file.Named || l.named[file.Real]
+	return l.yield(file)
 }
 
-// folder lists what git does not ignore, or everything if git is nil.
-func (l *lister) folder(path, real string, git ignorer) bool {
-	entries, err := os.ReadDir(path)
+// folder is a folder that the walk has reached.
+type folder struct {
+	path, real string
+	below      string  // the way to it from the folder that was given, ending in a slash
+	git        ignorer // nil to ignore nothing
+}
+
+func (l *lister) folder(in folder) bool {
+	entries, err := os.ReadDir(in.path)
 	if err != nil {
-		return l.yield(File{Path: path, Err: Describe(path, err)})
+		return l.yield(File{Path: in.path, Err: Describe(in.path, err)})
 	}
 	for _, entry := range entries {
-		if (entry.IsDir() || l.Wanted(entry.Name())) &&
-			!l.entry(entry, filepath.Join(path, entry.Name()), filepath.Join(real, entry.Name()), git) {
+		if (entry.IsDir() || l.Wanted(in.below+entry.Name())) && !l.entry(in, entry) {
 			return false
 		}
 	}
 	return true
 }
 
-func (l *lister) entry(entry fs.DirEntry, path, real string, git ignorer) bool {
+func (l *lister) entry(in folder, entry fs.DirEntry) bool {
+	path, real := filepath.Join(in.path, entry.Name()), filepath.Join(in.real, entry.Name())
 	switch {
-	case git != nil && git.ignores(real, entry.IsDir()) || l.excluded.Match(real, entry.IsDir()):
-	case entry.IsDir():
-		if l.isForeign(real) {
-			break
+	case in.git != nil && in.git.ignores(real, entry.IsDir()) || l.excluded.Match(real, entry.IsDir()):
+	case entry.IsDir() && !l.isForeign(real):
+		inner := folder{path: path, real: real, below: in.below + entry.Name() + "/"}
+		if in.git != nil {
+			inner.git = in.git.within(real)
 		}
-		if git != nil {
-			git = git.within(real)
-		}
-		return l.folder(path, real, git)
+		return l.folder(inner)
 	case entry.Type().IsRegular():
-		return l.file(path, real)
+		return l.file(File{Path: path, Real: real})
 	case entry.Type() == fs.ModeSymlink:
 		// Editors leave dangling links as locks, and a link to a folder could loop.
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-			return l.argument(path)
+		if target, err := filepath.EvalSymlinks(real); err == nil {
+			if info, err := os.Stat(target); err == nil && info.Mode().IsRegular() {
+				return l.file(File{Path: path, Real: target})
+			}
 		}
 	}
 	return true
 }
 
-// isForeign recognises the folders of version control, and virtual environments.
+// isForeign recognises the folders of version control, Jupyter's backups, and virtual environments.
 func (l *lister) isForeign(folder string) bool {
-	if slices.Contains([]string{".git", ".hg", ".svn"}, filepath.Base(folder)) {
+	if slices.Contains([]string{".git", ".hg", ".svn", ".ipynb_checkpoints"}, filepath.Base(folder)) {
 		return true
 	}
 	_, err := os.Lstat(filepath.Join(folder, "pyvenv.cfg"))
@@ -149,8 +180,10 @@ func RealPath(path string) (string, error) {
 
 // Describe words an error of the system as "path: cause".
 func Describe(path string, err error) error {
-	if pathError := (*fs.PathError)(nil); errors.As(err, &pathError) {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathError.Err
+	} else if linkError, ok := errors.AsType[*os.LinkError](err); ok {
+		err = linkError.Err
 	}
 	return fmt.Errorf("%s: %w", path, err)
 }

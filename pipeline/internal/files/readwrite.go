@@ -2,14 +2,9 @@ package files
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-	"syscall"
-
-	"github.com/google/renameio/v2"
 )
 
 // maxSize is the most that is read of any file.
@@ -48,39 +43,4 @@ func read(path string, source io.Reader) ([]byte, error) {
 		return nil, errTooLarge
 	}
 	return buffer.Bytes(), err
-}
-
-// Replace swaps a file's content in one step, unless it no longer is before. The
-// file keeps its mode, its owner where that is allowed, and the links to it.
-func Replace(file File, before, after []byte) error {
-	if err := replace(file.Real, before, after); err != nil {
-		return Describe(file.Path, err)
-	}
-	return nil
-}
-
-func replace(path string, before, after []byte) error {
-	info, err := os.Stat(path)
-	if err != nil {
-		return err
-	}
-	if !info.Mode().IsRegular() {
-		return errors.New("only a regular file can be written")
-	}
-	pending, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)))
-	if err != nil {
-		return err
-	}
-	defer pending.Cleanup()
-	if owner, ok := info.Sys().(*syscall.Stat_t); ok {
-		_ = pending.Chown(int(owner.Uid), int(owner.Gid)) // only root may give a file away
-	}
-	_, err = pending.Write(after)
-	if err = errors.Join(err, pending.Chmod(info.Mode())); err != nil {
-		return err
-	}
-	if now, err := read(path, nil); err != nil || !bytes.Equal(now, before) {
-		return errors.New("the file changed while pleach was working on it, and is left alone")
-	}
-	return pending.CloseAtomicallyReplace()
 }
