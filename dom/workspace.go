@@ -1,7 +1,6 @@
 package dom
 
 import (
-	"maps"
 	"os"
 	"path/filepath"
 	"sync"
@@ -15,8 +14,7 @@ import (
 // to a file that was already read, so make a new one for each run.
 type Workspace struct {
 	shared sync.Map
-	// writing is held for reading by whoever reads files, and so keeps a file from
-	// being replaced between the look at originals and the read.
+	// writing keeps a file from being replaced between a look at originals and a read.
 	writing   sync.RWMutex
 	originals map[string][]byte
 }
@@ -51,14 +49,6 @@ func (w *Workspace) ReadFile(path string) ([]byte, error) {
 		}
 	}
 	return os.ReadFile(path)
-}
-
-// Hold keeps more files from being replaced while read runs, for a reader that cannot use
-// [Workspace.ReadFile]. It is given the old content of those that already are, by [RealPath].
-func (w *Workspace) Hold(read func(originals map[string][]byte)) {
-	w.writing.RLock()
-	defer w.writing.RUnlock()
-	read(maps.Clone(w.originals))
 }
 
 // RealPath returns the absolute path of a file, with symbolic links resolved if it exists.

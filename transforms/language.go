@@ -7,6 +7,7 @@ import (
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/dom/golang"
 	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/transforms/facts"
 	gosyntax "github.com/pleach/pleach/transforms/internal/golang"
 	"github.com/pleach/pleach/transforms/internal/pattern"
 	pythonsyntax "github.com/pleach/pleach/transforms/internal/python"
@@ -59,7 +60,7 @@ var goLanguage = Language{
 	Name:        "go",
 	Extensions:  []string{".go"},
 	Schema:      golang.Schema,
-	Facts:       golang.Facts,
+	Facts:       facts.Go,
 	Parse:       golang.Parse,
 	Print:       golang.Print,
 	Syntax:      gosyntax.Syntax{},

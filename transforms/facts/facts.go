@@ -1,5 +1,4 @@
-// Package facts computes what rules and queries can know of a Python module
-// beyond its syntax.
+// Package facts computes what rules and queries can know of code beyond its syntax.
 //
 // Each analysis is a package under internal, and runs only if a fact needs it:
 //
@@ -10,8 +9,9 @@
 //	infer      @inferred and @hot
 //	uses       @uses
 //	project    @origin, @ancestry and @instance_of, which follow imports
+//	gotypes    the facts of Go
 //
-// [Python] is all that a user of the rule engine needs. The rest serves pleach's
+// [Python] and [Go] are all that a user of the rule engine needs. The rest serves pleach's
 // compiler and is unstable: any release may change it.
 package facts
 
