@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleach/pleach/pipeline/internal/ir"
+	"github.com/pleach/pleach/transforms/interval"
 )
 
 // expect guards that a value is of a kind, and reports whether it can be.
@@ -151,9 +152,9 @@ func (v *value) holds(other *value) bool {
 }
 
 // within guards that an int is inside an interval.
-func (b *builder) within(v *value, bounds interval) {
-	if !v.bounds.within(bounds) {
-		b.emit(requireWithin, v.raw, b.intLiteral(bounds.low), b.intLiteral(bounds.high))
-		v.bounds = v.bounds.clip(bounds)
+func (b *builder) within(v *value, bounds interval.Interval) {
+	if !v.bounds.Within(bounds) {
+		b.emit(requireWithin, v.raw, b.intLiteral(bounds.Low), b.intLiteral(bounds.High))
+		v.bounds = v.bounds.Clip(bounds)
 	}
 }

@@ -297,7 +297,7 @@ func (b *builder) exit(block *ir.Block) {
 
 func (b *builder) branch(block *ir.Block) {
 	v := b.operand(block.Arg)
-	test, decided, taken := v.raw, v.bounds.isExact(), v.bounds.low == 1
+	test, decided, taken := v.raw, v.bounds.IsExact(), v.bounds.Low == 1
 	if block.Exit == ir.IfPresent {
 		test, decided, taken = v.object, v.kind != unknown || !v.mayLack, v.kind != null
 	}

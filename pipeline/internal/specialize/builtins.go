@@ -2,15 +2,16 @@ package specialize
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/pleach/pleach/pipeline/internal/ir"
+	"github.com/pleach/pleach/transforms/builtins"
 	"github.com/pleach/pleach/transforms/facts"
+	"github.com/pleach/pleach/transforms/interval"
 )
 
-// builtin is a form of a builtin or a math function that needs no call.
-type builtin struct {
-	least, most int
+// builtinForm builds a call that is more than one expression of C. The table of
+// builtins names it in the Typed column.
+type builtinForm struct {
 	// takes says whether it applies to arguments of their likely kinds.
 	takes func(args []*value) bool
 	apply func(b *builder, args []*value) *value
@@ -29,96 +30,107 @@ var (
 	notBools = each(func(k kind) bool { return k.isNumber() && k != boolean })
 )
 
-const mostZipped = 6
-
-var builtinCalls map[string]*builtin
+var builtinForms map[string]builtinForm
 
 func init() {
-	builtinCalls = map[string]*builtin{
-		"range":      {1, 3, ints, (*builder).makeRange},
-		"enumerate":  {1, 2, func(args []*value) bool { return ints(args[1:]) }, (*builder).makeEnumerate},
-		"zip":        {1, mostZipped, anything, func(b *builder, args []*value) *value { return b.newVirtual(zipper, b.iterators(args)...) }},
-		"reversed":   {1, 1, func(args []*value) bool { return canReverse(args[0]) }, (*builder).makeReversed},
-		"len":        {1, 1, anything, (*builder).length},
-		"abs":        {1, 1, func(args []*value) bool { return notBools(args) || isLikelyComplex(args[0]) }, (*builder).abs},
-		"min":        {2, 8, notBools, func(b *builder, args []*value) *value { return b.extreme(ir.Lt, args) }},
-		"max":        {2, 8, notBools, func(b *builder, args []*value) *value { return b.extreme(ir.Gt, args) }},
-		"int":        {1, 1, numbers, toInt(guard("float_to_int", ir.Int, "pl_float_to_int($0, &$r)"))},
-		"round":      {1, 1, notBools, toInt(guard("round", ir.Int, "pl_float_to_int(nearbyint($0), &$r)"))},
-		"float":      {1, 1, numbers, (*builder).toFloat},
-		"bool":       {1, 1, numbers, func(b *builder, args []*value) *value { return b.truthOf(b.number(args[0])) }},
-		"divmod":     {2, 2, ints, (*builder).divmod},
-		"ord":        {1, 1, each(isText), (*builder).ord},
-		"str":        {1, 1, hasPlainText, (*builder).textOf},
-		"complex":    {2, 2, numbers, (*builder).makeComplex},
-		"isinstance": {2, 2, func(args []*value) bool { return namesPlainClasses(args[1]) }, (*builder).isInstance},
-		"chr":        {1, 1, ints, (*builder).chr},
+	builtinForms = map[string]builtinForm{
+		"range":      {ints, (*builder).makeRange},
+		"enumerate":  {func(args []*value) bool { return ints(args[1:]) }, (*builder).makeEnumerate},
+		"zip":        {anything, func(b *builder, args []*value) *value { return b.newVirtual(zipper, b.iterators(args)...) }},
+		"reversed":   {func(args []*value) bool { return canReverse(args[0]) }, (*builder).makeReversed},
+		"len":        {anything, (*builder).length},
+		"abs":        {func(args []*value) bool { return notBools(args) || isLikelyComplex(args[0]) }, (*builder).abs},
+		"min":        {notBools, func(b *builder, args []*value) *value { return b.extreme(ir.Lt, args) }},
+		"max":        {notBools, func(b *builder, args []*value) *value { return b.extreme(ir.Gt, args) }},
+		"float":      {numbers, (*builder).toFloat},
+		"bool":       {numbers, func(b *builder, args []*value) *value { return b.truthOf(b.number(args[0])) }},
+		"divmod":     {ints, (*builder).divmod},
+		"ord":        {each(isText), (*builder).ord},
+		"str":        {hasPlainText, (*builder).textOf},
+		"complex":    {numbers, (*builder).makeComplex},
+		"isinstance": {func(args []*value) bool { return namesPlainClasses(args[1]) }, (*builder).isInstance},
+		"chr":        {ints, (*builder).chr},
+	}
+}
 
-		"math.floor":    {1, 1, notBools, toInt(guard("floor", ir.Int, "pl_float_floor($0, &$r)"))},
-		"math.ceil":     {1, 1, notBools, toInt(guard("ceil", ir.Int, "pl_float_ceil($0, &$r)"))},
-		"math.trunc":    {1, 1, notBools, toInt(guard("trunc", ir.Int, "pl_float_to_int($0, &$r)"))},
-		"math.sqrt":     onDoubles(1, guard("sqrt", ir.Float, "$0 >= 0 && ($r = sqrt($0), 1)")),
-		"math.fabs":     onDoubles(1, floatAbs),
-		"math.copysign": onDoubles(2, pure("copysign", ir.Float, "copysign($0, $1)")),
-		"math.pow":      onDoubles(2, onFloats[ir.Pow]),
-		"math.atan2":    onDoubles(2, guard("atan2", ir.Float, "isfinite($0 + $1) && pl_finite(atan2(pl_opaque($0), $1), &$r)")),
-		"math.isnan":    onDoubles(1, pure("isnan", ir.Bool, "isnan($0) != 0")),
-		"math.isinf":    onDoubles(1, pure("isinf", ir.Bool, "isinf($0) != 0")),
-		"math.isfinite": onDoubles(1, pure("isfinite", ir.Bool, "isfinite($0) != 0")),
-		"math.gcd":      onInts(2, rangeInts, pure("gcd", ir.Int, "pl_int_gcd($0, $1)")),
-		"math.isqrt":    onInts(1, notNegative, pure("isqrt", ir.Int, "pl_int_isqrt($0)")),
-	}
-	for _, name := range strings.Fields("sin cos tan asin acos atan sinh cosh tanh exp expm1 log log2 log10") {
-		builtinCalls["math."+name] = onDoubles(1, guard(name, ir.Float, "pl_finite("+name+"(pl_opaque($0)), &$r)"))
-	}
+// hasTypedForm reports a builtin or a function of math that needs no call.
+func hasTypedForm(name string) bool {
+	row := builtins.Lookup(name)
+	return row.Typed.Known() && (row.Owner == "" || row.Owner == "math")
 }
 
 func (b *builder) callBuiltin(op *ir.Op, callee *value, name string, args []*value) bool {
-	form := builtinCalls[name]
-	if form == nil || len(args) < form.least || len(args) > form.most || !form.takes(args) {
+	row := builtins.Lookup(name)
+	if !hasTypedForm(name) || !takesArguments(row, args) {
 		return false
 	}
-	if function, isMath := strings.CutPrefix(name, "math."); isMath {
-		b.emit(requireMath, b.object(callee), b.f.Str(function))
-	} else {
+	if row.InBuiltins {
 		b.emit(require, b.emit(ir.Is, b.object(callee), b.f.Builtin(name)))
+	} else {
+		b.emit(requireMath, b.object(callee), b.f.Str(row.Member()))
 	}
 	b.outlivesUse(callee)
-	return b.answer(op, form.apply(b, args))
+	if row.Typed.Form != "" {
+		return b.answer(op, builtinForms[row.Typed.Form].apply(b, args))
+	}
+	return b.answer(op, b.applyExpression(row, args))
 }
 
-func onDoubles(count int, prim *ir.Prim) *builtin {
-	return &builtin{count, count, numbers, func(b *builder, args []*value) *value {
-		raws := make([]ir.Value, count)
-		for i, v := range args {
-			raws[i] = b.asFloat(b.number(v))
-		}
-		if prim.Result == ir.Bool {
-			return b.newScalar(boolean, b.emit(prim, raws...))
-		}
-		return b.newScalar(float, b.emit(prim, raws...))
-	}}
+// takesArguments reports whether a row's typed form applies to arguments of their likely kinds.
+func takesArguments(row *builtins.Row, args []*value) bool {
+	switch typed := row.Typed; {
+	case len(args) < typed.Least || len(args) > typed.Most:
+		return false
+	case typed.Form != "":
+		return builtinForms[typed.Form].takes(args)
+	case typed.Takes == builtins.Int:
+		return ints(args)
+	case typed.Takes == builtins.Char:
+		return !slices.ContainsFunc(args, func(v *value) bool { return v.kind != char })
+	}
+	return numbers(args)
 }
 
-func onInts(count int, domain interval, prim *ir.Prim) *builtin {
-	return &builtin{count, count, ints, func(b *builder, args []*value) *value {
-		raws := make([]ir.Value, count)
-		for i, v := range args {
-			b.within(b.number(v), domain)
-			raws[i] = v.raw
+// builtinPrims has a primitive for each row whose typed form is an expression of C.
+var builtinPrims = func() map[*builtins.Row]*ir.Prim {
+	results := map[builtins.Class]ir.Type{builtins.Bool: ir.Bool, builtins.Int: ir.Int, builtins.Float: ir.Float}
+	prims := map[*builtins.Row]*ir.Prim{}
+	for row := range builtins.All() {
+		if typed := row.Typed; typed.Guarded {
+			prims[row] = guard(row.Member(), results[typed.Gives], typed.C)
+		} else if typed.C != "" {
+			prims[row] = pure(row.Member(), results[typed.Gives], typed.C)
 		}
-		return b.newInt(b.emit(prim, raws...), notNegative)
-	}}
-}
+	}
+	return prims
+}()
 
-// toInt makes a function that gives an int back as it is, and applies a primitive to a double.
-func toInt(prim *ir.Prim) func(*builder, []*value) *value {
-	return func(b *builder, args []*value) *value {
-		v := b.number(args[0])
-		if isWholeKind(v.kind) {
+// applyExpression unboxes the arguments as a row says, and applies its C.
+func (b *builder) applyExpression(row *builtins.Row, args []*value) *value {
+	typed, raws := row.Typed, make([]ir.Value, len(args))
+	for i, v := range args {
+		if typed.Takes != builtins.Char {
+			b.number(v)
+		}
+		if typed.KeepsInts && isWholeKind(v.kind) {
 			return b.asInt(v)
 		}
-		return b.newScalar(integer, b.emit(prim, v.raw))
+		if typed.Domain != nil {
+			b.within(v, *typed.Domain)
+		}
+		if raws[i] = v.raw; typed.Takes == builtins.Float {
+			raws[i] = b.asFloat(v)
+		}
+	}
+	switch result := b.emit(builtinPrims[row], raws...); {
+	case typed.Gives == builtins.Bool:
+		return b.newScalar(boolean, result)
+	case typed.Gives == builtins.Float:
+		return b.newScalar(float, result)
+	case typed.Range != nil:
+		return b.newInt(result, *typed.Range)
+	default:
+		return b.newScalar(integer, result)
 	}
 }
 
@@ -140,11 +152,11 @@ func (b *builder) length(args []*value) *value {
 	case sizeOf[k] != nil:
 		return b.size(v, k)
 	case arrayItems(v) != unknown:
-		return b.newInt(b.emit(arraySize, b.object(v)), sizes)
+		return b.newInt(b.emit(arraySize, b.object(v)), interval.Sizes)
 	}
 	object := b.object(args[0])
 	b.runsCode()
-	return b.newInt(b.emit(anySize, object), notNegative)
+	return b.newInt(b.emit(anySize, object), interval.NotNegative)
 }
 
 func (b *builder) abs(args []*value) *value {
@@ -157,12 +169,12 @@ func (b *builder) abs(args []*value) *value {
 		return b.newScalar(float, b.emit(floatAbs, v.raw))
 	case v.kind == mixed:
 		return b.newMixed(b.emit(floatAbs, v.raw), v.whole)
-	case v.bounds.low >= 0:
+	case v.bounds.Low >= 0:
 		return v
 	default:
 		negated := b.arithmetic(ir.Sub, b.knownInt(0), v)
 		raw := b.emit(choose[ir.Int], b.compare(ir.Lt, v, b.knownInt(0)).raw, negated.raw, v.raw)
-		return b.newInt(raw, interval{0, max(v.bounds.high, negated.bounds.high)})
+		return b.newInt(raw, interval.Of(0, max(v.bounds.High, negated.bounds.High)))
 	}
 }
 
@@ -179,9 +191,9 @@ func (b *builder) extreme(better ir.Operator, args []*value) *value {
 		wins := b.compare(better, v, best).raw
 		switch {
 		case v.kind == integer && best.kind == integer:
-			bounds := interval{min(v.bounds.low, best.bounds.low), min(v.bounds.high, best.bounds.high)}
+			bounds := v.bounds.Min(best.bounds)
 			if better == ir.Gt {
-				bounds = interval{max(v.bounds.low, best.bounds.low), max(v.bounds.high, best.bounds.high)}
+				bounds = v.bounds.Max(best.bounds)
 			}
 			best = b.newInt(b.emit(choose[ir.Int], wins, v.raw, best.raw), bounds)
 		case v.kind == float && best.kind == float:
@@ -213,16 +225,13 @@ func (b *builder) chr(args []*value) *value {
 
 var peekInstance = guard("peek_instance", ir.Bool, "($r = (PyObject *)Py_TYPE($0) == $1) || ($r = pl_peek_instance($0, $1)) >= 0")
 
-// testedTypes are the builtin classes that isinstance is commonly asked about.
-var testedTypes = strings.Fields("bool bytes complex dict float int list set str tuple")
-
 // namesPlainClasses reports whether a value is likely to be one or more classes that have no metaclass.
 func namesPlainClasses(v *value) bool {
 	if v.kind == virtualTuple {
 		return !slices.ContainsFunc(v.parts, func(part *value) bool { return part.kind != unknown || !namesPlainClasses(part) })
 	}
 	hint := sole(v.hint)
-	return v.kind == unknown && (hint.Kind == facts.ClassType && !hint.Class.Foreign || hint.Kind == facts.Builtin && slices.Contains(testedTypes, hint.Name))
+	return v.kind == unknown && (hint.Kind == facts.ClassType && !hint.Class.Foreign || hint.Kind == facts.Builtin && builtins.Lookup(hint.Name).PlainClass)
 }
 
 func (b *builder) isInstance(args []*value) *value {

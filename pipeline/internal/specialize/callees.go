@@ -27,7 +27,7 @@ func (b *builder) loadMethod(op *ir.Op) bool {
 		b.expect(owner, owner.likely())
 		callee = b.newVirtual(nativeMethod, owner)
 		callee.names = []string{name}
-	case module.Kind == facts.Module && builtinCalls[module.Name+"."+name] != nil:
+	case module.Kind == facts.Module && hasTypedForm(module.Name+"."+name):
 		callee = b.readOnce(reading{owner.id, name}, func() ir.Value { return b.probe(peekAttr, owner, name) })
 		owner, hint = b.newNull(), &facts.Type{Kind: facts.Builtin, Name: module.Name + "." + name}
 	case module.Kind == facts.ClassType && owner.kind == unknown:

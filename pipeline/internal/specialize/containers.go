@@ -2,6 +2,7 @@ package specialize
 
 import (
 	"github.com/pleach/pleach/pipeline/internal/ir"
+	"github.com/pleach/pleach/transforms/interval"
 )
 
 const (
@@ -11,12 +12,10 @@ const (
 	longestChain = 8
 )
 
-var byteValues = interval{0, 255}
-
 // size guards that a value is a container of a kind, and returns its length.
 func (b *builder) size(v *value, k kind) *value {
 	b.expect(v, k)
-	return b.newInt(b.emit(sizeOf[k], b.object(v)), sizes)
+	return b.newInt(b.emit(sizeOf[k], b.object(v)), interval.Sizes)
 }
 
 // readable returns a sequence to read items from at once. For a tuple that is a
@@ -37,7 +36,7 @@ func (b *builder) itemOf(sequence *value, index ir.Value) *value {
 	case str:
 		return b.newScalar(char, item)
 	case bytes, bytearray:
-		return b.newInt(item, byteValues)
+		return b.newInt(item, interval.Bytes)
 	}
 	return b.borrowed(item)
 }
@@ -51,8 +50,8 @@ func (b *builder) getItem(op *ir.Op) bool {
 	container, key := b.operand(op.Args[0]), b.operand(op.Args[1])
 	k := container.likely()
 	if count := int64(len(container.parts)); k == virtualTuple && key.likely() == integer {
-		if key.isSureScalar() && key.bounds.isExact() && key.bounds.within(interval{-count, count - 1}) {
-			return b.answer(op, container.parts[(key.bounds.low+count)%count])
+		if key.isSureScalar() && key.bounds.IsExact() && key.bounds.Within(interval.Of(-count, count-1)) {
+			return b.answer(op, container.parts[(key.bounds.Low+count)%count])
 		}
 		b.materialise(container)
 		k = tuple
@@ -87,7 +86,7 @@ func (b *builder) setItem(op *ir.Op) bool {
 		index := b.checkedIndex(container, k, key)
 		store(b.emit(listPlace, b.object(container), index), container)
 	case k == bytearray && isWholeKind(item.likely()):
-		b.within(b.number(item), byteValues)
+		b.within(b.number(item), interval.Bytes)
 		index := b.checkedIndex(container, k, key)
 		b.emit(setByte, b.object(container), index, item.raw)
 		b.checkpoint = nil
@@ -174,7 +173,7 @@ func (b *builder) unpack(op *ir.Op) bool {
 	case k == virtualTuple && len(items) == len(op.Out):
 	case (k == tuple || k == list) && count <= largestVirtualTuple:
 		source = b.readable(source, k)
-		b.within(b.size(source, k), interval{count, count})
+		b.within(b.size(source, k), interval.Exactly(count))
 		for i := range count {
 			items = append(items, b.itemOf(source, b.intLiteral(i)))
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/pleach/pleach/pipeline/internal/ir"
 	"github.com/pleach/pleach/transforms/facts"
+	"github.com/pleach/pleach/transforms/interval"
 )
 
 // form is how a value is held, apart from the temporaries that hold it. Where
@@ -14,7 +15,7 @@ type form struct {
 	box      presence
 	unsure   bool
 	large    bool
-	bounds   interval
+	bounds   interval.Interval
 	constant *ir.Constant
 	parts    []form
 	names    []string
@@ -48,12 +49,12 @@ func (f form) asObject() form {
 func (f form) isUnboxedNumber() bool { return f.kind.isIntOrFloat() && f.box != full }
 
 func (f form) fitsMixed() bool {
-	return !f.unsure && (f.kind == float || f.kind == mixed || f.kind == integer && f.bounds.within(exactInts))
+	return !f.unsure && (f.kind == float || f.kind == mixed || f.kind == integer && f.bounds.Within(interval.ExactInDouble))
 }
 
 // asWide is the form of an int that meets a wide one.
 func (f form) asWide() form {
-	if f.kind != integer || f.unsure || f.bounds.low < 0 {
+	if f.kind != integer || f.unsure || f.bounds.Low < 0 {
 		return f
 	}
 	return form{kind: virtualWide, parts: []form{{kind: integer, bounds: f.bounds}, {kind: integer}}}
@@ -69,7 +70,7 @@ func (f form) join(g form) form {
 	}
 	switch {
 	case f.kind == g.kind && !f.kind.isVirtual():
-		if joined.bounds = f.bounds.union(g.bounds); f.constant == g.constant {
+		if joined.bounds = f.bounds.Union(g.bounds); f.constant == g.constant {
 			joined.constant = f.constant
 		}
 		// These two are as cheap to box again as to carry a box for.
@@ -118,7 +119,7 @@ func (f form) equal(g form) bool {
 
 func (f form) widen() form {
 	if f.kind == integer {
-		f.bounds, f.constant = f.bounds.widen(), nil
+		f.bounds, f.constant = f.bounds.RoundOut(), nil
 	}
 	return f
 }
@@ -131,7 +132,7 @@ func (f form) widenBeyond(earlier form) form {
 		for i := range f.parts {
 			f.parts[i] = f.parts[i].widenBeyond(earlier.parts[i])
 		}
-	} else if f.kind != earlier.kind || !f.bounds.within(earlier.bounds) {
+	} else if f.kind != earlier.kind || !f.bounds.Within(earlier.bounds) {
 		return f.widen()
 	}
 	return f
@@ -198,8 +199,8 @@ func (b *builder) valueOf(f form, leaves []ir.Value, withBox bool) (*value, []ir
 	if f.kind.isScalar() || f.kind == word {
 		v.raw = take()
 	}
-	if f.kind == integer && f.bounds.isExact() {
-		v.raw = b.intLiteral(f.bounds.low)
+	if f.kind == integer && f.bounds.IsExact() {
+		v.raw = b.intLiteral(f.bounds.Low)
 	}
 	if f.kind == mixed {
 		v.whole = take()

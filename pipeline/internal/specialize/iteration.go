@@ -5,6 +5,7 @@ import (
 
 	"github.com/pleach/pleach/pipeline/internal/ir"
 	"github.com/pleach/pleach/transforms/facts"
+	"github.com/pleach/pleach/transforms/interval"
 )
 
 func (b *builder) getIter(op *ir.Op) bool {
@@ -104,12 +105,12 @@ func (b *builder) advance(iterator *value, done *ir.Block) *value {
 		next, stop, step := parts[0], parts[1], parts[2]
 		b.goOnIf(ir.Branch, b.emit(rangeGoesOn, next.raw, stop.raw, step.raw), done)
 		bounds := next.bounds
-		if step.bounds.low > 0 {
-			bounds = bounds.clip(interval{anyInt.low, max(stop.bounds.high, rangeInts.low) - 1})
-		} else if step.bounds.high < 0 {
-			bounds = bounds.clip(interval{min(stop.bounds.low, rangeInts.high) + 1, anyInt.high})
+		if step.bounds.Low > 0 {
+			bounds = bounds.Clip(interval.Of(interval.Any.Low, max(stop.bounds.High, interval.RangeBounds.Low)-1))
+		} else if step.bounds.High < 0 {
+			bounds = bounds.Clip(interval.Of(min(stop.bounds.Low, interval.RangeBounds.High)+1, interval.Any.High))
 		}
-		item := b.newInt(next.raw, bounds.clip(interval{rangeInts.low - 1, rangeInts.high + 1}))
+		item := b.newInt(next.raw, bounds.Clip(interval.Of(interval.RangeBounds.Low-1, interval.RangeBounds.High+1)))
 		parts[0] = b.stepped(item, step)
 		return item
 	case sequenceIterator, reversedIterator:
@@ -119,13 +120,13 @@ func (b *builder) advance(iterator *value, done *ir.Block) *value {
 		if iterator.kind == reversedIterator {
 			step = -1
 		}
-		parts[1] = b.stepped(b.newInt(index.raw, index.bounds.clip(interval{0, sizes.high - 1})), b.knownInt(step))
+		parts[1] = b.stepped(b.newInt(index.raw, index.bounds.Clip(interval.Of(0, interval.Sizes.High-1))), b.knownInt(step))
 		return b.itemOf(sequence, index.raw)
 	case keyIterator, valueIterator, itemIterator:
 		return b.advanceInDict(iterator, done)
 	case enumerator:
 		item := b.advance(parts[0], done)
-		count := b.newInt(parts[1].raw, parts[1].bounds.clip(rangeInts))
+		count := b.newInt(parts[1].raw, parts[1].bounds.Clip(interval.RangeBounds))
 		parts[1] = b.stepped(count, b.knownInt(1))
 		return b.newVirtual(virtualTuple, count, item)
 	case zipper:
@@ -161,10 +162,10 @@ func (b *builder) makeRange(args []*value) *value {
 		copy(parts, args)
 	}
 	for i, part := range parts {
-		b.within(b.number(part), rangeInts)
+		b.within(b.number(part), interval.RangeBounds)
 		parts[i] = b.bare(part)
 	}
-	if parts[2].bounds.has(0) {
+	if parts[2].bounds.Has(0) {
 		b.emit(require, b.emit(isNonZero, parts[2].raw))
 	}
 	return b.newVirtual(virtualRange, parts...)
@@ -174,14 +175,14 @@ func (b *builder) makeEnumerate(args []*value) *value {
 	// A count that starts here cannot reach the end of a word in any lifetime.
 	start := b.knownInt(0)
 	if len(args) == 2 {
-		b.within(b.number(args[1]), exactInts)
+		b.within(b.number(args[1]), interval.ExactInDouble)
 		start = b.bare(args[1])
 	}
 	return b.newVirtual(enumerator, b.iterators(args[:1])[0], start)
 }
 
 func canReverse(v *value) bool {
-	return v.likely().isSequence() || v.kind == virtualRange && v.parts[2].bounds == interval{1, 1}
+	return v.likely().isSequence() || v.kind == virtualRange && v.parts[2].bounds == interval.Exactly(1)
 }
 
 func (b *builder) makeReversed(args []*value) *value {

@@ -1,10 +1,10 @@
 package specialize
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/pleach/pleach/pipeline/internal/ir"
+	"github.com/pleach/pleach/transforms/builtins"
 	"github.com/pleach/pleach/transforms/facts"
 )
 
@@ -24,7 +24,7 @@ func (b *builder) loadGlobal(op *ir.Op) bool {
 	worthwhile := operandKind(hint) != unknown
 	switch hint := sole(hint); hint.Kind {
 	case facts.Builtin:
-		worthwhile = builtinCalls[hint.Name] != nil || slices.Contains(testedTypes, hint.Name) || hint.Name == "super"
+		worthwhile = hasTypedForm(hint.Name) || builtins.Lookup(hint.Name).PlainClass || hint.Name == "super"
 		if hint.Name == name && !strings.Contains(name, ".") {
 			prim = peekBuiltin
 		}

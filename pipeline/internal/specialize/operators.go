@@ -5,6 +5,7 @@ import (
 
 	"github.com/pleach/pleach/pipeline/internal/ir"
 	"github.com/pleach/pleach/transforms/facts"
+	"github.com/pleach/pleach/transforms/interval"
 )
 
 func isComparison(operator ir.Operator) bool { return operator >= ir.Lt && operator <= ir.Ge }
@@ -74,7 +75,7 @@ func (b *builder) number(v *value) *value {
 // outgrowsWord recognises a product whose guard would nearly always fail.
 func (b *builder) outgrowsWord(operator ir.Operator, left, right *value) bool {
 	const wide = 1 << 40
-	isWide := func(v *value) bool { return v.kind == integer && v.bounds.isExact() && v.bounds.low > wide }
+	isWide := func(v *value) bool { return v.kind == integer && v.bounds.IsExact() && v.bounds.Low > wide }
 	if left.likely() != integer || right.likely() != integer || operator != ir.Mul || !isWide(left) && !isWide(right) {
 		return false
 	}
@@ -101,7 +102,7 @@ func isDefinedOn(operator ir.Operator, left, right kind, exponent *value) bool {
 		return operator <= ir.Mul
 	case operator == ir.Pow:
 		// Other powers are as likely to be huge, or floats.
-		return exponent.isSureScalar() && exponent.bounds.within(interval{0, 63})
+		return exponent.isSureScalar() && exponent.bounds.Within(interval.Of(0, 63))
 	}
 	return operator != ir.MatMul
 }
@@ -124,7 +125,7 @@ func (b *builder) asFloat(v *value) ir.Value {
 // asExactFloat is for where an int must not be rounded.
 func (b *builder) asExactFloat(v *value) ir.Value {
 	if v.kind == integer {
-		b.within(v, exactInts)
+		b.within(v, interval.ExactInDouble)
 	}
 	return b.asFloat(v)
 }
@@ -144,7 +145,7 @@ func (b *builder) newMixed(raw, whole ir.Value) *value {
 func (b *builder) arithmetic(operator ir.Operator, left, right *value) *value {
 	switch {
 	case left.kind == float || right.kind == float:
-		if operator == ir.Pow && right.kind == integer && right.bounds == (interval{2, 2}) {
+		if operator == ir.Pow && right.kind == integer && right.bounds == interval.Exactly(2) {
 			return b.newScalar(float, b.emit(floatSquare, left.raw))
 		}
 		return b.newScalar(float, b.emit(onFloats[operator], b.asFloat(left), b.asFloat(right)))
@@ -188,7 +189,7 @@ func (b *builder) compare(operator ir.Operator, left, right *value) *value {
 	if left.kind.rawType() == ir.Float || right.kind.rawType() == ir.Float {
 		return b.newScalar(boolean, b.emit(comparisons[operator], b.asExactFloat(left), b.asExactFloat(right)))
 	}
-	if isBelow := left.bounds.high < right.bounds.low; isBelow || left.bounds.low > right.bounds.high {
+	if isBelow := left.bounds.High < right.bounds.Low; isBelow || left.bounds.Low > right.bounds.High {
 		holdsBelow := operator == ir.Lt || operator == ir.Le
 		return b.knownBool(operator == ir.Ne || operator != ir.Eq && holdsBelow == isBelow)
 	}
@@ -197,8 +198,8 @@ func (b *builder) compare(operator ir.Operator, left, right *value) *value {
 
 func (b *builder) not(op *ir.Op) bool {
 	v := b.operand(op.Args[0])
-	if v.bounds.isExact() {
-		return b.define(op.Out[0], b.knownBool(v.bounds.low == 0))
+	if v.bounds.IsExact() {
+		return b.define(op.Out[0], b.knownBool(v.bounds.Low == 0))
 	}
 	return b.define(op.Out[0], b.newScalar(boolean, b.emit(ir.Not, v.raw)))
 }
@@ -214,8 +215,8 @@ func (b *builder) truthOf(v *value) *value {
 		return b.number(v)
 	case k == none, k == char, k == virtualTuple:
 		return b.knownBool(k != none)
-	case k == integer && v.isSureScalar() && (v.bounds.isExact() || !v.bounds.has(0)):
-		return b.knownBool(!v.bounds.has(0))
+	case k == integer && v.isSureScalar() && (v.bounds.IsExact() || !v.bounds.Has(0)):
+		return b.knownBool(!v.bounds.Has(0))
 	case k.isNumber():
 		return b.newScalar(boolean, b.emit(isNonZero, b.number(v).raw))
 	case k == virtualWide:

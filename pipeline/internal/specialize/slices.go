@@ -19,8 +19,8 @@ func (b *builder) sliceBounds(op *ir.Op) (lower, upper ir.Value, step int64, ok 
 	args := b.operands(op.Args)
 	isBound := func(v *value) bool { return v.kind == none || v.likelyAsIs() == integer }
 	if step = 1; args[3].kind != none {
-		step = args[3].bounds.low
-		if args[3].kind != integer || args[3].unsure || !args[3].bounds.isExact() || step == 0 || step > longestStep || step < -longestStep {
+		step = args[3].bounds.Low
+		if args[3].kind != integer || args[3].unsure || !args[3].bounds.IsExact() || step == 0 || step > longestStep || step < -longestStep {
 			return 0, 0, 0, false
 		}
 	}

@@ -110,7 +110,7 @@ func (s *source) callsKnownCode(op *ir.Op) bool {
 	case facts.Function, facts.Method:
 		return true
 	case facts.Builtin:
-		return builtinCalls[callee.Name] != nil
+		return hasTypedForm(callee.Name)
 	}
 	return false
 }

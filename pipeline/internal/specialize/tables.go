@@ -6,6 +6,7 @@ import (
 
 	"github.com/pleach/pleach/pipeline/internal/ir"
 	"github.com/pleach/pleach/transforms/facts"
+	"github.com/pleach/pleach/transforms/interval"
 )
 
 // The rows that search a table are by the shape of the key: 0 for an object, and else its count of unboxed ints.
@@ -160,11 +161,11 @@ func (b *builder) dictIterator(k kind, container *value) *value {
 func (b *builder) advanceInDict(iterator *value, done *ir.Block) *value {
 	parts := iterator.parts
 	b.emit(requireSteady, b.object(parts[0]), parts[3].raw)
-	position := b.newInt(b.emit(nextEntry, b.object(parts[0]), parts[1].raw), interval{-1, sizes.high - 1})
+	position := b.newInt(b.emit(nextEntry, b.object(parts[0]), parts[1].raw), interval.Of(-1, interval.Sizes.High-1))
 	b.goOnIf(ir.Branch, b.compare(ir.Ge, position, b.knownInt(0)).raw, done)
 	b.emit(require, b.emit(isNonZero, parts[2].raw))
 	parts[1] = b.stepped(position, b.knownInt(1))
-	parts[2] = b.newInt(b.stepped(parts[2], b.knownInt(-1)).raw, sizes)
+	parts[2] = b.newInt(b.stepped(parts[2], b.knownInt(-1)).raw, interval.Sizes)
 	part := func(which int) *value {
 		return b.borrowed(b.emit(entryPart, b.object(parts[0]), position.raw, b.f.Int(which)))
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pleach/pleach/pipeline/internal/ir"
 	"github.com/pleach/pleach/transforms/facts"
+	"github.com/pleach/pleach/transforms/interval"
 )
 
 // kind is what is certain of a value's type, and says how it is held.
@@ -101,8 +102,8 @@ type value struct {
 	// held says that object may be the last reference, so its release is an effect.
 	held bool
 
-	raw, whole ir.Value // of a scalar; whole is a mixed number's flag
-	bounds     interval // of an integer, a boolean or a char
+	raw, whole ir.Value          // of a scalar; whole is a mixed number's flag
+	bounds     interval.Interval // of an integer, a boolean or a char
 	// unsure marks an int or float that is in raw only if it has no object.
 	// If it has one, that may be of any type.
 	unsure bool
@@ -149,19 +150,19 @@ func (b *builder) newScalar(k kind, raw ir.Value) *value {
 }
 
 // newInt makes an int, which is a literal if its bounds leave no choice.
-func (b *builder) newInt(raw ir.Value, bounds interval) *value {
-	if bounds.low == bounds.high && bounds.low != math.MinInt64 {
-		raw = b.intLiteral(bounds.low)
+func (b *builder) newInt(raw ir.Value, bounds interval.Interval) *value {
+	if bounds.Low == bounds.High && bounds.Low != math.MinInt64 {
+		raw = b.intLiteral(bounds.Low)
 	}
 	return b.newValue(value{kind: integer, raw: raw, bounds: bounds})
 }
 
-func (b *builder) knownInt(n int64) *value { return b.newInt(b.intLiteral(n), interval{n, n}) }
+func (b *builder) knownInt(n int64) *value { return b.newInt(b.intLiteral(n), interval.Exactly(n)) }
 
 func (b *builder) knownBool(truth bool) *value {
 	v := b.newScalar(boolean, b.f.Bool(truth))
-	if v.bounds = (interval{0, 0}); truth {
-		v.bounds = interval{1, 1}
+	if v.bounds = interval.Exactly(0); truth {
+		v.bounds = interval.Exactly(1)
 	}
 	return v
 }

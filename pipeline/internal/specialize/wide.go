@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/pleach/pleach/pipeline/internal/ir"
+	"github.com/pleach/pleach/transforms/interval"
 )
 
 // Hash functions and random generators outgrow a word at every step, and are cut
@@ -120,7 +121,7 @@ func (b *builder) needsTwoWords(op *ir.Op, args []*value) bool {
 	isWide := func(v *value) bool {
 		return v.kind == virtualWide || from.isWide && v.large && (b.constantOf(v) == nil || bitsOfConstant(b.constantOf(v)) > 0)
 	}
-	isNegative := func(v *value) bool { return v.isSureScalar() && v.bounds.high < 0 && operator != ir.And }
+	isNegative := func(v *value) bool { return v.isSureScalar() && v.bounds.High < 0 && operator != ir.And }
 	if slices.ContainsFunc(args, func(v *value) bool { return !isWide(v) && v.likelyAsIs() != integer || isNegative(v) }) {
 		return false
 	}
@@ -145,7 +146,7 @@ func (b *builder) needsTwoWords(op *ir.Op, args []*value) bool {
 
 // overflowsUnsigned reports a product or a shift that may outgrow a word, of operands that are unlikely to be negative.
 func (b *builder) overflowsUnsigned(operator ir.Operator, left, right *value) bool {
-	isUnsigned := func(v *value) bool { return v.isSureScalar() && v.bounds.low >= 0 }
+	isUnsigned := func(v *value) bool { return v.isSureScalar() && v.bounds.Low >= 0 }
 	isMultiplier := func(v *value) bool { return operator == ir.Mul && bitsOfConstant(b.constantOf(v)) >= multiplierBits }
 	if _, safe := resultBounds(operator, left.bounds, right.bounds); safe && left.isSureScalar() && right.isSureScalar() {
 		return false
@@ -180,7 +181,7 @@ func (b *builder) words(v *value, wraps bool) []*value {
 	case !v.isSureScalar():
 		return []*value{b.newScalar(integer, b.emit(unboxWord, b.object(v), b.f.Bool(wraps))), b.knownInt(0)}
 	case !wraps:
-		b.within(v, notNegative)
+		b.within(v, interval.NotNegative)
 	}
 	return []*value{b.bare(v), b.knownInt(0)}
 }
@@ -188,10 +189,10 @@ func (b *builder) words(v *value, wraps bool) []*value {
 // bitsOf bounds the length of a wide int.
 func bitsOf(words []*value) int {
 	length := func(word *value) int {
-		if word.bounds.low < 0 {
+		if word.bounds.Low < 0 {
 			return wordBits
 		}
-		return bits.Len64(uint64(word.bounds.high))
+		return bits.Len64(uint64(word.bounds.High))
 	}
 	if length(words[1]) == 0 {
 		return length(words[0])
@@ -202,7 +203,7 @@ func bitsOf(words []*value) int {
 // resultBits bounds the length of a result, and says whether the operation needs no guard.
 func resultBits(operator ir.Operator, left, right []*value) (length int, safe bool) {
 	a, b := bitsOf(left), bitsOf(right)
-	count, isCount := right[0].bounds, b < wordBits && right[0].bounds.high < wideBits
+	count, isCount := right[0].bounds, b < wordBits && right[0].bounds.High < wideBits
 	switch operator {
 	case ir.Add:
 		length = max(a, b) + 1
@@ -218,12 +219,12 @@ func resultBits(operator ir.Operator, left, right []*value) (length int, safe bo
 		if !isCount {
 			return wideBits, false
 		}
-		length = a + int(count.high)
+		length = a + int(count.High)
 	case ir.RShift:
 		if !isCount {
 			return a, false
 		}
-		length = max(a-int(count.low), 0)
+		length = max(a-int(count.Low), 0)
 	default:
 		length = max(a, b)
 	}
@@ -241,7 +242,7 @@ func (b *builder) wideOperator(operator ir.Operator, left, right *value) *value 
 	first := b.words(left, operator == ir.And && bitsOf(second) <= wordBits)
 	operands := []ir.Value{first[0].raw, first[1].raw, second[0].raw, second[1].raw}
 	if isComparison(operator) {
-		return b.compare(operator, b.newInt(b.emit(compareWides, operands...), interval{-1, 1}), b.knownInt(0))
+		return b.compare(operator, b.newInt(b.emit(compareWides, operands...), interval.Of(-1, 1)), b.knownInt(0))
 	}
 	rows := onWides[operator]
 	length, safe := resultBits(operator, first, second)
@@ -256,9 +257,9 @@ func (b *builder) wideOperator(operator ir.Operator, left, right *value) *value 
 }
 
 // boundsOfBits is for a word that holds so many bits, of which the 64th makes it negative.
-func boundsOfBits(length int) interval {
+func boundsOfBits(length int) interval.Interval {
 	if length >= wordBits {
-		return anyInt
+		return interval.Any
 	}
-	return interval{0, math.MaxInt64 >> (wordBits - 1 - length)}
+	return interval.Of(0, math.MaxInt64>>(wordBits-1-length))
 }
