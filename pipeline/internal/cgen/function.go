@@ -17,8 +17,11 @@ type bodyWriter struct {
 	frame *frame
 	text  bytes.Buffer
 	// ownsFrame is set for the typed version of a function that does not
-	// suspend. It keeps a copy of each slot in a C variable.
+	// suspend. Until it links its frame, it keeps each slot in a C variable.
 	ownsFrame bool
+	// name is that of a typed version's C function.
+	name    string
+	shadows *shadowLayout
 	// linkages is by block, and nil unless the frame is linked late.
 	linkages []linkage
 	linkage  linkage
@@ -32,10 +35,10 @@ type bodyWriter struct {
 	used     []bool
 	targeted []bool // by block
 	// resumptions are the cases of the switch on the frame's point.
-	resumptions          []resumption
-	lastPoint            *int
-	argCount, outCount   int
-	handsOver, hasLeaves bool
+	resumptions            []resumption
+	lastPoint              *int
+	argCount, outCount     int
+	deoptimises, hasLeaves bool
 }
 
 type resumption struct {
@@ -67,7 +70,7 @@ func (m *moduleWriter) function(f *ir.Func) {
 			moduleWriter: m, f: version, frame: frame, lastPoint: &lastPoint, ownsFrame: version.IsTyped && !f.Suspends(),
 			used: make([]bool, len(version.Values)), targeted: make([]bool, len(version.Blocks)),
 		}
-		w.isEntry = isOwnEntry(version)
+		w.isEntry, w.name, w.shadows = isOwnEntry(version), f.TypedName(), newShadowLayout(version)
 		w.runsSeldom = !slices.ContainsFunc(version.Blocks, func(b *ir.Block) bool { return b.Hot })
 		blocks := w.blocks()
 		m.code.Grow(len(blocks) * 3 / 2)
@@ -89,8 +92,8 @@ func (frame *frame) makeRoomFor(f *ir.Func) (lastPoint int) {
 	frame.slots = max(frame.slots, len(f.Locals))
 	for _, b := range f.Blocks {
 		lastPoint = max(lastPoint, b.Point)
-		if b.Handover != nil {
-			frame.words = max(frame.words, ir.FirstCarriedWord+len(b.Handover.Carried))
+		if b.State != nil {
+			frame.words = max(frame.words, ir.FirstCarriedWord+len(b.State.Carried()))
 		}
 		if b.Point != 0 {
 			frame.words = max(frame.words, ir.FirstCarriedWord+len(b.Ops))
@@ -198,7 +201,7 @@ func (w *bodyWriter) exit(b, following *ir.Block) {
 	case ir.Unwind:
 		w.leaveWith(ir.NoValue)
 	case ir.Transfer:
-		w.transfer(b.Handover)
+		w.transfer(b.State)
 	}
 }
 
@@ -219,6 +222,9 @@ func (w *bodyWriter) leaveWith(v ir.Value) {
 	case w.isEntry:
 		w.line("result = ", result, "; goto leave;")
 	case w.f.Suspends():
+		if len(w.shadows.entries) > 0 {
+			w.line("if (pl_frame_is_observed(fr)) pl_publish(shadow);")
+		}
 		w.line("fr->point = PL_FINISHED; return ", result, ";")
 	default:
 		w.line("return ", result, ";")

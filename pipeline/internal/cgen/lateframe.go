@@ -8,7 +8,7 @@ import (
 	"github.com/pleach/pleach/pipeline/internal/ir"
 )
 
-// A typed function keeps its slots in C variables too, so it need not fill in
+// A typed function starts with its slots in C variables, and need not fill in
 // and link its frame until it runs code that might look. A call that returns
 // before then, such as a getter or the base of a recursion, never has one.
 
@@ -23,6 +23,14 @@ const (
 
 // mostLateLinks bounds the places at which one function links its frame inline.
 const mostLateLinks = 2
+
+// releasedBy returns the object or local whose release by an operation may run a finaliser, or NoValue.
+func releasedBy(f *ir.Func, op *ir.Op) ir.Value {
+	if op.Prim == ir.Store || op.Prim == ir.Release && !f.Values[op.Args[0]].Inert {
+		return op.Args[0]
+	}
+	return ir.NoValue
+}
 
 func needsFrame(op *ir.Op) bool {
 	prim := op.Prim
@@ -64,6 +72,8 @@ func planLinkage(f *ir.Func, order []*ir.Block) []linkage {
 					if state = linkageAfter(op, state); b.Hot {
 						links++
 					}
+				} else if releasedBy(f, op) != ir.NoValue {
+					state |= linked
 				}
 				reach(b.Ops[i].OnFail)
 			}
@@ -90,13 +100,19 @@ func (w *bodyWriter) linkText(inline bool) string {
 	if inline {
 		how = "pl_frame_link"
 	}
-	fmt.Fprintf(&text, "%s(ts, fr, fn, %d); linked = 1;", how, w.f.NamedSlots())
+	fmt.Fprintf(&text, "%s(ts, fr, fn, %d); %slinked = 1;", how, w.f.NamedSlots(), w.startShadow("caller"))
 	return text.String()
 }
 
 func (w *bodyWriter) linkIfNeeded(op *ir.Op) {
-	switch {
-	case w.linkage == linked || !needsFrame(op):
+	switch released := releasedBy(w.f, op); {
+	case w.linkage == linked:
+		return
+	case released != ir.NoValue:
+		w.line("if (!linked && pl_unlikely(!pl_releases_quietly(", w.value(released), "))) { ", w.linkText(false), " }")
+		w.linkage |= linked
+		return
+	case !needsFrame(op):
 		return
 	case op.Prim.Plain != "":
 		w.line("if (!linked && !(", w.fill(op, op.Prim.Plain).text, ")) { ", w.linkText(false), " }")
@@ -108,23 +124,47 @@ func (w *bodyWriter) linkIfNeeded(op *ir.Op) {
 	w.linkage = linkageAfter(op, w.linkage)
 }
 
-// leaveText returns the statements that end a call which made no handover.
+// slotContent returns the C of what a slot holds.
+func (w *bodyWriter) slotContent(slot string) string {
+	switch w.linkage {
+	case linked:
+		return "PL_SLOT(fr, " + slot + ")"
+	case unlinked:
+		return "slot" + slot
+	}
+	return "(linked ? PL_SLOT(fr, " + slot + ") : slot" + slot + ")"
+}
+
+// setSlot returns the statement that overwrites a slot.
+func (w *bodyWriter) setSlot(slot, value string) string {
+	inFrame, inVariable := "PL_SET_SLOT(fr, "+slot+", "+value+");", "slot"+slot+" = "+value+";"
+	switch w.linkage {
+	case linked:
+		return inFrame
+	case unlinked:
+		return inVariable
+	}
+	return "if (linked) " + inFrame + " else " + inVariable
+}
+
+// leaveText returns the statements that end a call which did not deoptimise.
 func (w *bodyWriter) leaveText() string {
 	const mostInlineReleases = 8
 	// Slots that are never bound stay out of the count.
 	isBound := make([]bool, len(w.f.Locals))
 	for _, b := range w.f.Blocks {
 		for _, op := range b.Ops {
-			if op.Binds() {
+			if op.Binds() || op.Shadows() {
 				isBound[w.f.Values[op.Args[0]].Slot] = true
 			}
 		}
 	}
-	var forwards []string
+	var reloads, forwards []string
 	named := w.f.NamedSlots()
 	for slot, local := range w.f.Locals {
 		if !w.f.IsFree(local, named) && (isBound[slot] || slot < w.f.ParamCount() || len(w.resumptions) > 0) {
-			forwards = append(forwards, fmt.Sprintf("pl_xrelease(slot%d);", slot))
+			reloads = append(reloads, fmt.Sprintf("slot%d = PL_SLOT(fr, %[1]d);", slot))
+			forwards = append(forwards, fmt.Sprintf("pl_xrelease_in(slot%d, caller);", slot))
 		}
 	}
 	if len(forwards) > mostInlineReleases && w.linkages == nil {
@@ -132,7 +172,7 @@ func (w *bodyWriter) leaveText() string {
 	}
 	backwards := slices.Clone(forwards)
 	slices.Reverse(backwards)
-	text := "    if (linked && pl_unlikely(!pl_frame_unlink(ts, fr))) goto leave_slowly;\n"
+	text := "    if (linked) { if (pl_unlikely(!pl_frame_unlink(ts, fr))) goto leave_slowly; " + strings.Join(reloads, " ") + " }\n"
 	if len(forwards) > 1 {
 		text += "    if (PL_RELEASES_BACKWARDS) { " + strings.Join(backwards, " ") + " return result; }\n"
 	}

@@ -14,10 +14,7 @@ func (w *bodyWriter) value(v ir.Value) string {
 		w.used[v] = true
 		return w.f.NameOf(v)
 	case ir.Local:
-		if w.ownsFrame {
-			return "slot" + w.slot(v)
-		}
-		return "PL_SLOT(fr, " + w.slot(v) + ")"
+		return w.slotContent(w.slot(v))
 	case ir.Const:
 		if info.Constant.Kind <= ir.EllipsisConstant {
 			return [...]string{"Py_None", "Py_True", "Py_False", "Py_Ellipsis"}[info.Constant.Kind]
@@ -41,9 +38,10 @@ func (w *bodyWriter) operation(op *ir.Op) {
 		w.bind(op)
 	case op.Prim == ir.Yield:
 		w.yield(op)
-	case op.Prim == ir.Poll:
-		w.line("if (pl_unlikely(pl_must_poll(ts))) { ", w.mark(op.Pos), "if (pl_poll(ts) < 0) goto ", w.label(op.OnFail), "; }")
-		w.at = -1
+	case op.Shadows():
+		w.shadow(op)
+	case op.Prim == ir.Poll, op.Prim == ir.PollAndTell:
+		w.poll(op)
 	case op.Prim == ir.EnterScope:
 		number, _ := strconv.Atoi(w.value(op.Args[0]))
 		w.line(w.mark(op.Pos), "pl_scope_enter(ts, fr, scope", strconv.Itoa(number), ", &codes[", strconv.Itoa(w.f.Scopes[number-1].Index), "]);")
@@ -66,40 +64,59 @@ func (w *bodyWriter) operation(op *ir.Op) {
 	}
 }
 
-// word names the part of the frame that carries a value across a handover or a yield.
+// word names the part of the frame that carries a value across a transfer or a yield.
 func (w *bodyWriter) word(number int, v ir.Value) string {
 	return "words[" + strconv.Itoa(ir.FirstCarriedWord+number) + "]." + wordFields[w.f.Values[v].Type]
 }
 
-func (w *bodyWriter) count(op *ir.Op) {
-	verb := "retain("
-	if op.Prim == ir.Release && w.block.Hot {
-		verb = "release("
-	} else if op.Prim == ir.Release {
-		verb = "drop("
+func (w *bodyWriter) poll(op *ir.Op) {
+	test, serve := "pl_must_poll(ts)", "pl_poll(ts)"
+	if len(op.Out) == 1 {
+		test = "(" + w.value(op.Out[0]) + " = " + test + ")"
 	}
-	if w.f.Values[op.Args[0]].Nullable {
+	if w.f.IsTyped {
+		serve = "pl_serve_requests_in(ts, shadow)"
+	}
+	w.line("if (pl_unlikely(", test, ")) { ", w.mark(op.Pos), "if (", serve, " < 0) goto ", w.label(op.OnFail), "; }")
+	w.at = -1
+}
+
+func (w *bodyWriter) count(op *ir.Op) {
+	v, info := w.value(op.Args[0]), &w.f.Values[op.Args[0]]
+	switch {
+	case op.Prim == ir.Release:
+		w.line(w.release(v, info.Nullable, info.Inert))
+	case info.Nullable:
+		w.line("pl_xretain(", v, ");")
+	default:
+		w.line("pl_retain(", v, ");")
+	}
+}
+
+// release returns the statement that releases an object. In a typed version one
+// that is not inert publishes the frame, if it comes to run a finaliser.
+func (w *bodyWriter) release(object string, nullable, inert bool) string {
+	verb := "drop"
+	if w.block.Hot {
+		verb = "release"
+	}
+	if nullable {
 		verb = "x" + verb
 	}
-	w.line("pl_", verb, w.value(op.Args[0]), ");")
+	if inert || !w.f.IsTyped {
+		return "pl_" + verb + "(" + object + ");"
+	}
+	return "pl_" + verb + "_in(" + object + ", shadow);"
 }
 
 func (w *bodyWriter) bind(op *ir.Op) {
-	slot, held, value := w.slot(op.Args[0]), w.value(op.Args[0]), w.value(op.Args[1])
-	set := "PL_SET_SLOT(fr, " + slot + ", " + value + ");"
-	if w.linkage == unlinked {
-		set = ""
-	}
-	if w.ownsFrame {
-		set += " " + held + " = " + value + ";"
-	}
+	slot, value := w.slot(op.Args[0]), w.value(op.Args[1])
+	set := w.setSlot(slot, value) + w.unshadow(op.Args[0])
 	switch {
 	case op.Prim == ir.Init:
 		w.line(set)
-	case w.block.Hot || w.linkage != linked:
-		w.line("{ PyObject *old = ", held, "; ", set, " pl_xrelease(old); }")
-	case w.ownsFrame:
-		w.line("pl_store(fr, ", slot, ", ", value, "); ", held, " = ", value, ";")
+	case w.block.Hot || w.f.IsTyped:
+		w.line("{ PyObject *old = ", w.value(op.Args[0]), "; ", set, " ", w.release("old", true, op.Prim != ir.Store), " }")
 	default:
 		w.line("pl_store(fr, ", slot, ", ", value, ");")
 	}

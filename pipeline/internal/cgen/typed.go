@@ -4,24 +4,23 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/pleach/pleach/pipeline/internal/flow"
 	"github.com/pleach/pleach/pipeline/internal/ir"
 )
 
 // transfer passes the call to the function's other version.
-func (w *bodyWriter) transfer(handover *ir.Handover) {
-	for i, v := range handover.Carried {
+func (w *bodyWriter) transfer(state *ir.FrameState) {
+	for i, v := range state.Carried() {
 		w.line(w.word(i, v), " = ", w.value(v), ";")
 	}
-	point := strconv.Itoa(handover.Point)
+	point := strconv.Itoa(state.Point)
 	if !w.f.IsTyped {
-		w.line("fr->point = ", point, "; return PL_HANDED_BACK;")
+		w.line("fr->point = ", point, "; return PL_REENTER;")
 		return
 	}
-	w.handsOver = true
-	w.line("fr->point = ", point, "; recipe = ", quote(handover.Recipe), "; goto hand_over;")
+	w.deoptimises = true
+	w.line("fr->point = ", point, "; program = ", quote(encodeFrameState(state)), "; goto deoptimise;")
 }
 
 // typedFunction writes the version that makes its own frame, and the entry that unboxes its arguments.
@@ -34,19 +33,19 @@ func (w *bodyWriter) typedFunction(f *ir.Func, blocks []byte) {
 			parameters += ", " + cTypes[of] + ir.UnboxedName(i)
 		}
 	}
-	signature := "static PlResult " + f.TypedName() + "(PyThreadState *ts, PlFunction *fn" + parameters + ")"
+	signature := "static PlResult " + f.TypedName() + "(PyThreadState *ts, PlShadow *caller, PlFunction *fn" + parameters + ")"
 	fmt.Fprintf(&w.declarations, "%s;\nstatic PyObject *%s(PyThreadState *, PlFunction *, PyObject **);\n", signature, f.EntryName())
 
 	out := &w.code
 	fmt.Fprintf(out, "\n/* %s */\n%s {\n    PL_FRAME(fr, %d, %d);\n    PlResult result = {0};\n", bodyName(f), signature, w.frame.slots, w.frame.words)
 	out.WriteString("    if (pl_may_be_too_deep(ts) && pl_check_depth(ts) < 0) {")
 	for _, object := range objects {
-		out.WriteString(" pl_xdrop(" + object + ");")
+		out.WriteString(" pl_xdrop_in(" + object + ", caller);")
 	}
 	out.WriteString(" return result; }\n    PL_SPARE int linked = 0;\n")
 	w.declare()
 	firstFree := f.NamedSlots() - len(f.FreeVars)
-	var reload strings.Builder
+	w.declareShadow("caller")
 	for slot := range f.Locals {
 		initial := "NULL"
 		if slot < len(objects) {
@@ -55,9 +54,8 @@ func (w *bodyWriter) typedFunction(f *ir.Func, blocks []byte) {
 			initial = fmt.Sprintf("fn->closure[%d]", free)
 		}
 		fmt.Fprintf(out, "    PL_SPARE PyObject *slot%d = %s;\n", slot, initial)
-		fmt.Fprintf(&reload, "    slot%d = PL_SLOT(fr, %[1]d);\n", slot)
 	}
-	w.declareHandover()
+	w.declareProgram()
 	out.WriteString("    PL_AT(fr, at, -1);\n")
 	if w.linkages == nil {
 		out.WriteString("    " + w.linkText(true) + "\n")
@@ -66,18 +64,18 @@ func (w *bodyWriter) typedFunction(f *ir.Func, blocks []byte) {
 		w.startTyped()
 	}
 	out.Write(blocks)
-	if w.handsOver {
-		out.WriteString("hand_over:\n")
+	if w.deoptimises {
+		out.WriteString("deoptimise:\n")
 		if w.isRationed() {
 			fmt.Fprintf(&w.declarations, "static int64_t credit%d;\n", f.Index)
-			fmt.Fprintf(out, "    pl_charge_handover(&credit%d);\n", f.Index)
+			fmt.Fprintf(out, "    pl_charge_deoptimisation(&credit%d);\n", f.Index)
 		}
 		if w.linkages != nil {
 			out.WriteString("    if (!linked) { " + w.linkText(false) + " }\n")
 		}
-		fmt.Fprintf(out, "    result.object = pl_hand_over(ts, fr, &codes[%d], %s, recipe, %d);\n", f.Index, bodyName(f), min(len(w.resumptions), 1))
+		fmt.Fprintf(out, "    result.object = pl_deoptimise(ts, fr, shadow, &codes[%d], %s, program, %d);\n", f.Index, bodyName(f), min(len(w.resumptions), 1))
 		if len(w.resumptions) > 0 {
-			out.WriteString("    if (result.object != PL_HANDED_BACK) goto leave_slowly;\n" + reload.String())
+			out.WriteString("    if (result.object != PL_REENTER) goto leave_slowly;\n")
 			w.resume("")
 		}
 		out.WriteString("    goto leave_slowly;\n")
@@ -86,10 +84,10 @@ func (w *bodyWriter) typedFunction(f *ir.Func, blocks []byte) {
 	if w.hasLeaves {
 		out.WriteString("leave:\n" + leave)
 	}
-	if w.hasLeaves && leave != "" || w.handsOver {
+	if w.hasLeaves && leave != "" || w.deoptimises {
 		out.WriteString("leave_slowly:\n")
 	}
-	out.WriteString("    pl_frame_leave(ts, fr);\n    return result;\n}\n")
+	out.WriteString("    pl_frame_leave_in(ts, fr, shadow, caller);\n    return result;\n}\n")
 	w.entry(f)
 }
 
@@ -97,17 +95,17 @@ func (w *bodyWriter) typedFunction(f *ir.Func, blocks []byte) {
 // One that has a loop loses too much by that, and little by trying.
 func (w *bodyWriter) isRationed() bool {
 	hasLoop := slices.ContainsFunc(flow.NewGraph(w.f).Loops(), func(loop *flow.Loop) bool { return loop != nil })
-	return w.handsOver && !hasLoop
+	return w.deoptimises && !hasLoop
 }
 
-func (w *bodyWriter) declareHandover() {
-	if w.handsOver {
-		w.code.WriteString("    const char *recipe = NULL;\n")
+func (w *bodyWriter) declareProgram() {
+	if w.deoptimises {
+		w.code.WriteString("    const char *program = NULL;\n")
 	}
 }
 
 func (w *bodyWriter) startTyped() {
-	if w.handsOver {
+	if w.deoptimises {
 		w.code.WriteString("    pl_start_typed(words);\n")
 	}
 }
@@ -127,7 +125,7 @@ func (w *bodyWriter) entry(f *ir.Func) {
 			fmt.Fprintf(out, "    %s%s;\n    if (pl_unlikely(!pl_unbox_%s(args[%d], &%[2]s))) return pl_run(ts, fn, args);\n", cTypes[of], name, of, i)
 		}
 	}
-	call := f.TypedName() + "(ts, fn" + arguments + ")"
+	call := f.TypedName() + "(ts, NULL, fn" + arguments + ")"
 	if of := f.Typed.Result; of == ir.Int || of == ir.Float {
 		fmt.Fprintf(out, "    PlResult result = %s;\n    return result.object == PL_UNBOXED ? pl_box_%s(result.number.%s) : result.object;\n}\n", call, of, wordFields[of])
 	} else {
@@ -141,13 +139,16 @@ func (w *bodyWriter) typedGenerator(f *ir.Func, blocks []byte) {
 	out := &w.code
 	fmt.Fprintf(out, "\n/* %s */\nstatic PyObject *%s(PyThreadState *ts, PlFrame *fr, PyObject *sent) {\n    PyObject *result;\n", bodyName(f), f.TypedName())
 	w.declare()
-	w.declareHandover()
+	w.declareProgram()
+	if w.declareShadow("NULL"); len(w.shadows.entries) > 0 {
+		out.WriteString("    " + w.startShadow("NULL") + "PL_RESUME_SHADOW();\n")
+	}
 	out.WriteString("dispatch:\n")
 	w.resume(fmt.Sprintf("    case 0: break;\n    default: result = %s(ts, fr, sent); goto ran;\n", bodyName(f)))
 	w.startTyped()
 	out.Write(blocks)
-	if w.handsOver {
-		fmt.Fprintf(out, "hand_over:\n    result = pl_hand_over(ts, fr, &codes[%d], %s, recipe, 1);\n", f.Index, bodyName(f))
+	if w.deoptimises {
+		fmt.Fprintf(out, "deoptimise:\n    result = pl_deoptimise(ts, fr, shadow, &codes[%d], %s, program, 1);\n", f.Index, bodyName(f))
 	}
-	out.WriteString("ran:\n    if (result == PL_HANDED_BACK) goto dispatch;\n    return result;\n}\n")
+	out.WriteString("ran:\n    if (result == PL_REENTER) goto dispatch;\n    return result;\n}\n")
 }

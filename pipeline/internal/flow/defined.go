@@ -57,7 +57,7 @@ func (d *Bindings) Must(b *ir.Block, local ir.Value) bool {
 // bound, and the release from each Store to one that cannot be.
 func DropIdleChecks(f *ir.Func) {
 	x := NewIndex(f)
-	bindings := x.Bindings()
+	bindings, named := x.Bindings(), f.NamedSlots()
 	for _, b := range x.Order {
 		certain, possible := bindings.certain[b.Index], bindings.possible[b.Index]
 		for i := range b.Ops {
@@ -68,7 +68,7 @@ func DropIdleChecks(f *ir.Func) {
 			bit := x.bitOf[op.Args[0]]
 			if op.Prim == ir.Load && certain.has(x.size, bit) {
 				op.Prim, op.Args, op.OnFail = ir.LoadBound, op.Args[:1], nil
-			} else if op.Prim == ir.Store && !possible.has(x.size, bit) && !f.Reflective {
+			} else if op.Prim == ir.Store && !possible.has(x.size, bit) && !f.Reflective && !f.IsWritable(op.Args[0], named) {
 				op.Prim = ir.Init
 			}
 			if bound, tells := x.boundAfter(op, true); tells {

@@ -90,7 +90,7 @@ func Tidy(f *ir.Func) {
 			next := b.Next[0]
 			kept[next.Index] = false
 			b.Ops = append(b.Ops, next.Ops...)
-			b.Exit, b.Arg, b.Next, b.Handover = next.Exit, next.Arg, next.Next, next.Handover
+			b.Exit, b.Arg, b.Next, b.State = next.Exit, next.Arg, next.Next, next.State
 		}
 	}
 	f.Blocks = slices.DeleteFunc(f.Blocks, func(b *ir.Block) bool { return !kept[b.Index] })

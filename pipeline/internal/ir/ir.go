@@ -7,7 +7,11 @@
 // overwritten or the call ends, as in CPython.
 package ir
 
-import "github.com/pleach/pleach/dom"
+import (
+	"strconv"
+
+	"github.com/pleach/pleach/dom"
+)
 
 // Module is one source file.
 type Module struct {
@@ -79,6 +83,8 @@ type Func struct {
 	Untyped string
 	// IsTyped marks the body of such a version.
 	IsTyped bool
+	// Shadows are the forms in which such a body keeps locals out of their slots; see [Shadow].
+	Shadows []*ValueState
 
 	interned map[valueKey]Value
 }
@@ -116,7 +122,7 @@ const (
 	IfPresent               // to Next[0] unless the object Arg is null, else Next[1]
 	Return                  // Arg
 	Unwind                  // leave with the pending exception
-	Transfer                // continue in the function's other version; see [Handover]
+	Transfer                // continue in the function's other version; see [FrameState]
 )
 
 // Block is a run of operations. Only a failure leaves it early.
@@ -126,8 +132,8 @@ type Block struct {
 	Exit  Exit
 	Arg   Value
 	Next  [2]*Block
-	// Handover describes a Transfer.
-	Handover *Handover
+	// State describes a Transfer.
+	State *FrameState
 	// Point, if not 0, is the number by which the other version enters here.
 	Point int
 	// Hot blocks get inline fast paths.
@@ -204,8 +210,8 @@ func (b *Block) ExitUses(visit func(Value)) {
 	if b.Arg != NoValue {
 		visit(b.Arg)
 	}
-	if b.Handover != nil {
-		for _, v := range b.Handover.Carried {
+	if b.State != nil {
+		for _, v := range b.State.Carried() {
 			visit(v)
 		}
 	}
@@ -213,6 +219,15 @@ func (b *Block) ExitUses(visit func(Value)) {
 
 // Binds reports whether the operation assigns the local that is its first argument.
 func (op *Op) Binds() bool { return op.Prim.Binds }
+
+// Shadows reports whether the operation puts off assigning the local that is its first argument.
+func (op *Op) Shadows() bool { return op.Prim == Shadow || op.Prim == ShadowIfEmpty }
+
+// ShadowOf returns the form in which such an operation keeps the value.
+func (f *Func) ShadowOf(op *Op) *ValueState {
+	number, _ := strconv.Atoi(f.Values[op.Args[1]].Text)
+	return f.Shadows[number]
+}
 
 // Size counts the function's operations.
 func (f *Func) Size() (count int) {

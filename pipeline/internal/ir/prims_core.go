@@ -24,6 +24,8 @@ var (
 	Yield = &Prim{Name: "yield", Result: Object, Fails: IfNull, Steals: 1}
 	// Poll serves signals and waiting threads. Every loop has one.
 	Poll = &Prim{Name: "poll", C: "pl_poll(ts)", Fails: IfNegative}
+	// PollAndTell is a Poll that says whether there was anything to serve.
+	PollAndTell = &Prim{Name: "poll_and_tell", Result: Bool, Fails: IfNegative}
 	// Traceback adds the innermost frame to the pending exception. It starts
 	// every block that a new exception goes to, and a re-raise jumps past it.
 	Traceback = &Prim{Name: "traceback", C: "pl_traceback(ts)"}
@@ -37,9 +39,17 @@ var (
 	Not     = &Prim{Name: "not", C: "!$0", Result: Bool, Effect: Pure}
 	BoxBool = &Prim{Name: "box_bool", C: "pl_bool($0)", Result: Object, Lends: ForCall, Effect: Pure}
 
+	// Shadow(local, Int n, words...) notes that a local's value is now what
+	// Func.Shadows[n] makes of the words, whatever its slot holds. ShadowIfEmpty
+	// does so only if the slot is empty. Publish() then stores each such value in
+	// its slot, in this frame and in those that have called it directly.
+	Shadow        = &Prim{Name: "shadow", Effect: Pure}
+	ShadowIfEmpty = &Prim{Name: "shadow_if_empty", Effect: Pure}
+	Publish       = &Prim{Name: "publish", C: "pl_publish(shadow)"}
+
 	// Retain and Release are placed by the reference-counting pass alone.
 	Retain  = &Prim{Name: "retain", Effect: Pure}
 	Release = &Prim{Name: "release"}
-	// Receive(Int i) takes the i-th value of a [Handover].
+	// Receive(Int i) takes the i-th value of a [FrameState].
 	Receive = &Prim{Name: "receive", Effect: Pure}
 )

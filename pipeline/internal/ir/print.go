@@ -52,8 +52,8 @@ func (f *Func) print(text *strings.Builder, heading string) {
 			fmt.Fprintf(text, "\t%s\n", f.describe(&b.Ops[i]))
 		}
 		text.WriteString("\t" + exitNames[b.Exit])
-		if b.Handover != nil {
-			fmt.Fprintf(text, " to point %d", b.Handover.Point)
+		if b.State != nil {
+			fmt.Fprintf(text, " to point %d", b.State.Point)
 		}
 		b.ExitUses(func(v Value) { text.WriteString(" " + f.NameOf(v)) })
 		for _, next := range b.Next {

@@ -155,3 +155,11 @@ func (f *Func) IsFree(local Value, namedSlots int) bool {
 	slot := int(f.Values[local].Slot)
 	return slot < namedSlots && slot >= namedSlots-len(f.FreeVars)
 }
+
+// FirstWritableFrames is the version of CPython from which f_locals writes through to a frame's slots.
+const FirstWritableFrames = 13
+
+// IsWritable reports whether other code may assign a local through f_locals.
+func (f *Func) IsWritable(local Value, namedSlots int) bool {
+	return f.Module.Minor >= FirstWritableFrames && int(f.Values[local].Slot) < namedSlots
+}

@@ -40,7 +40,7 @@ func (f *Func) verifyOp(op *Op) error {
 		if !f.holds(v) {
 			return errors.New("an argument is no value")
 		}
-		wantsLocal := i == 0 && (prim.Binds || prim.Lends == FromLocal)
+		wantsLocal := i == 0 && (prim.Binds || prim.Lends == FromLocal || op.Shadows())
 		if isLocal := f.Values[v].Class == Local; isLocal != wantsLocal {
 			return fmt.Errorf("argument %d: only loads and stores name a local", i)
 		}

@@ -3,7 +3,7 @@ package ir
 import "strconv"
 
 // Version is the typed version of a function. It runs in the same frame as the
-// general version, and hands the call over to it when a guard fails.
+// general version, and deoptimises to it when a guard fails.
 type Version struct {
 	// Body has the same locals and positions as the general version.
 	Body *Func
@@ -13,21 +13,6 @@ type Version struct {
 	// Result is Int or Float if direct callers can get the result unboxed.
 	Result Type
 }
-
-// Handover is what one version of a function passes to the other.
-type Handover struct {
-	// Point numbers the block of the other version that goes on.
-	Point int
-	// Carried go into the frame's words, each object with a reference.
-	Carried []Value
-	// Recipe, on the way to the general version, says how to turn Carried into
-	// the locals and temporaries that it expects. See typed_handover.c.
-	Recipe []byte
-}
-
-// FirstCarriedWord is where a handover's values start. The words before count
-// the turns of a loop until the general version hands the call back.
-const FirstCarriedWord = 2
 
 // TypedName is the C function that runs a function's typed version.
 func (f *Func) TypedName() string { return "typed" + strconv.Itoa(f.Index) }

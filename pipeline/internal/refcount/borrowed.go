@@ -122,12 +122,9 @@ func (c *counter) endLoansIn(b *ir.Block) {
 		if op.Prim.Effect != ir.Pure && op.Prim != ir.Init {
 			live.endHeapLoans(c)
 		}
-		if op.Prim == ir.Yield || op.Binds() {
-			for _, v := range live.others {
-				// A suspended frame owns all that it keeps.
-				if op.Prim == ir.Yield || c.loans[v].local == op.Args[0] {
-					c.own(v)
-				}
+		for _, v := range live.others {
+			if c.endsLoan(op, v, dying) {
+				c.own(v)
 			}
 		}
 		for _, v := range op.Out {
@@ -150,6 +147,24 @@ func (c *counter) endLoansIn(b *ir.Block) {
 			c.endLoansOnEdge(b, next)
 		}
 	}
+}
+
+// endsLoan reports whether an operation ends a loan that is not from the heap.
+func (c *counter) endsLoan(op *ir.Op, v ir.Value, dying []flow.Death) bool {
+	switch lender := c.loans[v].local; {
+	case op.Prim == ir.Yield:
+		return true // a suspended frame owns all that it keeps
+	case op.Binds() || op.Shadows():
+		return lender == op.Args[0]
+	case lender == ir.NoValue || op.Prim.Effect != ir.RunsCode || op.Prim == ir.Publish:
+		return false
+	}
+	// The code that runs may assign the local through its frame. From 3.14 the frame
+	// then keeps the old value alive. Before 3.13 it takes a call of the C API, and
+	// the operands of the operation that led to that call are left borrowed.
+	minor := c.f.Module.Minor
+	isOperand := slices.ContainsFunc(dying, func(death flow.Death) bool { return death.Value == v })
+	return minor == ir.FirstWritableFrames || minor < ir.FirstWritableFrames && !isOperand
 }
 
 // endLoansOnEdge ends the loans from the heap that would cross an edge on which

@@ -210,7 +210,7 @@ func (w *blockCounter) countOp(op ir.Op, dying []flow.Death, kept []ir.Value) {
 // edgeTo returns the way to a block. A Transfer that carries borrowed
 // objects is copied, so that it can retain them before anything is released.
 func (w *blockCounter) edgeTo(held *stack, target *ir.Block) *ir.Block {
-	if len(target.Ops) > 0 || target.Exit != ir.Transfer || !slices.ContainsFunc(target.Handover.Carried, w.isBorrowed) {
+	if len(target.Ops) > 0 || target.Exit != ir.Transfer || !slices.ContainsFunc(target.State.Carried(), w.isBorrowed) {
 		return w.towards(held, target)
 	}
 	releases := false
@@ -221,7 +221,7 @@ func (w *blockCounter) edgeTo(held *stack, target *ir.Block) *ir.Block {
 		return target
 	}
 	own := w.f.NewBlock()
-	own.Exit, own.Handover = ir.Transfer, target.Handover
+	own.Exit, own.State = ir.Transfer, target.State
 	copied := blockCounter{counter: w.counter, held: held}
 	copied.countExit(own)
 	own.Ops = copied.ops

@@ -70,8 +70,5 @@ func (s *selector) growingText(b *ir.Block, i int) bool {
 	}
 	general := s.f.Literal(ir.Address, "pl_"+sum.Prim.Name)
 	sum.Prim, sum.Args = addToLocal, []ir.Value{sum.Args[0], sum.Args[1], store.Args[0], general}
-	if s.f.IsTyped && !s.f.Suspends() {
-		sum.Prim = addToCopiedLocal
-	}
 	return true
 }

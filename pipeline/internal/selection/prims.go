@@ -95,11 +95,7 @@ var (
 )
 
 // addToLocal(a, b, local, general addition) is for a result that the local is about to get.
-// A function that owns its frame has a copy of each slot, which addToCopiedLocal keeps true.
-var (
-	addToLocal       = &ir.Prim{Name: "add_to_local", C: "pl_add_to_local(fr, $s2, $0, $1, $3)", Result: ir.Object, Fails: ir.IfNull, Steals: 1}
-	addToCopiedLocal = variant(addToLocal, "copied", "pl_add_to_copied_local(fr, $s2, &$2, $0, $1, $3)")
-)
+var addToLocal = &ir.Prim{Name: "add_to_local", C: "pl_add_to_local(fr, $s2, $0, $1, $3)", Result: ir.Object, Fails: ir.IfNull, Steals: 1}
 
 func variant(of *ir.Prim, suffix, c string) *ir.Prim {
 	prim := *of

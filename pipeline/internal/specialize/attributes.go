@@ -1,6 +1,7 @@
 package specialize
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/pleach/pleach/dom/python"
@@ -168,6 +169,7 @@ func (b *builder) setAttr(op *ir.Op) bool {
 		} else {
 			owner.names, owner.parts = append(slices.Clip(owner.names), name), append(owner.parts, v)
 		}
+		b.reshadow(owner)
 		return b.saved()
 	}
 	// The general form has no guard, and is nearly as good for an object.
@@ -188,7 +190,7 @@ func (b *builder) setAttr(op *ir.Op) bool {
 	if owner.kind.isVirtual() {
 		b.materialise(owner)
 	}
-	store := b.prepareStore(v)
+	store := b.prepareAttributeStore(name, v)
 	if number < 0 {
 		store(b.probe(attrPlace, owner, name), owner)
 		return b.saved()
@@ -199,11 +201,25 @@ func (b *builder) setAttr(op *ir.Op) bool {
 	return b.saved()
 }
 
+// prepareAttributeStore is prepareStore, but expects a number to replace another. That
+// runs no code, so all that is known of instances and of other attributes still holds.
+func (b *builder) prepareAttributeStore(name string, v *value) func(place ir.Value, owner *value) {
+	if !b.isUnboxed(v) {
+		return b.prepareStore(v)
+	}
+	b.keepIdentity(v)
+	return func(place ir.Value, owner *value) {
+		b.emit(overwrite[v.kind], place, v.raw, b.object(owner))
+		b.checkpoint = nil
+		// Keeping an object across the store would cost more than reading it again.
+		maps.DeleteFunc(b.read, func(key reading, known *value) bool { return key.name == name || !known.isSureScalar() })
+	}
+}
+
 // mayBePart reports whether an instance stays virtual when it gains a value. One
 // that a local holds may live long, and must then keep nothing alive.
 func (b *builder) mayBePart(v, owner *value) bool {
-	inLocal := slices.ContainsFunc(b.frames[0].locals, func(local binding) bool { return local.value == owner })
-	return !v.holds(owner) && (!inLocal || !b.hasLifetime(v))
+	return !v.holds(owner) && (!b.isInLocal(owner) || !b.hasLifetime(v))
 }
 
 func (b *builder) typeOf(v *value) ir.Value {

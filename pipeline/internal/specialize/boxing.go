@@ -107,24 +107,20 @@ func (b *builder) objects(values []*value) []ir.Value {
 func (b *builder) materialise(v *value) {
 	var prim *ir.Prim
 	var args []ir.Value
-	switch parts := v.parts; v.kind {
+	switch objects, numbers := v.splitParts(); v.kind {
 	case virtualTuple:
-		prim, args = ir.BuildTuple, b.objects(parts)
+		prim, args = ir.BuildTuple, b.objects(objects)
 	case virtualInstance:
-		prim, args = newShaped, []ir.Value{b.object(parts[0]), b.shapeNames(v.class), b.fieldOrder(v)}
-		args = append(args, b.objects(parts[1:])...)
-	case virtualRange, rangeIterator:
-		prim, args = makeVirtual[v.kind], []ir.Value{parts[0].raw, parts[1].raw, parts[2].raw}
-	case virtualWide, virtualComplex:
-		prim, args = makeVirtual[v.kind], []ir.Value{parts[0].raw, parts[1].raw}
-	case zipper:
-		prim, args = makeVirtual[v.kind], b.objects(parts)
-	case keyIterator, valueIterator, itemIterator:
-		prim, args = makeVirtual[v.kind], []ir.Value{b.object(parts[0]), parts[1].raw, parts[2].raw, parts[3].raw}
-	case nativeMethod, dictView:
-		prim, args = makeVirtual[v.kind], []ir.Value{b.object(parts[0]), b.f.Str(v.names[0])}
+		prim, args = newShaped, []ir.Value{b.object(objects[0]), b.shapeNames(v.class), b.fieldOrder(v)}
+		args = append(args, b.objects(objects[1:])...)
 	default:
-		prim, args = makeVirtual[v.kind], []ir.Value{b.object(parts[0]), parts[1].raw}
+		prim, args = makeVirtual[v.kind], b.objects(objects)
+		for _, part := range numbers {
+			args = append(args, part.raw)
+		}
+		for _, name := range v.names {
+			args = append(args, b.f.Str(name))
+		}
 	}
 	if !v.kind.isVirtualNumber() {
 		b.forgetHeap()

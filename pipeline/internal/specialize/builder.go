@@ -40,10 +40,17 @@ type builder struct {
 	peeling  bool
 	unpeeled []*path
 
-	handovers            map[*ir.Block]*checkpoint
-	optional             map[*ir.Handover][]int
+	checkpoints map[*ir.Block]*checkpoint // by the block that deoptimises
+	// optionalBoxes are those that a deoptimisation carries only if other code needs them too.
+	optionalBoxes        map[*ir.ValueState]bool
 	reentries            []*ir.Block // headers of the general version
 	unwinding, abandoned *ir.Block
+	// staleSlots marks the slots that may hold an old box while they count as empty.
+	staleSlots []bool
+	// runsUnknown says that the version is expected to run unknown code, and
+	// takenForQuiet has the callees that an instance stayed virtual across.
+	runsUnknown   bool
+	takenForQuiet []*source
 
 	lastID int
 	gain   int
@@ -54,7 +61,7 @@ func newBuilder(p *plan, s *source, heads map[*ir.Block]*assumptions) *builder {
 	b := &builder{
 		plan: p, top: s, f: s.NewVersion(), heads: heads, pos: ir.NoPosition,
 		failures: map[*ir.Block][]*path{}, loopHeads: map[*ir.Block]*loopHead{},
-		handovers: map[*ir.Block]*checkpoint{}, optional: map[*ir.Handover][]int{},
+		checkpoints: map[*ir.Block]*checkpoint{}, optionalBoxes: map[*ir.ValueState]bool{}, staleSlots: make([]bool, len(s.Locals)),
 	}
 	frame := activation{source: s, locals: make([]binding, len(s.Locals)), temps: map[ir.Value]*value{}}
 	named := s.NamedSlots()
@@ -72,6 +79,11 @@ func newBuilder(p *plan, s *source, heads map[*ir.Block]*assumptions) *builder {
 }
 
 func (b *builder) function() {
+	for slot, local := range b.frames[0].locals {
+		if local.slot == maybe {
+			b.shadow(ir.ShadowIfEmpty, slot, local.value)
+		}
+	}
 	b.jumpToNew()
 	b.walk(b.top)
 	b.addReentries()
@@ -148,6 +160,9 @@ func (b *builder) ownOperation(at place) {
 	op := &at.block.Ops[at.op]
 	b.here, b.pos, b.handler, b.spent = at, op.Pos, op.OnFail, b.spent[:0]
 	b.markCheckpoint(at)
+	if b.reliesOnLocals(op) {
+		b.checkExposedLocals(at)
+	}
 	if b.mayInline = b.mayRunUserCode(op); b.mayInline {
 		saved, block, gain := b.clone(), *b.block, b.gain
 		b.inlineBudget = mostInlinedOps
@@ -180,7 +195,7 @@ func init() {
 		ir.Move: (*builder).alias, ir.BoxBool: (*builder).alias, ir.Keep: func(*builder, *ir.Op) bool { return true },
 		ir.Load: (*builder).load, ir.LoadBound: (*builder).load, ir.Peek: (*builder).peek,
 		ir.Store: (*builder).store, ir.Init: (*builder).store,
-		ir.EnterScope: (*builder).enterScope, ir.LeaveScope: (*builder).leaveScope,
+		ir.Poll: (*builder).poll, ir.EnterScope: (*builder).enterScope, ir.LeaveScope: (*builder).leaveScope,
 		ir.LoadGlobal: (*builder).loadGlobal, ir.LoadCell: (*builder).loadCell, ir.StoreCell: (*builder).storeCell,
 		ir.Is: (*builder).is, ir.Not: (*builder).not, ir.Truth: (*builder).truth, ir.IsBuiltin: (*builder).isBuiltin,
 		ir.Contains: (*builder).contains, ir.GetItem: (*builder).getItem, ir.SetItem: (*builder).setItem,
@@ -339,6 +354,9 @@ func (b *builder) goTo(target *ir.Block) {
 		return
 	}
 	b.releaseDead()
+	if !b.isInlining() && target.Hot && b.top.isJoin[target.Index] {
+		b.checkExposedLocals(place{target, 0})
+	}
 	if head := b.loopHeads[target]; head != nil && frame.source == b.top && !b.isInlining() {
 		b.closeLoop(head)
 	} else {
@@ -355,7 +373,7 @@ func (b *builder) leaveToGeneral(target *ir.Block) {
 	if !b.isInlining() {
 		b.markCheckpoint(place{target, 0})
 	}
-	b.block.JumpTo(b.handoverBlock())
+	b.block.JumpTo(b.deoptimisation())
 }
 
 // leaveWith returns from the function, with a number unboxed if it has no box.

@@ -53,7 +53,7 @@ func (b *builder) call(op *ir.Op) bool {
 		return args.keywords == nil && b.callNative(op, callee.names[0], args.values)
 	case callee.kind != unknown && callee.kind != virtualInstance:
 	case hint.Kind == facts.Builtin:
-		isPositional := args.keywords == nil || hint.Name == "enumerate" && slices.Equal(args.keywords, []string{"start"})
+		isPositional := args.keywords == nil || hint.Name == "enumerate" && len(args.values) == 2 && slices.Equal(args.keywords, []string{"start"})
 		return isPositional && b.callBuiltin(op, callee, hint.Name, args.values)
 	case hint.Kind == facts.ClassType:
 		return b.construct(op, callee, hint.Class, args)
@@ -137,10 +137,32 @@ func (b *builder) callThroughEntry(op *ir.Op, callee *value, args arguments) boo
 
 // beforeCall polls once on each path, since recursion is the other way to run for ever.
 func (b *builder) beforeCall() {
-	if b.runsCode(); !b.polled && !b.top.Suspends() {
+	b.runsCode()
+	b.pollOnce()
+}
+
+func (b *builder) pollOnce() {
+	if !b.polled && !b.top.Suspends() {
 		b.emit(ir.Poll)
 		b.polled = true
 	}
+}
+
+// beforeDirectCall leaves it to the callee to publish this frame, if it comes to run unknown code.
+func (b *builder) beforeDirectCall(target *source) {
+	uses := map[*value]int{}
+	b.eachValue(func(v *value) { uses[v]++ })
+	b.materialiseInstances(func(v *value) bool {
+		if target.isNoisy || uses[v] > 1 {
+			return true
+		}
+		b.takenForQuiet = append(b.takenForQuiet, target)
+		return false
+	})
+	b.mayInline = false
+	b.expose(exposure{certainly: true})
+	b.effect()
+	b.pollOnce()
 }
 
 // takesDirectly reports whether the typed version is likely to accept the arguments.
@@ -181,7 +203,7 @@ func (b *builder) callDirectly(op *ir.Op, callee *value, target *source, params 
 		}
 	}
 	function := b.object(callee)
-	b.beforeCall()
+	b.beforeDirectCall(target)
 	b.called = append(b.called, target)
 	object := b.emit(target.directCall(), slices.Concat([]ir.Value{function}, numbers, objects)...)
 	result := b.owned(unknown, object)
@@ -202,7 +224,7 @@ func (s *source) directCall() *ir.Prim {
 		}
 	}
 	var c strings.Builder
-	c.WriteString(s.TypedName() + "(ts, (PlFunction *)$0")
+	c.WriteString(s.TypedName() + "(ts, shadow, (PlFunction *)$0")
 	number := 0
 	for slot, of := range s.params {
 		if fmt.Fprintf(&c, ", $%d", 1+unboxed+slot); of != ir.Object {

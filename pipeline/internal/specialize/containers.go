@@ -112,7 +112,18 @@ func (b *builder) prepareStore(v *value) func(place ir.Value, owner *value) {
 	}
 	return func(place ir.Value, owner *value) {
 		object := b.object(owner)
-		b.emit(prim, place, content, object)
+		wasExposed := b.exposed.any()
+		if b.isInlining() {
+			// A finaliser would miss this function's frame, and a container is likely to hide one.
+			b.gaveUp = b.gaveUp || v.kind == unknown && len(classesOfValue(v)) == 0 && !v.likely().isInert() || v.likely() >= list && v.likely() != tuple && !v.kind.isVirtual()
+			b.emit(requireQuiet, place)
+		} else {
+			b.expose(exposure{rarely: true})
+		}
+		old := b.emit(prim, place, content, object)
+		if prim != exchange && !wasExposed && !b.isInlining() {
+			b.exposed.onlyIf = b.emit(isPresent, old)
+		}
 		b.spent = append(b.spent, object)
 		b.effect()
 	}

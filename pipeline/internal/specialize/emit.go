@@ -32,7 +32,7 @@ func (b *builder) emitInto(out []ir.Value, prim *ir.Prim, args []ir.Value) {
 		}
 	}
 	if prim.Fails == ir.IfFalse {
-		op.OnFail = b.handoverBlock()
+		op.OnFail = b.deoptimisation()
 	} else if prim.Fails != ir.Never {
 		op.OnFail = b.failureEdge()
 	}
@@ -51,7 +51,7 @@ func (b *builder) borrowed(temp ir.Value) *value { return b.newValue(value{objec
 // owned is the value of a new reference.
 func (b *builder) owned(k kind, temp ir.Value) *value {
 	b.f.Values[temp].Inert = k.isInert()
-	return b.hold(b.newValue(value{kind: k, object: temp, mayLack: b.f.Values[temp].Nullable}))
+	return b.hold(b.newValue(value{kind: k, object: temp, isNew: true, mayLack: b.f.Values[temp].Nullable}))
 }
 
 // failureEdge returns where the operation being worked on goes with an exception.
@@ -63,7 +63,7 @@ func (b *builder) failureEdge() *ir.Block {
 		// What fails here is the boxing of a number, for want of memory.
 		if b.abandoned == nil {
 			b.abandoned = b.f.NewBlock()
-			b.abandoned.Exit, b.abandoned.Handover = ir.Transfer, &ir.Handover{Recipe: []byte{'!'}}
+			b.abandoned.Exit, b.abandoned.State = ir.Transfer, &ir.FrameState{Unwinds: true}
 		}
 		return b.abandoned
 	}
@@ -89,7 +89,9 @@ func (b *builder) runsCode() bool {
 		b.gaveUp = true
 		return false
 	}
-	b.mayInline = false
+	b.mayInline, b.runsUnknown = false, b.runsUnknown || b.block.Hot
+	b.publish()
+	b.expose(exposure{certainly: true})
 	b.effect()
 	return true
 }
@@ -106,9 +108,6 @@ func (b *builder) generic(op *ir.Op) {
 		return
 	}
 	b.mayInline = b.isInlining()
-	if isCall(prim) {
-		b.showLocals()
-	}
 	args, large := make([]ir.Value, len(op.Args)), false
 	for i, arg := range op.Args {
 		v := b.operand(arg)
@@ -118,11 +117,13 @@ func (b *builder) generic(op *ir.Op) {
 			args[i] = v.raw
 		}
 	}
-	switch b.polled = b.polled || prim == ir.Poll; {
+	switch {
 	case isCall(prim) && sole(b.operand(op.Args[0]).hint).Kind != facts.Builtin:
 		b.beforeCall()
-	case prim.Effect < ir.Allocates:
+	case prim.Effect == ir.RunsCode:
 		b.runsCode()
+	case prim.Effect == ir.Writes:
+		b.effect()
 	case prim.Effect == ir.Allocates:
 		b.forgetHeap()
 	}

@@ -1,6 +1,7 @@
 package specialize
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/pleach/pleach/pipeline/internal/ir"
@@ -67,7 +68,8 @@ func (b *builder) store(op *ir.Op) bool {
 		b.rebind(slot, binding{slot: maybe}, v.object)
 	case b.staysOutOfSlots(v):
 		b.keepIdentity(v)
-		b.rebind(slot, binding{value: v}, b.f.Null())
+		b.rebind(slot, binding{value: v}, ir.NoValue)
+		b.shadow(ir.Shadow, slot, v)
 	default:
 		b.moveHome(slot, v)
 	}
@@ -83,9 +85,14 @@ func (b *builder) staysOutOfSlots(v *value) bool {
 	case virtualTuple:
 		return !slices.ContainsFunc(v.parts, b.hasLifetime)
 	case virtualInstance:
-		return !slices.ContainsFunc(v.parts[1:], b.hasLifetime)
+		// Two shadows would be published as two objects.
+		return !slices.ContainsFunc(v.parts[1:], b.hasLifetime) && !b.isInLocal(v)
 	}
 	return v.isSureScalar() || v.kind.isVirtualNumber()
+}
+
+func (b *builder) isInLocal(v *value) bool {
+	return slices.ContainsFunc(b.frames[0].locals, func(local binding) bool { return local.value == v })
 }
 
 func (b *builder) hasLifetime(v *value) bool { return !v.isSureScalar() && b.constantOf(v) == nil }
@@ -93,8 +100,7 @@ func (b *builder) hasLifetime(v *value) bool { return !v.isSureScalar() && b.con
 // keepIdentity guards the copy of a float that has no box. The two locals may
 // get a box each, and for NaN that shows in comparisons of containers.
 func (b *builder) keepIdentity(v *value) {
-	isCopy := slices.ContainsFunc(b.frames[0].locals, func(local binding) bool { return local.value == v })
-	if isCopy && v.kind.rawType() == ir.Float && b.boxOf(v) != full {
+	if b.isInLocal(v) && v.kind.rawType() == ir.Float && b.boxOf(v) != full {
 		b.emit(requireNotNaN, v.raw)
 	}
 }
@@ -103,6 +109,7 @@ func (b *builder) keepIdentity(v *value) {
 func (b *builder) moveHome(slot int, v *value) {
 	if v.unsure && b.boxOf(v) != full {
 		b.rebind(slot, binding{value: v, slot: maybe}, b.boxIfAny(v))
+		b.shadow(ir.ShadowIfEmpty, slot, v)
 	} else if object := b.object(v); b.frames[0].locals[slot].value != v || b.frames[0].locals[slot].slot != full {
 		b.rebind(slot, binding{value: v, slot: full}, object)
 	}
@@ -110,17 +117,16 @@ func (b *builder) moveHome(slot int, v *value) {
 		b.checkpoint = nil
 	}
 	if b.isTemp(v.object) {
-		v.object, v.mayLack, v.held = ir.NoValue, false, false
+		v.object, v.mayLack, v.held, v.lent = ir.NoValue, false, false, false
 	}
 }
 
-// rebind gives a local a new state, and its slot a new content.
+// rebind gives a local a new state, and its slot a new content. That is NoValue
+// for a value that stays out of the slot.
 func (b *builder) rebind(slot int, next binding, content ir.Value) {
-	local := b.f.Locals[slot]
-	old := b.frames[0].locals[slot]
-	b.frames[0].locals[slot] = next
+	local, old := b.f.Locals[slot], b.frames[0].locals[slot]
 	if old.slot == empty {
-		if content != b.f.Null() {
+		if b.frames[0].locals[slot] = next; content != ir.NoValue {
 			b.emit(ir.Init, local, content)
 		}
 		return
@@ -128,10 +134,19 @@ func (b *builder) rebind(slot int, next binding, content ir.Value) {
 	inert := old.inert
 	if v := old.value; v != nil {
 		inert = v.isInert() || b.constantOf(v) != nil
+	}
+	if !inert {
+		b.expose(exposure{rarely: true})
+		b.eachValue(func(v *value) { v.lent = false })
+		old = b.frames[0].locals[slot]
+	}
+	b.frames[0].locals[slot] = next
+	if v := old.value; v != nil {
 		if _, home := b.homeOf(v); home == empty && v.object == ir.NoValue && (inert || b.reaches(v)) {
 			b.evict(v, slot, old.slot)
 		}
 	}
+	content = cmp.Or(content, b.f.Null())
 	if b.checkpoint = nil; inert {
 		b.emit(replaceInert, local, content)
 	} else {
@@ -153,33 +168,31 @@ func (b *builder) readSlot(slot int, how presence) ir.Value {
 	return b.emit(ir.Peek, b.f.Locals[slot])
 }
 
-// showLocals boxes every local before a call of unknown code, which may look at
-// its caller's frame. In a loop that would cost too much.
-func (b *builder) showLocals() {
-	if b.inLoop() {
-		return
-	}
-	for slot := range b.top.NamedSlots() {
-		if local := b.frames[0].locals[slot]; local.value != nil && local.slot == empty && local.bound == ir.NoValue {
-			b.moveHome(slot, local.value)
+// forgetDeadLocals drops the values that are never read from a block on.
+func (b *builder) forgetDeadLocals(at *ir.Block) {
+	frame := b.frame()
+	for slot, local := range frame.locals {
+		if local.value != nil && !frame.source.liveLocals.Has(at, frame.source.Locals[slot]) {
+			b.forgetLocal(slot)
 		}
 	}
 }
 
-// forgetDeadLocals drops the values, other than plain objects, that are never
-// read from a block on. Only those for which keep holds are spared.
-func (b *builder) forgetDeadLocals(at *ir.Block, keep func(slot int) bool) {
+// forgetLocal drops the value of a local that is never read again, unless it is a
+// plain object. Its slot or its shadow still has it for those who look at the frame.
+func (b *builder) forgetLocal(slot int) {
 	frame := b.frame()
-	for slot, local := range frame.locals {
-		v := local.value
-		if v == nil || frame.source.liveLocals.Has(at, frame.source.Locals[slot]) || keep != nil && keep(slot) {
-			continue
-		}
-		if local.slot == empty || v.kind.isScalar() {
-			frame.locals[slot] = binding{slot: local.slot, inert: v.isInert()}
-			if _, home := b.homeOf(v); local.slot != empty && home == empty && v.object == ir.NoValue {
-				b.evict(v, slot, local.slot)
-			}
-		}
+	local := frame.locals[slot]
+	v := local.value
+	if local.slot != empty && !v.kind.isScalar() {
+		return
+	}
+	frame.locals[slot] = binding{slot: local.slot, inert: v.isInert()}
+	if _, home := b.homeOf(v); local.slot != empty && home == empty && v.object == ir.NoValue {
+		b.evict(v, slot, local.slot)
+	}
+	// The shadow of an instance must follow it for as long as it can change.
+	if v.kind == virtualInstance && !b.isInlining() && b.reaches(v) {
+		frame.locals[slot] = local
 	}
 }

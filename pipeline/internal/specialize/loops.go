@@ -28,7 +28,7 @@ func (b *builder) isInvariant(header *ir.Block, h holder) bool {
 	if h.slot >= 0 {
 		v = b.top.Locals[h.slot]
 	}
-	return !b.top.assigned[b.top.loops[header.Index]][v]
+	return b.top.assigned[b.top.loops[header.Index]][v] == 0
 }
 
 func (b *builder) enterLoop(header *ir.Block) {
@@ -36,7 +36,7 @@ func (b *builder) enterLoop(header *ir.Block) {
 		b.heads[header] = &assumptions{map[holder]state{}, map[int]kind{}}
 	}
 	learnt := b.heads[header]
-	b.forgetDeadLocals(header, nil)
+	b.forgetDeadLocals(header)
 	b.markCheckpoint(place{header, 0})
 	for slot, local := range b.frames[0].locals {
 		if k := learnt.hoisted[slot]; k != unknown && local.value != nil && local.bound == ir.NoValue {
@@ -89,7 +89,7 @@ func copyHints(to, from *value) {
 // closeLoop ends a path at the head of its loop, or learns why it cannot.
 func (b *builder) closeLoop(head *loopHead) {
 	learnt := b.heads[head.header]
-	b.forgetDeadLocals(head.header, nil)
+	b.forgetDeadLocals(head.header)
 	b.separateVirtuals(head.groups)
 	fits := true
 	for _, g := range head.groups {
@@ -165,19 +165,19 @@ func (b *builder) reenter(head *loopHead) {
 		b.openGroup(g)
 	}
 	// Every guard has passed, so the frame may now change.
-	for _, g := range head.groups {
-		if slot := g.holders[0].slot; !g.state.isSet && g.state.slot == empty {
-			b.emit(replaceInert, b.f.Locals[slot], b.f.Null())
-		}
-	}
 	b.moveAll(head.leaves, b.conform(head.groups))
 	b.block.JumpTo(head.block)
 }
 
 func (b *builder) openGroup(g *group) {
 	if g.state.isOpaque() {
-		if g.state.slot == empty || g.state.inert {
-			b.emit(requireForgettable, b.emit(ir.Peek, b.f.Locals[g.holders[0].slot]))
+		slot := g.holders[0].slot
+		content, isEmpty := b.emit(ir.Peek, b.f.Locals[slot]), !g.state.isSet && g.state.slot == empty
+		if isEmpty && b.top.mayRead(b.here, b.top.Locals[slot]) {
+			b.emit(require, b.emit(ir.Not, b.emit(isPresent, content)))
+		} else if g.state.slot == empty || g.state.inert {
+			b.emit(requireForgettable, content)
+			b.staleSlots[slot] = b.staleSlots[slot] || isEmpty
 		}
 		return
 	}
@@ -212,6 +212,9 @@ func (b *builder) open(v *value, f form) {
 			b.within(v, f.bounds)
 		} else if f.constant != nil {
 			b.emit(require, b.emit(ir.Is, b.object(v), b.f.Const(f.constant)))
+		} else if f.kind.isScalar() && f.box == empty {
+			// The loop drops the box, and with it the identity of a NaN.
+			b.emit(requireNotNaN, v.raw)
 		}
 	case f.box == full && v.mayLack:
 		b.emit(requirePresent, v.object)

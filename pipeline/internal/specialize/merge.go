@@ -116,20 +116,8 @@ func (b *builder) meetAt(block *ir.Block, paths []*path) {
 	if b.path = paths[0]; len(paths) == 1 {
 		return
 	}
-	// Outside loops it costs nothing to keep what a callee might look for in the frame.
-	var keep func(slot int) bool
-	if !b.isInlining() && !b.inLoop() && block.Hot {
-		agree := make([]bool, len(b.frames[0].locals))
-		for slot, first := range b.frames[0].locals {
-			agree[slot] = !slices.ContainsFunc(paths, func(p *path) bool {
-				v := p.frames[0].locals[slot].value
-				return v == nil || !v.isSureScalar() || v.kind != first.value.kind
-			})
-		}
-		keep = func(slot int) bool { return agree[slot] }
-	}
 	for _, b.path = range paths {
-		b.forgetDeadLocals(block, keep)
+		b.forgetDeadLocals(block)
 	}
 	b.meet(paths)
 }
@@ -191,6 +179,10 @@ func (b *builder) keepCommonKnowledge(paths []*path, groups []*group) {
 		b.checkpoint = paths[0].checkpoint
 	}
 	b.polled = !slices.ContainsFunc(paths, func(p *path) bool { return !p.polled })
+	b.published, b.exposed = !slices.ContainsFunc(paths, func(p *path) bool { return !p.published }), paths[0].exposed
+	for _, p := range paths[1:] {
+		b.exposed = b.exposed.join(p.exposed)
+	}
 	var restore func(v *value, before []*value)
 	restore = func(v *value, before []*value) {
 		first := before[0]
@@ -209,6 +201,7 @@ func (b *builder) keepCommonKnowledge(paths []*path, groups []*group) {
 		if all(func(old *value) bool { return old.hint == first.hint }) {
 			v.hint = first.hint
 		}
+		v.isNew = !all(func(old *value) bool { return !old.isNew })
 		v.checked = all(func(old *value) bool { return old.checked })
 		if !all(func(old *value) bool { return !old.held }) {
 			b.hold(v)
@@ -278,20 +271,26 @@ func (b *builder) conform(groups []*group) (leaves []ir.Value) {
 	return leaves
 }
 
-// conformSlot makes a slot hold its value's box, or nothing. What it held
-// before was that box too, or a number's, so nothing else is freed.
+// conformSlot makes a slot hold its value's box, or else its shadow the value. What
+// it held before was that box too, or a number's, so nothing else is freed.
 func (b *builder) conformSlot(slot int, g *group, content ir.Value) {
 	local := b.frames[0].locals[slot]
 	isUpToDate := local.slot == full || local.slot == maybe && g.state.form.box == maybe && local.value.kind == g.state.form.kind
 	switch {
-	case g.inSlots() && isUpToDate, !g.inSlots() && local.slot == empty, content == b.f.Null():
+	case g.inSlots() && isUpToDate, !g.inSlots() && local.slot == empty:
 	case !g.inSlots():
-		b.emit(replaceInert, b.f.Locals[slot], b.f.Null())
+		// The box stays where it is, to be published again or used for the next value.
+		b.shadow(ir.Shadow, slot, local.value)
 		b.checkpoint = nil
-	case local.slot == empty:
-		b.emit(ir.Init, b.f.Locals[slot], content)
 	default:
-		b.emit(replaceInert, b.f.Locals[slot], content)
+		if local.slot == empty {
+			b.emit(ir.Init, b.f.Locals[slot], content)
+		} else {
+			b.emit(replaceInert, b.f.Locals[slot], content)
+		}
+		if info := b.f.Values[content]; local.value.kind.isScalar() && (info.Nullable || b.boxOf(local.value) != full) {
+			b.shadow(ir.ShadowIfEmpty, slot, local.value)
+		}
 	}
 }
 

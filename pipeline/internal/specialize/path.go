@@ -56,6 +56,9 @@ type path struct {
 	scopes     []*ir.Op
 	checkpoint *checkpoint
 	polled     bool
+	// published says that no shadow is out of date, in this frame or in those of direct callers.
+	published bool
+	exposed   exposure
 }
 
 // reading names a global, if its owner is 0, or else an attribute or a cell's content.
@@ -83,7 +86,7 @@ func (p *path) clone() *path {
 		}
 		return &made
 	}
-	other := &path{block: p.block, frames: slices.Clone(p.frames), read: maps.Clone(p.read), scopes: slices.Clip(p.scopes), checkpoint: p.checkpoint, polled: p.polled}
+	other := &path{block: p.block, frames: slices.Clone(p.frames), read: maps.Clone(p.read), scopes: slices.Clip(p.scopes), checkpoint: p.checkpoint, polled: p.polled, published: p.published, exposed: p.exposed}
 	for i := range other.frames {
 		frame := &other.frames[i]
 		frame.locals, frame.temps, frame.result = slices.Clone(frame.locals), maps.Clone(frame.temps), clone(frame.result)
@@ -107,24 +110,15 @@ func (frame *activation) liveTemps() []ir.Value { return slices.Sorted(maps.Keys
 
 // eachValue visits what the program can still reach, in a fixed order and maybe more than once.
 func (p *path) eachValue(visit func(*value)) {
-	var descend func(v *value)
-	descend = func(v *value) {
-		if v != nil {
-			visit(v)
-			for _, part := range v.parts {
-				descend(part)
-			}
-		}
-	}
 	for i := range p.frames {
 		frame := &p.frames[i]
 		for _, local := range frame.locals {
-			descend(local.value)
+			local.value.descend(visit)
 		}
 		for _, temp := range frame.liveTemps() {
-			descend(frame.temps[temp])
+			frame.temps[temp].descend(visit)
 		}
-		descend(frame.result)
+		frame.result.descend(visit)
 	}
 }
 
@@ -157,7 +151,7 @@ func (p *path) boxOf(v *value) presence {
 
 // hold notes that a temporary may be the last reference to a value.
 func (b *builder) hold(v *value) *value {
-	if !v.held && !v.isInert() && b.isTemp(v.object) && !b.f.Values[v.object].Inert {
+	if !v.held && !v.lent && !v.isInert() && b.isTemp(v.object) && !b.f.Values[v.object].Inert {
 		v.held, b.held = true, append(b.held, v)
 	}
 	return v
@@ -189,6 +183,11 @@ func (b *builder) releaseDead() {
 		}
 		if b.reaches(v) {
 			return false
+		}
+		// A finaliser would look for the frame of the function that let go.
+		b.gaveUp = b.gaveUp || b.isInlining() && v.isNew && v.kind == unknown
+		if !released {
+			b.expose(exposure{rarely: true})
 		}
 		if !slices.Contains(b.spent, v.object) {
 			b.emit(ir.Keep, v.object)

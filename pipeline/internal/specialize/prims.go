@@ -71,8 +71,14 @@ var (
 		char:    allocation("ensure_char", "pl_is_present($1) ? pl_retained($1) : pl_char((Py_UCS4)$0)", ir.Pure),
 	}
 	// replaceInert is a Store whose release can do nothing else.
-	replaceInert   = &ir.Prim{Name: "replace", Steals: 2, Binds: true, Effect: ir.Pure}
-	shouldHandBack = &ir.Prim{Name: "should_hand_back", C: "pl_should_hand_back(words)", Result: ir.Bool, Effect: ir.Pure}
+	replaceInert  = &ir.Prim{Name: "replace", Steals: 2, Binds: true, Effect: ir.Pure}
+	shouldReenter = &ir.Prim{Name: "should_reenter", C: "pl_should_reenter(fr, words)", Result: ir.Bool, Effect: ir.Pure}
+	// Each takes a Bool that is false if no other code has run. The second also
+	// checks that the virtual instances which were published can be taken back.
+	requireUnobserved = guard("require_unobserved", ir.Void, "!$0 || !pl_may_be_assigned(fr)")
+	requireUnshared   = guard("require_unshared", ir.Void, "!$0 || pl_is_undisturbed(fr, shadow)")
+	// requireQuiet(place) checks that overwriting a place would run no code.
+	requireQuiet = guard("require_quiet", ir.Void, "pl_releases_quietly(*(PyObject **)$0)")
 )
 
 // Arithmetic.
@@ -123,7 +129,7 @@ var (
 		ir.Pow:      guard("float_pow", ir.Float, "pl_finite(pl_float_pow($0, $1), &$r)"),
 	}
 	floatSquare = guard("float_square", ir.Float, "pl_finite(pl_float_square($0), &$r)")
-	floatNeg    = pure("float_neg", ir.Float, "-$0")
+	floatNeg    = pure("float_neg", ir.Float, "pl_float_neg($0)")
 	floatAbs    = pure("float_abs", ir.Float, "fabs($0)")
 	settleMixed = guard("settle_mixed", ir.Float, "pl_settle_mixed($0, $1, &$r)")
 	comparisons = map[ir.Operator]*ir.Prim{
@@ -180,6 +186,12 @@ var (
 	put      = map[kind]*ir.Prim{
 		integer: {Name: "put_int", C: "pl_put_int($0, $1, &$r)", Result: ir.Object, Nullable: true, Fails: ir.IfNegative, Effect: ir.Writes},
 		float:   {Name: "put_float", C: "pl_put_float($0, $1, &$r)", Result: ir.Object, Nullable: true, Fails: ir.IfNegative, Effect: ir.Writes},
+	}
+
+	// overwrite is put for a place that holds a number, a string, None or nothing.
+	overwrite = map[kind]*ir.Prim{
+		integer: {Name: "overwrite_int", C: "pl_overwrite_int($0, $1)", Fails: ir.IfFalse, Effect: ir.Writes},
+		float:   {Name: "overwrite_float", C: "pl_overwrite_float($0, $1)", Fails: ir.IfFalse, Effect: ir.Writes},
 	}
 
 	rangeGoesOn = pure("range_goes_on", ir.Bool, "$2 > 0 ? PL_COMPARE($0, <, $1) : PL_COMPARE($0, >, $1)")

@@ -15,14 +15,16 @@ const mostUnboxedParams = 12
 // source is the general version of a function, and what is known of it.
 type source struct {
 	*ir.Func
+	named      int // slots
 	order      []*ir.Block
 	loops      []*flow.Loop // by block
 	hasLoops   bool
+	isJoin     []bool // by block
 	liveTemps  *flow.Liveness
 	liveLocals *flow.Liveness
 	deaths     [][]flow.Death // by block
-	// assigned has the locals and temporaries that each loop assigns.
-	assigned map[*flow.Loop]map[ir.Value]bool
+	// assigned counts the places at which each loop assigns each local and temporary.
+	assigned map[*flow.Loop]map[ir.Value]int
 	// computed and escapes say, by slot, whether a local is ever an operand of
 	// arithmetic, and whether its object is ever needed.
 	computed, escapes []bool
@@ -33,8 +35,10 @@ type source struct {
 
 	// The signature of the typed version.
 	hasVersion bool
-	params     []ir.Type
-	result     ir.Type
+	// isNoisy says that it is expected to run unknown code, itself or through a direct call.
+	isNoisy bool
+	params  []ir.Type
+	result  ir.Type
 }
 
 // place is a point of a general version: just before an operation, or before the exit.
@@ -47,7 +51,7 @@ func (p *plan) newSource(f *ir.Func) *source {
 	index := flow.NewIndex(f)
 	s := &source{
 		Func: f, order: index.Order, loops: index.Loops(), liveTemps: index.LiveTemps(), liveLocals: index.LiveLocals(),
-		deaths: make([][]flow.Death, len(f.Blocks)), assigned: map[*flow.Loop]map[ir.Value]bool{}, hasVersion: true,
+		deaths: make([][]flow.Death, len(f.Blocks)), assigned: map[*flow.Loop]map[ir.Value]int{}, hasVersion: true,
 	}
 	for _, b := range s.order {
 		s.deaths[b.Index] = s.liveTemps.Deaths(b)
@@ -56,6 +60,10 @@ func (p *plan) newSource(f *ir.Func) *source {
 			s.noteAssignments(loop, b)
 		}
 	}
+	for _, sources := range index.Predecessors() {
+		s.isJoin = append(s.isJoin, len(sources) > 1)
+	}
+	s.named = f.NamedSlots()
 	s.isWide = p.namesWideConstant(f)
 	s.classifyLocals()
 	s.chooseSignature()
@@ -64,14 +72,14 @@ func (p *plan) newSource(f *ir.Func) *source {
 
 func (s *source) noteAssignments(loop *flow.Loop, b *ir.Block) {
 	if s.assigned[loop] == nil {
-		s.assigned[loop] = map[ir.Value]bool{}
+		s.assigned[loop] = map[ir.Value]int{}
 	}
 	for _, op := range b.Ops {
 		if op.Binds() {
-			s.assigned[loop][op.Args[0]] = true
+			s.assigned[loop][op.Args[0]]++
 		}
 		for _, v := range op.Out {
-			s.assigned[loop][v] = true
+			s.assigned[loop][v]++
 		}
 	}
 }
@@ -138,6 +146,9 @@ func (s *source) definition() *python.Node {
 	node, _ := s.Node.(*python.Node)
 	return node
 }
+
+// isVisible reports whether a frame shows a slot to those who ask for its variables.
+func (s *source) isVisible(slot int) bool { return slot < s.named }
 
 func (s *source) slotOf(local ir.Value) int32 { return s.Values[local].Slot }
 

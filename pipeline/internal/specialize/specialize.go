@@ -44,9 +44,8 @@ type plan struct {
 func Module(module *ir.Module) {
 	p := &plan{byNode: map[dom.Node]*source{}, constants: constantGlobals(module)}
 	var planned []*source
-	framesAreRead := readsFrames(module)
 	for _, f := range module.Funcs {
-		if f.Untyped = obstacle(f, framesAreRead); f.Untyped == "" {
+		if f.Untyped = obstacle(f); f.Untyped == "" {
 			s := p.newSource(f)
 			p.byNode[f.Node], planned = s, append(planned, s)
 		}
@@ -60,8 +59,18 @@ func Module(module *ir.Module) {
 			s.hasVersion, s.Untyped = false, "too little is known of the types in this function"
 		}
 	}
+	isNoisy := func(s *source) bool { return s.isNoisy }
+	for changed := true; changed; {
+		changed = false
+		for i, s := range planned {
+			if !s.isNoisy && (!s.hasVersion || builders[i].runsUnknown || slices.ContainsFunc(builders[i].called, isNoisy)) {
+				s.isNoisy, changed = true, true
+			}
+		}
+	}
 	for i, s := range planned {
-		if s.hasVersion && slices.ContainsFunc(builders[i].called, func(callee *source) bool { return !callee.hasVersion }) {
+		lacksVersion := func(callee *source) bool { return !callee.hasVersion }
+		if s.hasVersion && (slices.ContainsFunc(builders[i].called, lacksVersion) || slices.ContainsFunc(builders[i].takenForQuiet, isNoisy)) {
 			builders[i] = p.build(s)
 		}
 	}
@@ -73,14 +82,10 @@ func Module(module *ir.Module) {
 	}
 }
 
-func obstacle(f *ir.Func, framesAreRead bool) string {
+func obstacle(f *ir.Func) string {
 	switch {
 	case f.Kind != ir.Function:
 		return "only functions get a typed version"
-	case f.Reflective:
-		return "this function may look at its own locals"
-	case framesAreRead:
-		return "this module reads the locals of frames"
 	case f.Size() > largestTyped:
 		return "this function is too long for a typed version"
 	case slices.ContainsFunc(flow.NewGraph(f).Loops(), func(loop *flow.Loop) bool { return loop.Depth() > deepestLoop }):
@@ -91,15 +96,6 @@ func obstacle(f *ir.Func, framesAreRead bool) string {
 	return ""
 }
 
-// readsFrames reports whether a module names a way to read another frame's
-// locals, from which those that are unboxed would be missing.
-func readsFrames(module *ir.Module) bool {
-	readers := []string{"f_locals", "getargvalues", "getgeneratorlocals", "getcoroutinelocals", "getasyncgenlocals", "capture_locals"}
-	return slices.ContainsFunc(module.Constants.All, func(c *ir.Constant) bool {
-		return c.Kind == ir.StrConstant && slices.Contains(readers, c.Text)
-	})
-}
-
 // build writes a function until its loops agree with what their heads assume.
 func (p *plan) build(s *source) *builder {
 	heads := map[*ir.Block]*assumptions{}
@@ -107,7 +103,7 @@ func (p *plan) build(s *source) *builder {
 		b := newBuilder(p, s, heads)
 		if pass > mostPasses {
 			b.markCheckpoint(place{s.Blocks[0], 0})
-			b.block.JumpTo(b.handoverBlock())
+			b.block.JumpTo(b.deoptimisation())
 			return b
 		}
 		b.function()
@@ -118,6 +114,7 @@ func (p *plan) build(s *source) *builder {
 }
 
 func (b *builder) finish() {
+	b.settleStaleSlots()
 	flow.Tidy(b.f)
 	b.sweep()
 	flow.Tidy(b.f)

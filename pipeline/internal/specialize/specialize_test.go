@@ -54,8 +54,6 @@ func TestTypedVersionsDoWhatIsExpected(t *testing.T) {
 
 func TestAFunctionWithoutATypedVersionSaysWhy(t *testing.T) {
 	for source, why := range map[string]string{
-		"def f(n):\n return locals(), n + 1":                      "its own locals",
-		"def f(n):\n return n + 1\ndef g(frame): frame.f_locals":  "locals of frames",
 		"def f(a, b):\n return a.g(b)":                            "too little is known",
 		"def f(n):\n" + strings.Repeat(" n += 1\n", largestTyped): "too long",
 	} {

@@ -7,7 +7,7 @@ import (
 )
 
 // sweep removes the operations whose results are not needed. That is how a
-// number loses its box: the builder keeps one wherever it had one. A handover
+// number loses its box: the builder keeps one wherever it had one. A deoptimisation
 // carries a box only if something else needs it too.
 func (b *builder) sweep() {
 	needed := make([]bool, len(b.f.Values))
@@ -28,15 +28,20 @@ func (b *builder) sweep() {
 				}
 			}
 		}
-		if block.Handover == nil {
+		if block.State == nil {
 			block.ExitUses(need)
 			continue
 		}
-		for i, v := range block.Handover.Carried {
-			if !slices.Contains(b.optional[block.Handover], i) {
-				need(v)
-			}
+		for _, local := range block.State.Locals {
+			need(local.Bound)
 		}
+		eachState(block.State, func(state *ir.ValueState) {
+			if !b.optionalBoxes[state] {
+				for _, v := range state.Words {
+					need(v)
+				}
+			}
+		})
 	}
 	for len(pending) > 0 {
 		v := pending[len(pending)-1]
@@ -49,11 +54,32 @@ func (b *builder) sweep() {
 	}
 	for _, block := range b.f.Blocks {
 		block.Ops = slices.DeleteFunc(block.Ops, func(op ir.Op) bool { return isIdle(&op) && !needed[op.Out[0]] })
-		for _, i := range b.optional[block.Handover] {
-			if !needed[block.Handover.Carried[i]] {
-				block.Handover.Carried[i] = b.f.Null()
-			}
+		if block.State == nil {
+			continue
 		}
+		eachState(block.State, func(state *ir.ValueState) {
+			if b.optionalBoxes[state] && state.Form == ir.AsWord && !needed[state.Words[0]] {
+				*state = ir.ValueState{Form: ir.AsNull}
+			}
+		})
+		block.State.Changed()
+	}
+}
+
+// eachState visits the states of a deoptimisation and their parts, maybe more than once.
+func eachState(frame *ir.FrameState, visit func(*ir.ValueState)) {
+	var descend func(state *ir.ValueState)
+	descend = func(state *ir.ValueState) {
+		visit(state)
+		for _, part := range state.Parts {
+			descend(part)
+		}
+	}
+	for _, local := range frame.Locals {
+		descend(local.Value)
+	}
+	for _, temp := range frame.Temps {
+		descend(temp)
 	}
 }
 

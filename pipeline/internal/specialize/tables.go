@@ -134,7 +134,7 @@ func (b *builder) replaceEntry(op *ir.Op) bool {
 func (b *builder) forgetDeadVirtuals() {
 	for slot, local := range b.frames[0].locals {
 		if local.value != nil && local.value.kind.isVirtual() && b.inLoop() && !b.top.mayRead(b.here, b.top.Locals[slot]) {
-			b.frames[0].locals[slot] = binding{}
+			b.forgetLocal(slot)
 		}
 	}
 }

@@ -101,6 +101,8 @@ type value struct {
 	mayLack bool
 	// held says that object may be the last reference, so its release is an effect.
 	held bool
+	// isNew says that it is a new reference, and lent that a local's slot has one too.
+	isNew, lent bool
 
 	raw, whole ir.Value          // of a scalar; whole is a mixed number's flag
 	bounds     interval.Interval // of an integer, a boolean or a char
@@ -137,6 +139,28 @@ func (v *value) likely() kind {
 		return k
 	}
 	return unknown
+}
+
+// descend visits a value, which may be nil, and then its virtual parts.
+func (v *value) descend(visit func(*value)) {
+	if v != nil {
+		visit(v)
+		for _, part := range v.parts {
+			part.descend(visit)
+		}
+	}
+}
+
+// splitParts divides the parts of a virtual value into those that its object
+// refers to and those that it holds as numbers.
+func (v *value) splitParts() (objects, numbers []*value) {
+	switch v.kind {
+	case virtualTuple, virtualInstance, zipper:
+		return v.parts, nil
+	case virtualRange, rangeIterator, virtualWide, virtualComplex:
+		return nil, v.parts
+	}
+	return v.parts[:1], v.parts[1:]
 }
 
 func (b *builder) newValue(v value) *value {
@@ -186,6 +210,10 @@ func (b *builder) intLiteral(n int64) ir.Value {
 func (b *builder) floatLiteral(x float64) ir.Value {
 	if math.IsInf(x, 0) {
 		return b.f.Literal(ir.Float, fmt.Sprintf("(%.0f * HUGE_VAL)", math.Copysign(1, x)))
+	}
+	// The C compiler would turn a product with -1, or a difference from -0, into a negation, which changes the sign of a NaN.
+	if x == -1 || x == 0 && math.Signbit(x) {
+		return b.f.Literal(ir.Float, fmt.Sprintf("pl_hidden(%x)", x))
 	}
 	return b.f.Literal(ir.Float, fmt.Sprintf("(%x)", x))
 }

@@ -304,13 +304,13 @@ PL_APART static void free_instance(PyObject *object) {
     PyTypeObject *type = Py_TYPE(object);
     PlClass *known = &pl_classes[type->tp_version_tag % PL_CLASSES];
     uint64_t key = pl_route_key(type, 1);
-    if (known->key != key || !known->plain || nesting >= MAX_NESTING) return _Py_Dealloc(object);
+    if (known->key != key || !known->plain || nesting >= MAX_NESTING) return pl_dealloc_foreign(object);
     if (type->tp_weaklistoffset != 0 && *(PyObject **)((char *)object + type->tp_weaklistoffset) != NULL) {
-        return _Py_Dealloc(object);
+        return pl_dealloc_foreign(object);
     }
     PyObject **next = (PyObject **)object + known->first_slot, **end = (PyObject **)object + known->end_slot;
     if (known->has_values) {
-        if ((next = pl_inline_values(object)) == NULL) return _Py_Dealloc(object);
+        if ((next = pl_inline_values(object)) == NULL) return pl_dealloc_foreign(object);
         end = next + pl_shared_keys(type)->dk_nentries;
         pl_note_no_values(next);
     } else if (known->slot_owners > 1) {
@@ -341,14 +341,14 @@ PL_FAST void release_backwards(PyObject **items, Py_ssize_t count) {
 /* Releasing the items may have filled the pool, which then holds a few too many. */
 PL_APART static void free_tuple(PyObject *tuple) {
     Py_ssize_t size = Py_SIZE(tuple);
-    if (size >= PL_POOLED_TUPLES || pl_pools.tuples[size].room <= 0 || nesting >= MAX_NESTING) return _Py_Dealloc(tuple);
+    if (size >= PL_POOLED_TUPLES || pl_pools.tuples[size].room <= 0 || nesting >= MAX_NESTING) return pl_dealloc_foreign(tuple);
     pl_gc_untrack(tuple);
     release_backwards(((PyTupleObject *)tuple)->ob_item, size);
     pl_pool_put(&pl_pools.tuples[size], tuple);
 }
 
 PL_APART static void free_list(PyObject *list) {
-    if (pl_pools.lists.room <= 0 || nesting >= MAX_NESTING) return _Py_Dealloc(list);
+    if (pl_pools.lists.room <= 0 || nesting >= MAX_NESTING) return pl_dealloc_foreign(list);
     pl_gc_untrack(list);
     PyObject **items = ((PyListObject *)list)->ob_item;
     if (items != NULL) {
@@ -374,9 +374,9 @@ PL_FAST void empty_small_keys(PyDictKeysObject *keys) {
 
 PL_APART static void free_dict(PyObject *dict) {
     PyDictKeysObject *keys = pl_dict_keys(dict);
-    if (pl_pools.dicts.room <= 0 || nesting >= MAX_NESTING || ((PyDictObject *)dict)->ma_values != NULL) return _Py_Dealloc(dict);
+    if (pl_pools.dicts.room <= 0 || nesting >= MAX_NESTING || ((PyDictObject *)dict)->ma_values != NULL) return pl_dealloc_foreign(dict);
     int is_small = keys->dk_log2_size == PL_SMALL_KEYS_LOG2 && keys->dk_refcnt == 1 && pl_pools.keys[keys->dk_kind].room > 0;
-    if (!(is_small || keys == pl_empty_keys) || !pl_dict_begin_store(dict)) return _Py_Dealloc(dict);
+    if (!(is_small || keys == pl_empty_keys) || !pl_dict_begin_store(dict)) return pl_dealloc_foreign(dict);
     pl_gc_untrack(dict);
     pl_pool_put(&pl_pools.dicts, dict);
     if (!is_small) return pl_count_empty_keys(keys, -1);
@@ -388,7 +388,7 @@ PL_APART static void free_dict(PyObject *dict) {
 
 /* Frees an object that holds only the references given, which may be null. */
 PL_APART static void free_holder(PyObject *object, PlPool *pool, PyObject *first, PyObject *second) {
-    if (pool->room <= 0 || nesting >= MAX_NESTING) return _Py_Dealloc(object);
+    if (pool->room <= 0 || nesting >= MAX_NESTING) return pl_dealloc_foreign(object);
     pl_gc_untrack(object);
     pl_pool_put(pool, object);
     nesting++;
@@ -435,5 +435,5 @@ void pl_dealloc(PyObject *object) {
         PyMethodObject *method = (PyMethodObject *)object;
         if (method->im_weakreflist == NULL) return free_holder(object, &pl_pools.methods, method->im_func, method->im_self);
     }
-    _Py_Dealloc(object);
+    pl_dealloc_foreign(object);
 }

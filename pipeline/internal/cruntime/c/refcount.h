@@ -12,6 +12,8 @@
 
 /* Frees an object whose count has reached zero. */
 void pl_dealloc(PyObject *object);
+/* Has CPython free it instead, which may run any code. */
+void pl_dealloc_foreign(PyObject *object);
 
 #ifdef Py_REF_DEBUG
 PL_FAST void pl_retain(PyObject *object) { Py_INCREF(object); }

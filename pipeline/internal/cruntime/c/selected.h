@@ -49,11 +49,5 @@ PyObject *pl_step(PyObject *a, PyObject *b, int64_t change, binaryfunc general);
 /* pl_add or pl_inplace_add, when the result is about to replace the local that `a` was read from. Takes `a`. */
 PyObject *pl_add_to_local(PlFrame *fr, int slot, PyObject *a, PyObject *b, binaryfunc add);
 
-PL_FAST PyObject *pl_add_to_copied_local(PlFrame *fr, int slot, PyObject **copy, PyObject *a, PyObject *b, binaryfunc add) {
-    PyObject *sum = pl_add_to_local(fr, slot, a, b, add);
-    *copy = PL_SLOT(fr, slot);
-    return sum;
-}
-
 /* For comparisons with a constant ASCII str. Most unequal strs differ in their first character. */
 PL_FAST int pl_differs_at_start(PyObject *a, PyObject *ascii) { return pl_is_ascii(a) && pl_ascii(a)[0] != pl_ascii(ascii)[0]; }

@@ -73,29 +73,31 @@ PL_FAST PyObject *pl_keyword_default(PyObject *dict, PyObject *name) {
 enum { PL_TURNS_LEFT, PL_PATIENCE };
 
 /* What the general version returns to have the typed one go on from the frame's point. */
-#define PL_HANDED_BACK ((PyObject *)2)
+#define PL_REENTER ((PyObject *)2)
 
 PL_FAST void pl_stay_general(PlWord *words) { words[PL_TURNS_LEFT].i = 0; }
 PL_FAST void pl_start_typed(PlWord *words) { words[PL_PATIENCE].i = 1; }
 
+/* A traceback leaves a frame object behind, for which the typed version would deoptimise after every call. */
+void pl_drop_unused_frame_object(PlFrame *fr);
+
 /* Counts a turn of an outermost loop, and says whether to try the typed version again. */
-PL_FAST int pl_should_hand_back(PlWord *words) {
-    return pl_unlikely(words[PL_TURNS_LEFT].i > 0) && --words[PL_TURNS_LEFT].i == 0;
+PL_FAST int pl_should_reenter(PlFrame *fr, PlWord *words) {
+    return pl_unlikely(words[PL_TURNS_LEFT].i > 0) && --words[PL_TURNS_LEFT].i == 0 && (pl_drop_unused_frame_object(fr), 1);
 }
 
-/* Each call earns a function one credit. Once more than a quarter are handed
-   over it falls into debt, and calls go to the general version until that is paid. */
-PL_FAST void pl_charge_handover(int64_t *credit) {
+/* Each call earns a function one credit. Once more than a quarter deoptimise
+   it falls into debt, and calls go to the general version until that is paid. */
+PL_FAST void pl_charge_deoptimisation(int64_t *credit) {
     *credit = Py_MIN(*credit, 64) - 4;
     if (*credit < -16) *credit = -256;
 }
 
-/* Follows a recipe, and runs the general version from the frame's point. */
-PyObject *pl_hand_over(PyThreadState *ts, PlFrame *fr, PlCode *code, PlBody general, const char *recipe,
-                               int may_hand_back);
+#include "typed_shadows.h"
 
-/* Whether nobody could tell if an object, which may be null, were released early. */
-int pl_is_forgettable(PyObject *object);
+/* Runs the program that rebuilds the general version's state, and then that version from the frame's point. */
+PyObject *pl_deoptimise(PyThreadState *ts, PlFrame *fr, PlShadow *shadow, PlCode *code, PlBody general, const char *program,
+                        int may_reenter);
 
 #include "typed_numbers.h"
 #include "typed_objects.h"

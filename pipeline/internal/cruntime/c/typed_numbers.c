@@ -55,6 +55,21 @@ int pl_recognise_math(PyObject *object, PyObject *name, PlMathCache *cache) {
     return cache->function != NULL;
 }
 
+PL_FAST int overwrite_with(PyObject **place, PyObject *box) {
+    /* The general version tries again, and raises if there is still no memory. */
+    if (pl_unlikely(box == NULL)) return PyErr_Clear(), 0;
+    pl_overwrite(place, box);
+    return 1;
+}
+
+int pl_overwrite_leaf_with_float(PyObject **place, double value) {
+    return (*place == NULL || pl_is_leaf(*place)) && overwrite_with(place, pl_box_float(value));
+}
+
+int pl_overwrite_leaf_with_int(PyObject **place, int64_t value) {
+    return (*place == NULL || pl_is_leaf(*place)) && overwrite_with(place, pl_box_int(value));
+}
+
 PyObject *pl_new_wide(int64_t low, int64_t high) { return high == 0 && low >= 0 ? pl_new_int(low) : pl_box_magnitude(PL_WIDE(low, high), 0); }
 
 PlWideInt pl_low_word(PyObject *number) {

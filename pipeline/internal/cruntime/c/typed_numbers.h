@@ -123,6 +123,20 @@ PL_FAST double pl_opaque(double value) {
     return hidden;
 }
 
+/* Hides any value from the C compiler, which takes no care of the sign of a NaN when it moves a negation. */
+PL_FAST double pl_hidden(double value) {
+#if defined(__x86_64__)
+    __asm__("" : "+x"(value));
+#elif defined(__aarch64__)
+    __asm__("" : "+w"(value));
+#else
+    __asm__("" : "+m"(value));
+#endif
+    return value;
+}
+
+PL_FAST double pl_float_neg(double value) { return pl_hidden(-pl_hidden(value)); }
+
 /* The guard on what a function of the C library gave: CPython checks any other result for errors. */
 PL_FAST int pl_finite(double value, double *result) {
     *result = value;

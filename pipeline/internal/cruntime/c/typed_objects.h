@@ -82,30 +82,52 @@ PL_FAST PyObject *pl_exchange(PyObject **place, PyObject *value) {
     return old;
 }
 
-/* These store a number, in the box that is there if nothing else refers to it. */
-PL_FAST int pl_put_float(PyObject **place, double value, PyObject **old) {
-    PyObject *box = *place;
-    *old = NULL;
-    if (pl_likely(box != NULL && PyFloat_CheckExact(box) && Py_REFCNT(box) == 1)) {
-        ((PyFloatObject *)box)->ob_fval = value;
-        return 0;
+/* Each of these gives a box another number, if nothing else refers to it. The box may be null. */
+PL_FAST int pl_refill_float(PyObject *box, double value) {
+    if (pl_unlikely(box == NULL || !PyFloat_CheckExact(box) || Py_REFCNT(box) != 1)) return 0;
+    ((PyFloatObject *)box)->ob_fval = value;
+    return 1;
+}
+
+PL_FAST int pl_refill_int(PyObject *box, int64_t value) {
+    if (!pl_is_between(value, _PY_NSMALLPOSINTS, PyLong_MASK)) return 0;
+    if (pl_unlikely(box == NULL || Py_REFCNT(box) != 1 || !PyLong_CheckExact(box) || pl_int_size(box) != 1)) return 0;
+    pl_int_digits(box)[0] = (digit)value;
+    return 1;
+}
+
+/* Stores a new box, or fails if that is null. `old` gets what was there, if releasing that may run code. */
+PL_FAST int pl_put_box(PyObject **place, PyObject *box, PyObject **old) {
+    if (pl_unlikely(box == NULL)) return -1;
+    PyObject *was = pl_exchange(place, box);
+    if (pl_likely(was != NULL && Py_TYPE(was) == Py_TYPE(box))) {
+        pl_release(was);
+    } else {
+        *old = was;
     }
-    if (pl_unlikely((box = pl_box_float(value)) == NULL)) return -1;
-    *old = pl_exchange(place, box);
     return 0;
 }
 
-PL_FAST int pl_put_int(PyObject **place, int64_t value, PyObject **old) {
-    PyObject *box = *place;
+PL_FAST int pl_put_float(PyObject **place, double value, PyObject **old) {
     *old = NULL;
-    if (pl_is_between(value, _PY_NSMALLPOSINTS, PyLong_MASK) &&
-        __builtin_expect(box != NULL && Py_REFCNT(box) == 1 && PyLong_CheckExact(box) && pl_int_size(box) == 1, 1)) {
-        pl_int_digits(box)[0] = (digit)value;
-        return 0;
-    }
-    if (pl_unlikely((box = pl_box_int(value)) == NULL)) return -1;
-    *old = pl_exchange(place, box);
-    return 0;
+    return pl_refill_float(*place, value) ? 0 : pl_put_box(place, pl_box_float(value), old);
+}
+
+PL_FAST int pl_put_int(PyObject **place, int64_t value, PyObject **old) {
+    *old = NULL;
+    return pl_refill_int(*place, value) ? 0 : pl_put_box(place, pl_box_int(value), old);
+}
+
+/* The guards that store a number over a leaf, or in an empty place. */
+int pl_overwrite_leaf_with_float(PyObject **place, double value);
+int pl_overwrite_leaf_with_int(PyObject **place, int64_t value);
+
+PL_FAST int pl_overwrite_float(PyObject **place, double value) {
+    return pl_refill_float(*place, value) || pl_overwrite_leaf_with_float(place, value);
+}
+
+PL_FAST int pl_overwrite_int(PyObject **place, int64_t value) {
+    return pl_refill_int(*place, value) || pl_overwrite_leaf_with_int(place, value);
 }
 
 /* list.pop(), of a list that is not empty. A short one keeps its room. */

@@ -1,0 +1,131 @@
+package cgen
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/pleach/pleach/pipeline/internal/ir"
+)
+
+// A typed version keeps the values of its unboxed locals in a PlShadow on the C
+// stack: a tag for each such local, which says what form the value has, and as
+// many words as its largest form takes. See typed_shadows.h.
+
+// shadowLayout places a function's shadowed locals.
+type shadowLayout struct {
+	entries []shadowEntry
+	bySlot  map[int32]*shadowEntry
+	words   int
+	// tags has the tag of each of the function's Shadows.
+	tags map[*ir.ValueState]int
+}
+
+type shadowEntry struct {
+	slot              int32
+	index, word, size int
+	// programs has those of the forms other than an int and a float, by tag.
+	programs []string
+}
+
+// The tags that the runtime knows without a program.
+const (
+	intTag = iota + 1
+	floatTag
+	firstProgramTag
+)
+
+func newShadowLayout(f *ir.Func) *shadowLayout {
+	l := &shadowLayout{bySlot: map[int32]*shadowEntry{}, tags: map[*ir.ValueState]int{}}
+	l.entries = make([]shadowEntry, 0, len(f.Locals))
+	for _, b := range f.Blocks {
+		for i := range b.Ops {
+			if op := &b.Ops[i]; op.Shadows() {
+				l.add(f.Values[op.Args[0]].Slot, f.ShadowOf(op), len(op.Args)-2)
+			}
+		}
+	}
+	for i := range l.entries {
+		l.entries[i].word = l.words
+		l.words += l.entries[i].size
+	}
+	return l
+}
+
+func (l *shadowLayout) add(slot int32, state *ir.ValueState, words int) {
+	entry := l.bySlot[slot]
+	if entry == nil {
+		l.entries = append(l.entries, shadowEntry{slot: slot, index: len(l.entries)})
+		entry = &l.entries[len(l.entries)-1]
+		l.bySlot[slot] = entry
+	}
+	entry.size = max(entry.size, words)
+	switch state.Form {
+	case ir.BoxedInt:
+		l.tags[state] = intTag
+	case ir.BoxedFloat:
+		l.tags[state] = floatTag
+	default:
+		program := string(encodeValueState(state))
+		if !slices.Contains(entry.programs, program) {
+			entry.programs = append(entry.programs, program)
+		}
+		l.tags[state] = firstProgramTag + slices.Index(entry.programs, program)
+	}
+}
+
+// declareShadow writes the variable `shadow`, through which this frame and those
+// of its direct callers are published. The caller's is a C expression.
+func (w *bodyWriter) declareShadow(caller string) {
+	l := w.shadows
+	if len(l.entries) == 0 {
+		fmt.Fprintf(&w.code, "    PL_SPARE PlShadow *const shadow = %s;\n", caller)
+		return
+	}
+	name := "shadows_of_" + w.name
+	var entries strings.Builder
+	for _, entry := range l.entries {
+		programs := "NULL"
+		if len(entry.programs) > 0 {
+			quoted := make([]string, len(entry.programs))
+			for i, program := range entry.programs {
+				quoted[i] = quote([]byte(program))
+			}
+			programs = "(const char *const[]){" + strings.Join(quoted, ", ") + "}"
+		}
+		fmt.Fprintf(&entries, "{%d, %d, %s}, ", entry.slot, entry.word, programs)
+	}
+	fmt.Fprintf(&w.declarations, "PL_SPARE static const PlShadowMap %s = {K, %d, (const PlShadowEntry[]){%s}};\n", name, len(l.entries), entries.String())
+	fmt.Fprintf(&w.code, "    PL_SHADOW(%d, %d);\n", len(l.entries), l.words)
+}
+
+// startShadow returns the statement that ties the shadow, if there is one, to the frame.
+func (w *bodyWriter) startShadow(caller string) string {
+	if len(w.shadows.entries) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("pl_start_shadow(shadow, %s, fr, &shadows_of_%s); ", caller, w.name)
+}
+
+// shadow writes a Shadow or a ShadowIfEmpty.
+func (w *bodyWriter) shadow(op *ir.Op) {
+	entry := w.shadows.bySlot[w.f.Values[op.Args[0]].Slot]
+	var text strings.Builder
+	for i, v := range op.Args[2:] {
+		fmt.Fprintf(&text, "shadowed.words[%d].%s = %s; ", entry.word+i, wordFields[w.f.Values[v].Type], w.value(v))
+	}
+	tag := strconv.Itoa(w.shadows.tags[w.f.ShadowOf(op)])
+	if op.Prim == ir.ShadowIfEmpty {
+		tag = w.value(op.Args[0]) + " == NULL ? " + tag + " : 0"
+	}
+	w.line(text.String(), "shadowed.tags[", strconv.Itoa(entry.index), "] = ", tag, ";")
+}
+
+// unshadow returns the statement which notes that a local's slot has its value.
+func (w *bodyWriter) unshadow(local ir.Value) string {
+	if entry := w.shadows.bySlot[w.f.Values[local].Slot]; entry != nil {
+		return " shadowed.tags[" + strconv.Itoa(entry.index) + "] = 0;"
+	}
+	return ""
+}

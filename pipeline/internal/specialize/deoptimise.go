@@ -1,0 +1,216 @@
+package specialize
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/pleach/pleach/pipeline/internal/ir"
+)
+
+// checkpoint is a place from which the general version can take over, and the state there.
+type checkpoint struct {
+	at       place
+	snapshot *path
+	block    *ir.Block // made when a guard first needs it
+}
+
+// markCheckpoint starts one, unless the last still serves.
+func (b *builder) markCheckpoint(at place) {
+	if b.checkpoint == nil {
+		b.checkpoint = &checkpoint{at: at, snapshot: b.clone()}
+	}
+}
+
+// deoptimisation returns the block that a failed guard goes to.
+func (b *builder) deoptimisation() *ir.Block {
+	point := b.checkpoint
+	if point == nil {
+		if !b.mayInline {
+			panic("specialize: a guard follows an effect in " + b.f.QualName)
+		}
+		b.gaveUp = true
+		return b.unwinder()
+	}
+	if point.block == nil {
+		point.block = b.f.NewBlock()
+		point.block.Exit, point.block.State = ir.Transfer, b.frameState(point)
+		b.checkpoints[point.block] = point
+	}
+	return point.block
+}
+
+// describer turns the values of a path into states that the runtime can materialise.
+type describer struct {
+	*builder
+	state  *path
+	states map[*value]*ir.ValueState
+	// needsBox has the numbers whose identity the program may yet observe.
+	needsBox map[*value]bool
+}
+
+// frameState describes a checkpoint. A local that nothing reads again is left
+// out, which spares a register, since its shadow has its value.
+func (b *builder) frameState(point *checkpoint) *ir.FrameState {
+	d := describer{builder: b, state: point.snapshot, states: map[*value]*ir.ValueState{}, needsBox: map[*value]bool{}}
+	frame, described := &d.state.frames[0], &ir.FrameState{}
+	inTemps := map[*value]bool{}
+	for _, v := range frame.temps {
+		v.descend(func(v *value) { inTemps[v], d.needsBox[v] = true, true })
+	}
+	for slot, local := range frame.locals {
+		if b.top.escapes[slot] {
+			local.value.descend(func(v *value) { d.needsBox[v] = true })
+		}
+	}
+	for slot, local := range frame.locals {
+		if v := local.value; v != nil && local.slot != full && (b.top.mayRead(point.at, b.top.Locals[slot]) || v.kind == virtualInstance && inTemps[v]) {
+			described.Locals = append(described.Locals, ir.LocalState{Slot: slot, Value: d.describe(v), Bound: local.bound})
+		}
+	}
+	for _, temp := range frame.liveTemps() {
+		if v := frame.temps[temp]; b.top.Values[temp].Type == ir.Object {
+			described.Temps = append(described.Temps, d.describe(v))
+		} else {
+			described.Temps = append(described.Temps, asWord(v.raw))
+		}
+	}
+	return described
+}
+
+func asWord(v ir.Value) *ir.ValueState { return &ir.ValueState{Form: ir.AsWord, Words: []ir.Value{v}} }
+
+func asConstant(c *ir.Constant) *ir.ValueState {
+	return &ir.ValueState{Form: ir.AsConstant, Constants: []*ir.Constant{c}}
+}
+
+var formsOfKinds = map[kind]ir.Form{
+	boolean: ir.BoxedBool, integer: ir.BoxedInt, float: ir.BoxedFloat, mixed: ir.BoxedMixed, char: ir.BoxedChar,
+	virtualTuple: ir.NewTuple, virtualInstance: ir.NewInstance, virtualRange: ir.NewRange, rangeIterator: ir.NewRangeIterator,
+	sequenceIterator: ir.NewSequenceIterator, reversedIterator: ir.NewReversedIterator, keyIterator: ir.NewKeyIterator,
+	valueIterator: ir.NewValueIterator, itemIterator: ir.NewItemIterator, enumerator: ir.NewEnumerate, zipper: ir.NewZip,
+	virtualWide: ir.NewWideInt, virtualComplex: ir.NewComplex, dictView: ir.NewDictView, nativeMethod: ir.NativeMethod,
+}
+
+func (d *describer) describe(v *value) *ir.ValueState {
+	if d.states[v] == nil {
+		d.states[v] = d.describeAnew(v)
+	}
+	return d.states[v]
+}
+
+func (d *describer) describeAnew(v *value) *ir.ValueState {
+	slot, home := d.state.homeOf(v)
+	var object *ir.ValueState
+	switch c := d.constantOf(v); {
+	case c != nil:
+		return asConstant(c)
+	case home == full:
+		return &ir.ValueState{Form: ir.InSlot, Slot: slot}
+	case v.kind.isVirtual():
+		return d.describeVirtual(v, d.describe)
+	case v.kind == null || v.object == ir.NoValue && home == empty:
+		object = &ir.ValueState{Form: ir.AsNull}
+	case v.object == ir.NoValue:
+		object = &ir.ValueState{Form: ir.InSlot, Slot: slot}
+	default:
+		// A new box serves as well as the old, but for a NaN, which equals only itself.
+		if object = asWord(v.object); v.isSureScalar() && (v.kind.rawType() != ir.Float || !d.needsBox[v]) {
+			d.optionalBoxes[object] = true
+		}
+	}
+	if v.kind.isScalar() {
+		return &ir.ValueState{Form: formsOfKinds[v.kind], Parts: []*ir.ValueState{object}, Words: v.raws()}
+	}
+	return object
+}
+
+// describeVirtual is given the way to describe the parts that are objects.
+func (b *builder) describeVirtual(v *value, describe func(*value) *ir.ValueState) *ir.ValueState {
+	state := &ir.ValueState{Form: formsOfKinds[v.kind]}
+	objects, numbers := v.splitParts()
+	for _, part := range objects {
+		state.Parts = append(state.Parts, describe(part))
+	}
+	for _, part := range numbers {
+		state.Words = append(state.Words, part.raw)
+	}
+	for _, name := range v.names {
+		state.Constants = append(state.Constants, b.f.Module.Constants.Str(name))
+	}
+	return state
+}
+
+// openGeneral gives the general version a way in for each checkpoint that is
+// used, and a way out at each loop that the typed version can take back.
+func (b *builder) openGeneral() {
+	general := b.top
+	var used []*checkpoint
+	for _, block := range b.f.Blocks {
+		if point := b.checkpoints[block]; point != nil {
+			used = append(used, point)
+		}
+	}
+	for _, block := range general.Blocks {
+		// Outside its loops the general version now runs seldom, if at all.
+		block.Hot = block.Hot && general.loops[block.Index] != nil
+		for i := range block.Ops {
+			// A slot may hold a box that was made after the checkpoint.
+			if block.Ops[i].Prim == ir.Init {
+				block.Ops[i].Prim = ir.Store
+			}
+		}
+	}
+	for i, header := range b.reentries {
+		general.offerReentry(header, i+1)
+	}
+	// A block is split from its end, so that the earlier places stay valid.
+	slices.SortStableFunc(used, func(x, y *checkpoint) int {
+		return cmp.Or(x.at.block.Index-y.at.block.Index, y.at.op-x.at.op)
+	})
+	points := map[place]int{}
+	for _, point := range used {
+		if points[point.at] == 0 {
+			points[point.at] = len(b.reentries) + len(points) + 1
+			general.addEntry(point, points[point.at])
+		}
+		point.block.State.Point = points[point.at]
+	}
+}
+
+func (s *source) addEntry(point *checkpoint, number int) {
+	block, target := point.at.block, point.at.block
+	if point.at.op > 0 || block.Index == 0 {
+		target = s.NewBlock()
+		index := target.Index
+		*target = *block
+		target.Index, target.Ops = index, block.Ops[point.at.op:]
+		block.Ops = slices.Clip(block.Ops[:point.at.op])
+		block.JumpTo(target)
+	}
+	entry := s.NewBlock()
+	entry.Point = number
+	for i, temp := range point.snapshot.frames[0].liveTemps() {
+		entry.Ops = append(entry.Ops, ir.Op{Prim: ir.Receive, Out: []ir.Value{temp}, Args: []ir.Value{s.Int(i)}, Pos: ir.NoPosition})
+	}
+	for _, enter := range point.snapshot.scopes {
+		entry.Ops = append(entry.Ops, *enter)
+	}
+	entry.JumpTo(target)
+}
+
+// offerReentry makes each turn of a loop ask whether to go back to the typed version.
+func (s *source) offerReentry(header *ir.Block, point int) {
+	ask, leave := s.NewBlock(), s.NewBlock()
+	for _, block := range s.order {
+		for i, next := range block.Next {
+			if next == header && s.loops[header.Index].Holds(s.loops[block.Index]) {
+				block.Next[i] = ask
+			}
+		}
+	}
+	answer := s.NewTemp(ir.Bool, nil)
+	ask.Hot, ask.Ops = true, []ir.Op{{Prim: shouldReenter, Out: []ir.Value{answer}, Pos: ir.NoPosition}}
+	ask.BranchOn(ir.Branch, answer, leave, header)
+	leave.Exit, leave.State = ir.Transfer, &ir.FrameState{Point: point}
+	s.liveTemps.Each(header, func(temp ir.Value) { leave.State.Temps = append(leave.State.Temps, asWord(temp)) })
+}
