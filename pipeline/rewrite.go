@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,6 +24,8 @@ type RewriteOptions struct {
 	ReportOnly bool
 	// Unsafe also applies the rules that are marked unsafe.
 	Unsafe bool
+	// KeepImports leaves the imports whose last use the rules remove.
+	KeepImports bool
 	// Diff asks for each file's Patch.
 	Diff bool
 	// Write changes each file that the rules change.
@@ -61,6 +64,7 @@ func rewriteFile(file *sourceFile, options *RewriteOptions) (RewriteResult, erro
 		r.confirm,
 		r.parse,
 		r.runRules,
+		r.pruneImports,
 		r.print,
 		r.store,
 		r.diff,
@@ -102,6 +106,8 @@ type rewriting struct {
 	file    *sourceFile
 	tree    *dom.Tree
 	edited  bool
+	// matches has the offsets of the code that the rules matched.
+	matches [][2]int32
 	result  RewriteResult
 }
 
@@ -111,7 +117,8 @@ func (r *rewriting) parse() (err error) {
 }
 
 func (r *rewriting) runRules() error {
-	return r.runPhases(r.tree, nil, func(phase *transforms.Phase, result *match.Result) {
+	trace := func(_ string, start, end int32) { r.matches = append(r.matches, [2]int32{start, end}) }
+	return r.runPhases(r.tree, trace, func(phase *transforms.Phase, result *match.Result) {
 		r.edited = r.edited || result.Changed
 		for id, count := range result.Fired {
 			if r.result.Fired == nil {
@@ -141,7 +148,26 @@ func (r *rewriting) runPhases(tree *dom.Tree, trace func(string, int32, int32), 
 	return nil
 }
 
-// print fails unless the new text parses to the rewritten tree.
+func (r *rewriting) pruneImports() error {
+	if prune := r.file.language.PruneImports; r.edited && prune != nil && !r.options.KeepImports {
+		prune(r.tree, r.matchedCode)
+	}
+	return nil
+}
+
+// matchedCode yields the source of each match that lies in no other.
+func (r *rewriting) matchedCode(yield func(string) bool) {
+	slices.SortFunc(r.matches, func(a, b [2]int32) int { return cmp.Or(cmp.Compare(a[0], b[0]), cmp.Compare(b[1], a[1])) })
+	covered := int32(0)
+	for _, m := range r.matches {
+		if m[1] > covered && !yield(r.tree.Source[m[0]:m[1]]) {
+			return
+		}
+		covered = max(covered, m[1])
+	}
+}
+
+// print fails unless the new text parses to the rewritten tree, and compiles if the old did.
 func (r *rewriting) print() error {
 	if !r.edited {
 		return nil

@@ -1,6 +1,7 @@
 package transforms
 
 import (
+	"iter"
 	"path/filepath"
 	"strings"
 
@@ -24,8 +25,11 @@ type Language struct {
 	// Parse reads a file's bytes. A fault in them is a *dom.Error.
 	Parse func(name string, data []byte) (*dom.Tree, error)
 	// Print writes a tree back, keeping the text of whatever did not change. It
-	// fails unless parsing that text gives the tree.
+	// fails unless parsing that text gives the tree, and the text compiles if the source did.
 	Print func(tree *dom.Tree) ([]byte, error)
+	// PruneImports, if set, removes the imports whose last use the rules have removed.
+	// matched yields the source of the code that they rewrote.
+	PruneImports func(tree *dom.Tree, matched iter.Seq[string])
 	// Syntax is what code patterns and templates need to know.
 	Syntax Syntax
 
@@ -46,14 +50,15 @@ type Language struct {
 type Syntax = pattern.Syntax
 
 var pythonLanguage = Language{
-	Name:       "python",
-	Extensions: []string{".py", ".pyi"},
-	Schema:     python.Schema,
-	Facts:      pythonsyntax.Facts(),
-	Parse:      python.Parse,
-	Print:      python.Print,
-	Syntax:     pythonsyntax.Syntax{},
-	FromEditor: python.FromEditor,
+	Name:         "python",
+	Extensions:   []string{".py", ".pyi"},
+	Schema:       python.Schema,
+	Facts:        pythonsyntax.Facts(),
+	Parse:        python.Parse,
+	Print:        pythonsyntax.Print,
+	PruneImports: pythonsyntax.PruneImports,
+	Syntax:       pythonsyntax.Syntax{},
+	FromEditor:   python.FromEditor,
 }
 
 var goLanguage = Language{

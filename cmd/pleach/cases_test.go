@@ -18,13 +18,13 @@ import (
 
 // acceptanceCase is one table of a file in testdata/cases, whose README describes it.
 type acceptanceCase struct {
-	Args, Flags, Prints, Says, Includes []string
-	Files                               map[string]string
-	Rules, Query, Input, Encoding       string
-	Output                              *string
-	Exit                                *int
-	Want                                []any
-	AnyLayout                           bool `toml:"any_layout"`
+	Args, Flags, Prints, Omits, Says, Includes []string
+	Files, Leaves                              map[string]string
+	Rules, Query, Input, Encoding              string
+	Output                                     *string
+	Exit                                       *int
+	Want                                       []any
+	AnyLayout                                  bool `toml:"any_layout"`
 }
 
 // eachCase runs a test for each case of a file, in an empty working folder.
@@ -78,15 +78,30 @@ func requireWords(t *testing.T, text string, wanted []string) {
 	}
 }
 
-func TestCommandCases(t *testing.T) {
-	eachCase(t, "command.toml", func(t *testing.T, c acceptanceCase) {
+func TestCommandCases(t *testing.T) { runCommandCases(t, "command.toml") }
+
+func runCommandCases(t *testing.T, file string) {
+	eachCase(t, file, func(t *testing.T, c acceptanceCase) {
 		writeFiles(t, ".", c.Files)
-		c.run(t, 0, c.Args...)
+		printed := c.run(t, 0, c.Args...)
+		for _, words := range c.Omits {
+			if strings.Contains(printed, words) {
+				t.Errorf("%q is in %q", words, printed)
+			}
+		}
+		for name, want := range c.Leaves {
+			if got, err := os.ReadFile(name); string(got) != want {
+				t.Errorf("%s is %q, want %q (%v)", name, got, want, err)
+			}
+		}
 	})
 }
 
-func TestRewriteCases(t *testing.T) {
-	eachCase(t, "rewrite.toml", func(t *testing.T, c acceptanceCase) {
+func TestRewriteCases(t *testing.T) { runRewriteCases(t, "rewrite.toml") }
+func TestSafetyCases(t *testing.T)  { runRewriteCases(t, "safety.toml") }
+
+func runRewriteCases(t *testing.T, file string) {
+	eachCase(t, file, func(t *testing.T, c acceptanceCase) {
 		want := c.Input
 		if c.Output != nil {
 			want = *c.Output

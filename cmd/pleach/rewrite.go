@@ -18,8 +18,8 @@ import (
 type rewriteCommand struct {
 	ruleFiles
 	sourceFlags
-	interactive                      bool
-	write, check, sequential, unsafe bool
+	interactive                                   bool
+	write, check, sequential, unsafe, keepImports bool
 }
 
 func newRewriteCommand() *cobra.Command {
@@ -29,7 +29,7 @@ func newRewriteCommand() *cobra.Command {
 		Short: "Apply rules to source code, keeping its layout",
 		Long: `Print what the rules would change, as a patch for git apply; or change it, with --write.
 A PATH is a file, a folder, or - for standard input; the default is the working folder.
-A file that does not parse, or whose result would not, is reported and left alone.`,
+A file that does not parse, or whose result would not compile, is reported and left alone.`,
 		Example: `  pleach rewrite --rules modernize src
   pleach rewrite --rules rename.yml --rules tidy.yml --write src tests
   pleach rewrite --rules modernize --write - < old.py > new.py`,
@@ -42,6 +42,7 @@ A file that does not parse, or whose result would not, is reported and left alon
 	cmd.Flags().BoolVarP(&c.interactive, "interactive", "i", false, "ask about each change, and write those that are accepted")
 	cmd.Flags().BoolVar(&c.check, "check", false, "exit with status 1 if the rules change anything")
 	cmd.Flags().BoolVar(&c.unsafe, "unsafe", false, "also apply the rules that may change behaviour")
+	cmd.Flags().BoolVar(&c.keepImports, "keep-imports", false, "leave the imports whose last use the rules remove")
 	cmd.Flags().BoolVar(&c.sequential, "sequential", false, "make one walk for each rule: slower, with the same result")
 	return cmd
 }
@@ -67,7 +68,7 @@ func (c *rewriteCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	c.write = c.write || c.interactive
 	out, sources, changes := newOutput(cmd), c.sources(cmd, args), tally{}
-	options := pipeline.RewriteOptions{Rules: phases, Sequential: c.sequential, Unsafe: c.unsafe, Diff: !c.write, Write: c.write}
+	options := pipeline.RewriteOptions{Rules: phases, Sequential: c.sequential, Unsafe: c.unsafe, KeepImports: c.keepImports, Diff: !c.write, Write: c.write}
 	questions := asker{out: out, answers: bufio.NewReader(cmd.InOrStdin())}
 	if c.interactive {
 		options.Confirm = questions.confirm

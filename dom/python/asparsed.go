@@ -101,49 +101,25 @@ func appendFormatPart(parts []*Node, n *Node) []*Node {
 	return append(parts, n)
 }
 
-// misprinted returns the first node of a tree that its reparsed code does not match, or nil.
-func misprinted(want, got *Node) *Node {
-	if want = asParsed(want); want.Kind != got.Kind {
-		return want
-	}
-	for _, at := range layouts[want.Kind].slots {
-		wanted, found := want.nodes(at), got.nodes(at)
-		switch {
-		case at.field == FCtx || at.field == FSimple || at.field == FStr || at.field == FTypeComment || at.field == FTypeIgnores:
-			continue // these follow from the code, or are comments
-		case at.field == FConversion && max(want.Int(FConversion), 0) == max(got.Int(FConversion), 0):
-			continue
-		case at.field == FValues && want.Is(JoinedStr, TemplateStr):
-			wanted = formatPartsOf(want)
-		case at.field == FFormatSpec && len(wanted) == 1 && len(found) == 1:
-			wanted, found = formatPartsOf(wanted[0]), found[0].List(FValues)
-		}
-		if !sameScalar(want, got, at) || len(wanted) != len(found) {
-			return want
-		}
-		for i, child := range wanted {
-			if fault := misprinted(child, found[i]); fault != nil {
-				return fault
-			}
-		}
-	}
-	return nil
-}
-
 // markChanges notes each parsed node whose subtree is not as the source has it, and
 // reports whether n's is not.
 func markChanges(n *Node, changed map[*Node]bool) bool {
 	differs := n.Made || n.remarks() != nil
-	old := n.original()
-	for _, at := range layouts[n.Kind].slots {
-		if at.field == FCtx {
-			continue
+	if old := n.Original(); old != n && !differs {
+		differs = slices.ContainsFunc(layouts[n.Kind].slots, func(at place) bool {
+			return at.field != FCtx && (!sameScalar(n, old, at) || !slices.EqualFunc(n.nodes(at), old.nodes(at), inPlace))
+		})
+	}
+	mark := func(children []*Node) {
+		for _, child := range children {
+			if child != nil && child.Kind != Load && child.Kind != Store && child.Kind != Del {
+				differs = markChanges(child, changed) || differs
+			}
 		}
-		if old != n && !differs {
-			differs = !sameScalar(n, old, at) || !slices.EqualFunc(n.nodes(at), old.nodes(at), inPlace)
-		}
-		for _, child := range n.nodes(at) {
-			differs = markChanges(child, changed) || differs
+	}
+	if mark(n.kids); n.rest != nil {
+		for _, list := range n.rest.lists {
+			mark(list)
 		}
 	}
 	if differs && !n.Made {

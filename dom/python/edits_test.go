@@ -22,7 +22,7 @@ func respelled(tree *dom.Tree) ([]byte, error) {
 		changed[n] = true
 		return !n.Is(FormattedValue, Interpolation)
 	})
-	return printChanges(tree, tree.Layout.(*fileFormat), changed)
+	return printChanges(tree, tree.Layout.(*fileFormat), changed, nil)
 }
 
 func TestRespellingChangesNoByte(t *testing.T) {
@@ -37,7 +37,7 @@ func TestRespellingChangesNoByte(t *testing.T) {
 
 func TestUnparsedCodeParsesToTheSameTree(t *testing.T) {
 	eachTree(t, func(file corpusFile, tree *dom.Tree) {
-		if _, err := verified(tree, []byte(Unparse(rootOf(tree))), nil); err != nil {
+		if _, err := (&verifier{tree: tree}).readBack(Unparse(rootOf(tree))); err != nil {
 			t.Error(err)
 		}
 	})
@@ -54,7 +54,8 @@ func TestRandomEditsReadBack(t *testing.T) {
 	})
 }
 
-// editAtRandom requires that an edited tree prints, and that no comment is lost.
+// editAtRandom requires that an edited tree prints, and that no prose is lost but
+// that inside a deleted definition.
 func editAtRandom(file corpusFile, seed uint64) error {
 	tree, err := Parse(file.name, file.data)
 	if err != nil {
@@ -72,8 +73,8 @@ func editAtRandom(file corpusFile, seed uint64) error {
 	if err != nil {
 		return err
 	}
-	kept := commentsOf(result)
-	for comment, count := range commentsOf(tree) {
+	kept := proseOf(result, nil)
+	for comment, count := range proseOf(tree, deletedDefinitions(tree)) {
 		if kept[comment] < count {
 			err = errors.Join(err, fmt.Errorf("%s lost %q", file.name, comment))
 		}
@@ -81,12 +82,42 @@ func editAtRandom(file corpusFile, seed uint64) error {
 	return err
 }
 
-func commentsOf(tree *dom.Tree) map[string]int {
+// proseOf counts the comments outside some spans, without their pragmas.
+func proseOf(tree *dom.Tree, except []span) map[string]int {
 	source, counts := newSourceMap(tree), map[string]int{}
 	for _, comment := range source.comments {
-		counts[source.slice(comment)]++
+		if pragma, found := source.pragmaIn(comment); found {
+			comment.end = pragma.start
+		}
+		if comment.start < comment.end && !slices.ContainsFunc(except, func(s span) bool { return s.contains(comment) }) {
+			counts[strings.TrimSpace(source.slice(comment))]++
+		}
 	}
 	return counts
+}
+
+// deletedDefinitions returns the source, up to the next line of code, of each def or class
+// in whose place an edited tree has no statement but a new pass.
+func deletedDefinitions(tree *dom.Tree) (deleted []span) {
+	var starts []int32
+	rootOf(tree).Walk(func(n *Node) bool {
+		if n.IsStmt() && !(n.Made && n.Kind == Pass) {
+			starts = append(starts, n.Start)
+		}
+		return true
+	})
+	slices.Sort(starts)
+	source := newSourceMap(tree)
+	for i, line := range source.lines {
+		extent := span{source.lines[source.firstDecorator(i)].start, int32(len(source.text))}
+		if end := source.endOfBlock(i); end < len(source.lines) {
+			extent.end = source.lines[end].start
+		}
+		if next, _ := slices.BinarySearch(starts, line.start); source.defines(i) && (next == len(starts) || starts[next] >= extent.end) {
+			deleted = append(deleted, extent)
+		}
+	}
+	return deleted
 }
 
 // editor makes random edits, children first, that leave a tree valid.

@@ -22,6 +22,8 @@ type Node struct {
 	literal literalType
 	parens  uint8 // the pairs of grouping parentheses around it in the source
 	bare    bool  // parsed with no brackets or quotes of its own, as a tuple or the text of an f-string can be
+	// docstring marks the statement that was written as the docstring of a module, class or def.
+	docstring bool
 }
 
 // overflow holds what few nodes need, which keeps the others small.
@@ -72,6 +74,15 @@ func (n *Node) IsExpr() bool { return n != nil && layouts[n.Kind].abstract == "e
 
 // IsStmt reports whether n is a statement.
 func (n *Node) IsStmt() bool { return n != nil && layouts[n.Kind].abstract == "stmt" }
+
+// IsString reports whether n is a statement that is only a string.
+func (n *Node) IsString() bool {
+	return n.Is(Expr) && n.Get(FValue).Is(Constant) && n.Get(FValue).literal == strLiteral
+}
+
+// WasDocstring reports whether n is a string that the source, or a def or class in a
+// template, has as a docstring, wherever it stands now.
+func (n *Node) WasDocstring() bool { return n != nil && n.docstring && n.IsString() }
 
 // KindName returns the name that the node's kind has in the DOM.
 func (n *Node) KindName() string { return kindInfos[n.Kind].Name }
@@ -189,9 +200,23 @@ func (n *Node) Walk(visit func(*Node) bool) {
 	if n == nil || !visit(n) {
 		return
 	}
-	for _, child := range n.Children() {
-		child.Walk(visit)
+	if len(n.kids) == 0 && n.rest == nil {
+		return
 	}
+	for _, at := range layouts[n.Kind].slots {
+		for _, child := range n.nodes(at) {
+			child.Walk(visit)
+		}
+	}
+}
+
+// Original returns a parsed node as it was before any write to it, which must not be
+// written to. Its children are the old ones, in their present state.
+func (n *Node) Original() *Node {
+	if n != nil && n.rest != nil && n.rest.original != nil {
+		return n.rest.original
+	}
+	return n
 }
 
 // Set stores a node, or nil, in a field that is not a list, and returns n.

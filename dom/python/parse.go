@@ -33,7 +33,12 @@ func Parse(name string, data []byte) (*dom.Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	return parseTree(&dom.Tree{Name: name, Schema: Schema, Source: source, Layout: format}, false)
+	return parseTree(&dom.Tree{Name: name, Schema: Schema, Source: source, Layout: format}, scanner{})
+}
+
+// ParseSource returns a tree as it was before any edit, by parsing its Source again.
+func ParseSource(tree *dom.Tree) (*dom.Tree, error) {
+	return parseTree(&dom.Tree{Name: tree.Name, Schema: Schema, Source: tree.Source, Layout: tree.Layout}, scanner{})
 }
 
 // ParseFragment parses the code of a pattern or template into a Module whose
@@ -46,7 +51,7 @@ func ParseFragment(name, code string) (*dom.Tree, error) {
 	if err := checkText(name, code); err != nil {
 		return nil, err
 	}
-	return parseTree(&dom.Tree{Name: name, Schema: Schema, Source: code}, true)
+	return parseTree(&dom.Tree{Name: name, Schema: Schema, Source: code}, scanner{dollars: true})
 }
 
 // bytesPerToken is a little less than is usual.
@@ -55,17 +60,19 @@ const bytesPerToken = 4
 // tokenBuffers saves growing a slice of tokens for each file.
 var tokenBuffers = sync.Pool{New: func() any { return new([]token) }}
 
-func parseTree(tree *dom.Tree, fragment bool) (*dom.Tree, error) {
+// parseTree gives a tree its root. The scanner brings only its settings.
+func parseTree(tree *dom.Tree, s scanner) (*dom.Tree, error) {
 	buffer := tokenBuffers.Get().(*[]token)
 	defer tokenBuffers.Put(buffer)
-	p := parser{scanner: scanner{source: tree.Source, tokens: slices.Grow((*buffer)[:0], len(tree.Source)/bytesPerToken), dollars: fragment}}
+	s.source, s.tokens = tree.Source, slices.Grow((*buffer)[:0], len(tree.Source)/bytesPerToken)
+	p := parser{scanner: s}
 	p.scan()
 	*buffer, p.tok = p.tokens, p.tokens[0]
 	var root *Node
 	if fault := catchFault(func() { root = p.module() }); fault != nil {
 		return nil, tree.Errorf(int32(fault.offset), "%s", fault.message)
 	}
-	if fragment {
+	if s.dollars {
 		root.Walk(func(n *Node) bool {
 			if n.Made = true; n.Is(Constant, JoinedStr, TemplateStr) && !n.bare {
 				n.overflow().spelling = &literalSpelling{tree.Source[n.Start:n.End], n.text, n.literal}

@@ -142,7 +142,7 @@ func FuzzParse(f *testing.F) {
 		if got, err := respelled(tree); err != nil || !bytes.Equal(got, data) {
 			t.Fatalf("printed back as %q: %v", got, err)
 		}
-		if _, err := verified(tree, []byte(Unparse(rootOf(tree))), nil); err != nil {
+		if _, err := (&verifier{tree: tree}).readBack(Unparse(rootOf(tree))); err != nil {
 			t.Fatalf("unparsed as %q: %v", Unparse(rootOf(tree)), err)
 		}
 		if err := editAtRandom(corpusFile{"case.py", data}, seed); err != nil {

@@ -18,6 +18,14 @@ func (p *parser) block() int {
 	return mark
 }
 
+// markDocstring notes the docstring of the body that is pending since mark, and returns mark.
+func (p *parser) markDocstring(mark int) int {
+	if mark < len(p.pending) {
+		p.pending[mark].docstring = p.pending[mark].IsString()
+	}
+	return mark
+}
+
 func (p *parser) indent() {
 	if p.endLine(); p.tok.kind != tIndent {
 		p.unexpected("expected an indented block")
@@ -181,7 +189,7 @@ func (p *parser) function(decorators []*Node) *Node {
 	parameters := p.parameters(tRParen)
 	p.closeBracket(tRParen)
 	returns := p.expressionAfter(tArrow)
-	return p.listNode(kind, start, p.block(), parameters, returns).withLists(decorators, typeParameters).withText(name)
+	return p.listNode(kind, start, p.markDocstring(p.block()), parameters, returns).withLists(decorators, typeParameters).withText(name)
 }
 
 func (p *parser) class(decorators []*Node) *Node {
@@ -194,7 +202,7 @@ func (p *parser) class(decorators []*Node) *Node {
 	if p.tok.kind == tLParen {
 		keywords = p.arguments(false)
 	}
-	body := p.take(p.block())
+	body := p.take(p.markDocstring(p.block()))
 	return p.listNode(ClassDef, start, mark).withLists(keywords, body, decorators, typeParameters).withText(name)
 }
 

@@ -18,7 +18,9 @@ func (p *parser) module() *Node {
 			}
 		}
 	}
-	p.end = int32(len(p.source))
+	if p.end = int32(len(p.source)); !p.dollars {
+		p.markDocstring(0)
+	}
 	return p.listNode(Module, 0, 0)
 }
 

@@ -72,8 +72,6 @@ func TestResultsThatAreRefused(t *testing.T) {
 		{"a\nif b:\n  x = 1", "f()", "3:3: the result is not Python: cannot assign to function call"},
 		{"match a:\n case x.b: pass", "f()", "2:2: the result is not Python"},
 		{"a\nf'{x}'", `"\n"`, "2:1: the result would need Python 3.12, which the file does not: it has a backslash"},
-		{"a\nf'{x}'", "*a", "2:1: the result is not Python: can't use starred"},
-		{"a\nb = x", "*a", "2:1: the result is not Python: can't use starred"},
 		{"a\nx", `t"a"`, "2:1: the result would need Python 3.14"},
 		{"# coding: latin-1\nx", "日", "2:1: the result has a character that the file's encoding, latin-1, lacks"},
 		{"# coding: cp932\nx  # \x87\x90\x81\xe0", "a", "1:1: writing the file as cp932 would change bytes"},

@@ -1,28 +1,42 @@
 package python
 
 import (
+	"bytes"
 	"regexp"
 	"strings"
 )
 
-// assembler puts the lines of code together with what stood around them in the
-// source. Blank lines and comments above a line stay in their place whatever becomes
-// of the line. The comment at its end follows its code. A comment that is left with
-// nothing to follow gets a line of its own, above where its code was.
+// assembler puts the lines of code together with what stood around them in the source.
+// A line's lead is the blank lines and comments above it, which stay in their place
+// whatever becomes of the line. Its tail is the comment at its end, which follows its
+// code. A comment that is left with nothing to follow gets a line of its own, above
+// where its code was.
 type assembler struct {
 	*printer
 	code []byte
-	// For each line of the source: the output line that takes its tail, or -1; whether
-	// an output line takes its lead; and whether that is written yet.
-	tailTaker       []int
-	leadTaken, done []bool
+	// old has an entry for each line of the source, and one for the file's end.
+	old []oldLine
+	// opensBlock means that the next line is the first of the file or of a block.
+	opensBlock bool
+}
+
+// oldLine is what becomes of a line of the source.
+type oldLine struct {
+	// lead is the part of it that is still to be written.
+	lead span
+	// takers counts the output lines that have it as their origin, and tailTaker is
+	// the one that gets its tail, or -1.
+	takers, tailTaker int
+	// leadTaken means that some output line will write its lead, or has.
+	leadTaken bool
 }
 
 // assemble returns the file, and leaves in each line the offset where it begins there.
 func (p *printer) assemble() string {
 	count := len(p.source.lines)
-	a := assembler{printer: p, code: p.out, tailTaker: make([]int, count), leadTaken: make([]bool, count), done: make([]bool, count+1)}
+	a := assembler{printer: p, code: p.out, old: make([]oldLine, count+1), opensBlock: true}
 	a.shareOut()
+	a.dropDeletedDefinitions()
 	p.out, p.seam = make([]byte, 0, len(p.source.text)+len(p.source.text)/8), false
 	if len(p.lines) > 0 && p.lines[0].above < 0 {
 		p.shift = shift{}
@@ -41,36 +55,95 @@ func (p *printer) assemble() string {
 }
 
 // header writes what stays above new code at the top of a file: a shebang, a coding line
-// or a licence. A later paragraph of comments that touches the first statement belongs to that.
+// or a licence. A later paragraph of comments that touches the first statement belongs to
+// that, as its pragmas do.
 func (a *assembler) header() {
-	if lines := a.source.lines; len(lines) > 0 {
-		if header := headerParagraphs.FindString(a.source.slice(span{lines[0].lead, lines[0].margin})); header != "" {
-			a.out = append(a.out, header...)
-			lines[0].lead += int32(len(header))
-			return
+	header := a.old[0].lead
+	if len(a.source.lines) > 0 {
+		header.end = a.source.pragmasAbove(0)
+		if paragraphs := headerParagraphs.FindString(a.source.slice(header)); paragraphs != "" {
+			header.end = header.start + int32(len(paragraphs))
 		}
 	}
-	a.ownLead(0)
+	a.copyAll(header)
+	a.old[0].lead.start = header.end
+	a.endLine()
 }
 
 // headerParagraphs matches up to the last blank line that has a comment above it.
 var headerParagraphs = regexp.MustCompile(`(?s)\A.*#.*(?:\n[ \t\f]*\r?\n|\r[ \t\f]*\r\n?)`)
 
+// shareOut decides which output line takes the lead and the tail of each line of the source.
 func (a *assembler) shareOut() {
-	for i := range a.tailTaker {
-		a.tailTaker[i] = -1
+	lines, end := a.source.lines, int32(0)
+	for i, line := range lines {
+		a.old[i], end = oldLine{lead: span{line.lead, line.margin}, tailTaker: -1}, line.next
+	}
+	a.old[len(lines)].lead = span{end, int32(len(a.source.text))}
+	for i := range a.lines {
+		line := &a.lines[i]
+		if line.above >= 0 {
+			a.old[line.above].leadTaken = true
+		}
+		if line.origin >= 0 && line.node.Made && line.node.Kind == Pass && a.source.defines(line.origin) && line.indent == lines[line.origin].indent {
+			line.origin = -1 // a pass does not carry a definition on
+		}
+		if line.origin < 0 {
+			continue
+		}
+		old := &a.old[line.origin]
+		old.leadTaken = true
+		old.takers++
+		if taker := old.tailTaker; taker < 0 || line.kept && !(a.lines[taker].kept && a.lines[taker].end >= line.end) {
+			old.tailTaker = i
+		}
 	}
 	for i, line := range a.lines {
-		if line.above >= 0 {
-			a.leadTaken[line.above] = true
-		}
-		if line.origin >= 0 {
-			a.leadTaken[line.origin] = true
-			if taker := &a.tailTaker[line.origin]; *taker < 0 || line.kept && !(a.lines[*taker].kept && a.lines[*taker].end >= line.end) {
-				*taker = i
+		for index := line.origin; line.copied.end > 0 && index < len(lines) && lines[index].start < line.copied.end; index++ {
+			if old := &a.old[index]; index > line.origin {
+				*old = oldLine{takers: old.takers + 1, leadTaken: true}
 			}
+			a.old[index].tailTaker = i
 		}
 	}
+}
+
+// dropDeletedDefinitions discards the comments inside each def or class of which no line is left.
+func (a *assembler) dropDeletedDefinitions() {
+	lines := a.source.lines
+	for header := 0; header < len(lines); header++ {
+		if a.old[header].takers > 0 || !a.source.defines(header) {
+			continue
+		}
+		first, end, deleted := a.source.firstDecorator(header), a.source.endOfBlock(header), true
+		for _, old := range a.old[first:end] {
+			deleted = deleted && old.takers == 0
+		}
+		if !deleted {
+			continue
+		}
+		for i := first + 1; i < end; i++ {
+			a.old[i].lead = span{}
+		}
+		// The comments that end its body are in the lead of the next line.
+		next := &a.old[end].lead
+		for from, to := a.source.commentsIn(*next); from < to; from++ {
+			comment := a.source.comments[from]
+			if len(a.source.indentAt(comment.start)) <= len(lines[header].indent) {
+				break
+			}
+			next.start = comment.end + int32(lineEndLength(a.source.text, int(comment.end)))
+		}
+		for from, to := a.source.commentsIn(span{lines[first].start, next.start}); from < to; from++ {
+			a.lift(from)
+		}
+		header = end - 1
+	}
+}
+
+// isUntouched reports whether a line of the source is written once, just as it was.
+func (a *assembler) isUntouched(index int) bool {
+	return a.old[index].takers == 1 && a.lines[a.old[index].tailTaker].untouched
 }
 
 func (a *assembler) line(i int) {
@@ -88,26 +161,36 @@ func (a *assembler) line(i int) {
 			a.lead(index, line.indent)
 		}
 	}
-	takesTail := line.origin >= 0 && a.tailTaker[line.origin] == i
+	takesTail := line.origin >= 0 && a.old[line.origin].tailTaker == i && line.copied.end == 0
 	if takesTail && a.shift == (shift{}) {
 		indent = a.source.slice(span{a.source.lines[line.origin].margin, a.source.lines[line.origin].start})
 	}
 	a.remarksAbove(line)
 	line.offset = len(a.out)
-	a.out = append(append(a.out, indent...), code...)
-	var tail string
-	if takesTail {
-		old := a.source.lines[line.origin]
-		if semicolon := a.source.tokens[a.source.tokenAt(old.end)]; semicolon.kind == tSemicolon && a.out[len(a.out)-1] == ':' {
+	a.out = append(append(append(a.out, indent...), code...), a.source.slice(line.copied)...)
+	if a.opensBlock = bytes.HasSuffix(code, []byte(":")); takesTail {
+		a.tail(line)
+	}
+	a.endLine()
+}
+
+func (a *assembler) tail(line *outputLine) {
+	old := a.source.lines[line.origin]
+	if a.opensBlock {
+		if semicolon := a.source.tokens[a.source.tokenAt(old.end)]; semicolon.kind == tSemicolon {
 			old.end = semicolon.end
 		}
-		tail = a.source.slice(span{old.end, old.next})
 	}
-	comment := strings.TrimRight(tail, "\r\n")
-	a.out = append(a.out, comment...)
-	a.remarksAfter(line, comment)
-	a.out = append(a.out, tail[len(comment):]...)
-	a.endLine()
+	if !a.isUntouched(line.origin) {
+		first, end := a.source.commentsIn(span{old.end, old.next})
+		// A header that is still there keeps its pragma, wherever else its code has gone.
+		if first < end {
+			if omitted, ok := a.liftFromLine(first); ok && !(a.opensBlock && line.kept && a.source.text[old.end-1] == ':') {
+				a.out, old.end = append(a.out, a.source.text[old.end:omitted.start]...), omitted.end
+			}
+		}
+	}
+	a.out = append(a.out, a.source.text[old.end:old.next]...)
 }
 
 func (a *assembler) endLine() {
@@ -120,61 +203,90 @@ func (a *assembler) endLine() {
 // begins with what is left of the lines that were deleted just above it.
 func (a *assembler) lead(index int, indent string) {
 	first := index
-	for first > 0 && !a.leadTaken[first-1] {
-		a.leadTaken[first-1] = true
+	for first > 0 && !a.old[first-1].leadTaken {
+		a.old[first-1].leadTaken = true
 		first--
 	}
-	lines := a.source.lines
+	lines, start := a.source.lines, len(a.out)
 	outermost, own := "", a.shift
 	for i := first; i < index; i++ {
 		if a.shift = (shift{}); i == first || len(lines[i].indent) <= len(outermost) {
 			outermost = lines[i].indent
-			a.ownLead(i)
+			a.ownLead(i, i > first, start)
 		}
 		a.rescue(span{lines[i].lead, lines[i].next}, outermost)
 	}
 	a.shift = own
-	a.ownLead(index)
-	if index < len(lines) {
+	a.ownLead(index, index > first, start)
+	switch {
+	case index == len(lines) && index > first:
+		a.out = a.out[:max(start, a.blankLinesStart())]
+	case index < len(lines) && !a.isUntouched(index):
 		rest := span{lines[index].start, lines[index].end}
-		if a.tailTaker[index] < 0 {
+		if a.old[index].tailTaker < 0 {
 			rest.end = lines[index].next
 		}
 		a.rescue(rest, indent)
 	}
 }
 
-func (a *assembler) ownLead(index int) {
-	if a.done[index] {
+// ownLead writes the lead of one line. After a deleted line, its first blank lines merge
+// with those that are there, and go altogether if nothing of the block has been written,
+// which is so while the output is no longer than start.
+func (a *assembler) ownLead(index int, followsDeleted bool, start int) {
+	lead := a.old[index].lead
+	if a.old[index].lead = (span{}); lead.start >= lead.end {
 		return
 	}
-	a.done[index] = true
-	lines := a.source.lines
-	lead := span{0, int32(len(a.source.text))}
-	if index < len(lines) {
-		lead = span{lines[index].lead, lines[index].margin}
-	} else if index > 0 {
-		lead.start = lines[index-1].next
+	if index < len(a.source.lines) && !a.isUntouched(index) {
+		pragmas := span{max(lead.start, a.source.pragmasAbove(index)), lead.end}
+		for first, end := a.source.commentsIn(pragmas); first < end; first++ {
+			a.lift(first)
+		}
+		lead.end = pragmas.start
+	}
+	surplus := 0
+	if followsDeleted {
+		blanks := a.out[a.blankLinesStart():]
+		surplus = max(bytes.Count(blanks, []byte("\n")), bytes.Count(blanks, []byte("\r")))
+		if a.opensBlock && len(a.out) == start {
+			surplus = len(a.source.text)
+		}
 	}
 	for lead.start < lead.end {
 		end := endOfLine(a.source.text, int(lead.start))
 		line := span{lead.start, int32(end)}
-		line.start += int32(a.shiftMargin(line))
-		a.copy(line)
 		lead.start = int32(end + lineEndLength(a.source.text, end))
+		if surplus--; surplus >= 0 && leadingSpace(a.source.slice(line)) == a.source.slice(line) {
+			continue
+		}
+		surplus = 0
+		line.start += int32(a.shiftMargin(line))
+		a.copyAll(line)
 		a.out = append(a.out, a.source.text[end:lead.start]...)
-	}
-	if len(lines) == 0 && len(a.lines) > 0 {
-		a.endLine()
 	}
 }
 
-// rescue gives a line to each comment in a span that is not written yet.
+// blankLinesStart returns where the blank lines start that the output ends with.
+func (a *assembler) blankLinesStart() int {
+	end := len(bytes.TrimRight(a.out, " \t\r\n"))
+	if end == 0 {
+		return 0
+	}
+	rest := string(a.out[end:])
+	lineEnd := endOfLine(rest, 0)
+	return end + lineEnd + lineEndLength(rest, lineEnd)
+}
+
+// rescue gives a line to each comment in a span that is not written yet, but for pragmas.
 func (a *assembler) rescue(s span, indent string) {
 	for first, end := a.source.commentsIn(s); first < end; first++ {
-		if !a.written[first] {
+		if a.written[first] {
+			continue
+		}
+		if prose := a.lift(first); prose.start < prose.end {
 			a.write(indent)
-			a.copy(a.source.comments[first])
+			a.copyAll(prose)
 			a.endLine()
 		}
 	}

@@ -15,7 +15,8 @@ type oldPiece struct {
 	span
 	kind  tokenKind
 	child *Node
-	taken bool
+	// bracketed means that it stands between the node's own brackets.
+	bracketed, taken bool
 }
 
 // oldChildren returns those of a parsed node that are pieces of it, in source order.
@@ -24,7 +25,7 @@ func oldChildren(n *Node, extent span) []*Node {
 	for field, child := range n.Children() {
 		switch {
 		case child.Kind == Arguments:
-			children = append(children, oldChildren(child.original(), extent)...)
+			children = append(children, oldChildren(child.Original(), extent)...)
 		case field == FCtx || field == FOp || field == FOps || child.Kind == Item && field != FNames:
 		case extent.contains(spanOf(child)):
 			children = append(children, child)
@@ -42,7 +43,11 @@ func (m *sourceMap) piecesOf(extent span, children []*Node) []oldPiece {
 		pieces = append(m.appendTokens(pieces, span{offset, outer.start}), oldPiece{span: outer, child: child})
 		offset = outer.end
 	}
-	return append(m.appendTokens(pieces, span{offset, extent.end}), oldPiece{span: span{extent.end, extent.end}})
+	pieces = append(m.appendTokens(pieces, span{offset, extent.end}), oldPiece{span: span{extent.end, extent.end}})
+	for i := 1; i < len(pieces); i++ {
+		pieces[i].bracketed = isOpener(pieces[i-1].kind) || pieces[i-1].bracketed && !isCloser(pieces[i].kind)
+	}
+	return pieces
 }
 
 func (m *sourceMap) appendTokens(pieces []oldPiece, s span) []oldPiece {
@@ -77,14 +82,21 @@ type layout struct {
 // the one beside its neighbour.
 func (l *layout) align(pieces []piece) {
 	var previous *piece
+	hasBrackets := slices.ContainsFunc(l.old, func(old oldPiece) bool { return isOpener(old.kind) }) &&
+		slices.ContainsFunc(pieces, func(c piece) bool { return c.opens() })
+	bracketed := false
 	for i := range pieces {
 		c := &pieces[i]
 		if c.child == nil {
+			bracketed = c.opens() || bracketed && !c.closes()
 			continue
 		}
-		if index := l.indexOf(c.child); index >= 0 && !l.old[index].taken {
+		switch index := l.indexOf(c.child); {
+		case index < 0 || hasBrackets && l.old[index].bracketed != bracketed:
+			// It is new, or has left its list, as an argument that becomes the callee has.
+		case !l.old[index].taken:
 			l.take(c, index, true)
-		} else if index >= 0 && previous != nil && previous.after == index {
+		case previous != nil && previous.after == index:
 			c.after, previous.after = index, -1 // the two share the place of one
 		}
 		previous = c
@@ -370,9 +382,12 @@ func (l *layout) restOfLine(gap span) span {
 // strandedComments writes those in a gap that are not written yet, each on a new line.
 func (l *layout) strandedComments(gap span) {
 	for first, end := l.source.commentsIn(gap); first < end; first++ {
-		if comment := l.source.comments[first]; !l.written[first] {
-			l.breakLike(comment.start)
-			l.copy(comment)
+		if l.written[first] {
+			continue
+		}
+		if prose := l.lift(first); prose.start < prose.end {
+			l.breakLike(prose.start)
+			l.copyAll(prose)
 		}
 	}
 }

@@ -12,7 +12,11 @@ type outputLine struct {
 	origin, above int
 	kept          bool  // whether it has code of its origin's own
 	end           int32 // where the code that it ends with ended in the source
-	remarks       []remark
+	// untouched means that it is all of its origin's code, as that was.
+	untouched bool
+	// copied is set for a compound statement that is copied whole, with all its lines.
+	copied  span
+	remarks []remark
 }
 
 // margin is the indentation of a block, and how much a block in it adds.
@@ -44,7 +48,9 @@ func isCompound(n *Node) bool { return n.Has(FCases) || n.place(FBody).storage =
 func (p *printer) statements(block []*Node, m margin, inline bool) {
 	for i, n := range block {
 		if isCompound(n) {
-			p.compound(asParsed(n), m, false)
+			if !p.copyCompound(n, m.indent) {
+				p.compound(asParsed(n), m, false)
+			}
 			continue
 		}
 		switch {
@@ -58,13 +64,62 @@ func (p *printer) statements(block []*Node, m margin, inline bool) {
 		}
 		p.noteRemarks(n)
 		if p.parsed(n) && !p.changed[n] {
-			p.copy(spanOf(n))
+			p.copyUntouched(spanOf(n))
 			continue
 		}
 		s := p.spellerFor(n, spanOf(n))
 		s.simpleStatement(n)
 		p.writeSpelling(n, &s)
 	}
+}
+
+// copyUntouched writes a simple statement or a header in which nothing has changed.
+func (p *printer) copyUntouched(code span) {
+	p.copyAll(code)
+	line := &p.lines[len(p.lines)-1]
+	line.untouched = line.origin >= 0 && code == span{p.source.lines[line.origin].start, p.source.lines[line.origin].end}
+}
+
+// copyCompound writes a compound statement in one piece, if neither it nor its
+// indentation has changed. Most of a file is written this way.
+func (p *printer) copyCompound(n *Node, indent string) bool {
+	if !p.parsed(n) || p.changed[n] || !n.IsStmt() || p.wasElif(n) {
+		return false
+	}
+	first := p.source.firstDecorator(p.source.lineAt(n.Start))
+	top := p.source.lines[first]
+	if p.source.slice(span{top.margin, top.start}) != indent {
+		return false
+	}
+	last := p.source.lines[p.source.lineFrom(n.End)]
+	p.shift = shift{}
+	p.lines = append(p.lines, outputLine{
+		node: n, offset: len(p.out), indent: indent, origin: first, above: first,
+		kept: true, untouched: true, copied: span{top.start, last.next},
+	})
+	for first, end := p.source.commentsIn(span{top.start, last.next}); first < end; first++ {
+		p.written[first] = true
+	}
+	return true
+}
+
+// copiedBodies returns the definitions that were copied whole and whose bodies cannot
+// be at fault, and where those bodies are in the assembled output.
+func (p *printer) copiedBodies() (definitions map[*Node]bool, bodies []span) {
+	definitions = map[*Node]bool{}
+	for _, line := range p.lines {
+		n := line.node
+		// A nonlocal needs a variable of the code around it.
+		if line.copied.end == 0 || !n.Has(FDecoratorList) || strings.Contains(p.source.slice(line.copied), "nonlocal") {
+			continue
+		}
+		if first := p.source.lineAt(n.Start) + 1; first < len(p.source.lines) && p.source.lines[first].start < n.End {
+			moved := int32(line.offset+len(line.indent)) - line.copied.start
+			definitions[n] = true
+			bodies = append(bodies, span{p.source.lines[first].start + moved, p.source.lines[p.source.lineFrom(n.End)].end + moved})
+		}
+	}
+	return definitions, bodies
 }
 
 // sharesLine reports whether two statements have the places of two on one line.
@@ -81,7 +136,7 @@ func (p *printer) continueLine(n *Node, separator string) {
 	} else {
 		p.write(separator)
 	}
-	line.end, line.kept = n.End, line.kept || !n.Made
+	line.end, line.kept, line.untouched = n.End, line.kept || !n.Made, false
 }
 
 // takeDecoratorsLead puts what stood above a definition's decorators above a line.
@@ -96,7 +151,7 @@ func (p *printer) compound(n *Node, m margin, variant bool) {
 	first := len(p.lines)
 	var old *Node
 	if p.parsed(n) {
-		old = n.original()
+		old = n.Original()
 	}
 	for _, decorator := range n.List(FDecoratorList) {
 		p.decorator(decorator, n, old, m.indent)
@@ -140,7 +195,7 @@ func (p *printer) header(n, oldFirst *Node, indent string, variant bool) {
 	p.beginLine(n, indent, from, oldFirst != nil)
 	p.noteRemarks(n)
 	if oldFirst != nil && !p.changed[n] && !n.Is(ExceptHandler, TryStar) && variant == p.wasElif(n) {
-		p.copy(from)
+		p.copyUntouched(from)
 		return
 	}
 	s := p.spellerFor(n, from)
@@ -178,7 +233,7 @@ func (p *printer) clause(keyword string, owner *Node, block, old []*Node, m marg
 	colon := p.source.colonBefore(old[0])
 	from := span{p.source.tokens[colon-1].start, p.source.tokens[colon].end}
 	p.beginLine(owner, m.indent, from, true)
-	p.copy(from)
+	p.copyUntouched(from)
 	p.block(owner, block, old, m)
 }
 

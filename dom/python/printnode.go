@@ -19,7 +19,11 @@ type printer struct {
 	out     []byte // the code of all lines, without their indentation and ends
 	lines   []outputLine
 	written []bool         // for each comment of the source
+	lifted  map[int]pragma // by comment: those that placePragmas is to put back
 	reused  map[int32]bool // opening brackets whose layout some node has taken
+
+	// owesRemarks means that some comment of a template is left to placePragmas.
+	owesRemarks bool
 
 	shift shift
 	depth int // of open brackets
@@ -75,8 +79,19 @@ func (p *printer) lineOffset() int {
 	return p.lines[len(p.lines)-1].offset
 }
 
-// copy writes part of the source, and shifts the lines that do not begin in a string.
+// copy writes part of a line that has changed, without its pragmas.
 func (p *printer) copy(s span) {
+	for first, end := p.source.commentsIn(s); first < end; first++ {
+		if omitted, ok := p.liftFromLine(first); ok {
+			p.copyAll(span{s.start, max(s.start, omitted.start)})
+			p.written[first], s.start = true, omitted.end
+		}
+	}
+	p.copyAll(s)
+}
+
+// copyAll writes part of the source, and shifts the lines that do not begin in a string.
+func (p *printer) copyAll(s span) {
 	for first, end := p.source.commentsIn(s); first < end; first++ {
 		p.written[first] = true
 	}
@@ -117,14 +132,6 @@ func (p *printer) moveFrom(offset int32) {
 	}
 }
 
-// original returns a parsed node as it was before any write to it.
-func (n *Node) original() *Node {
-	if n != nil && n.rest != nil && n.rest.original != nil {
-		return n.rest.original
-	}
-	return n
-}
-
 // inPlace reports whether n is the node that the source has in some place, or a copy of it.
 func inPlace(n, was *Node) bool {
 	return n != nil && was != nil && !n.Made && n.Kind == was.Kind && spanOf(n) == spanOf(was)
@@ -144,7 +151,7 @@ func (p *printer) child(c *piece, parent *Node) {
 	seam := moved || c.was.parens > 0
 	p.seam = p.seam || seam
 	needed := p.needsParentheses(n, c.at)
-	if !seam && !p.field.flat && isInteger(n) && isInteger(n.original()) {
+	if !seam && !p.field.flat && isInteger(n) && isInteger(n.Original()) {
 		needed = false // the source has a space before the dot
 	}
 	group, pairs := p.keptParentheses(n, c, needed)
@@ -237,7 +244,7 @@ func (p *printer) keptParentheses(n *Node, c *piece, needed bool) (group *Node, 
 			return nil, 0
 		case inPlace(n, was):
 			return n, was.parens
-		case needed || holdsLines(was, was.parens) || !n.Is(Tuple, GeneratorExp) && !p.needsParentheses(was.original(), c.at):
+		case needed || holdsLines(was, was.parens) || !n.Is(Tuple, GeneratorExp) && !p.needsParentheses(was.Original(), c.at):
 			return was, was.parens
 		}
 	}
@@ -277,7 +284,7 @@ func (p *printer) canCopy(n *Node, at position) bool {
 func (p *printer) spellerFor(n *Node, extent span) speller {
 	s := speller{style: p.style}
 	if p.parsed(n) {
-		s.old = n.original()
+		s.old = n.Original()
 		s.oldPieces = p.source.piecesOf(extent, oldChildren(s.old, extent))
 	}
 	return s

@@ -32,7 +32,7 @@ func (p *printer) spellingOf(n *Node) (code string, current bool) {
 	case p.source == nil || n.bare:
 		return "", false
 	case !n.Made:
-		old := n.original()
+		old := n.Original()
 		return p.source.slice(spanOf(n)), old.text == n.text && old.literal == n.literal
 	case n.rest != nil && n.rest.spelling != nil:
 		s := n.rest.spelling
@@ -190,11 +190,11 @@ func (p *printer) aside(write func()) string {
 // keepsText reports whether only the expressions of a parsed f-string changed,
 // and lists the fields that hold those.
 func (p *printer) keepsText(n *Node, fields *[]*Node) bool {
-	return slices.EqualFunc(n.List(FValues), n.original().List(FValues), func(part, was *Node) bool {
+	return slices.EqualFunc(n.List(FValues), n.Original().List(FValues), func(part, was *Node) bool {
 		if !inPlace(part, was) {
 			return false
 		}
-		old := part.original()
+		old := part.Original()
 		if !p.changed[part] || part.Kind == Constant {
 			return part.text == old.text && part.literal == old.literal
 		}
@@ -219,7 +219,7 @@ func (p *printer) patchFields(n *Node, fields []*Node) {
 	offset, index := n.Start, p.source.tokenAt(n.Start)
 	var open []string
 	for _, field := range fields {
-		was := field.original().Get(FValue)
+		was := field.Original().Get(FValue)
 		outer := p.source.grouped(was, was.parens)
 		for ; p.source.tokens[index].start < outer.start; index++ {
 			if t := p.source.tokens[index]; t.kind == tFormatStart {

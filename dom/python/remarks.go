@@ -2,17 +2,19 @@ package python
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/pleach/pleach/dom"
 )
 
 // remark is a comment of a fragment. It travels with a node, to be printed above the
-// logical line that the node lands on, or at its end.
+// line that the node lands on, or at its end.
 type remark struct {
 	text  string
 	above bool
 }
+
+// goesAboveStatement tells prose on a line of its own from what placePragmas sees to.
+func (r remark) goesAboveStatement() bool { return r.above && traitsOf(r.text)&coversNextLine == 0 }
 
 func (n *Node) remarks() []remark {
 	if n.rest == nil {
@@ -22,10 +24,11 @@ func (n *Node) remarks() []remark {
 }
 
 // AdoptComments gives n the comments that [ParseFragment] found at another node, for
-// when n stands in for that part of a template. Copies have them already.
-func (n *Node) AdoptComments(from *Node) {
+// when n stands in for that part of a template. Copies have them already. Of several
+// nodes that stand in for one, the first takes the prose, and each takes the pragmas.
+func (n *Node) AdoptComments(from *Node, first bool) {
 	for _, r := range from.remarks() {
-		if !slices.Contains(n.remarks(), r) {
+		if (first || traitsOf(r.text) != 0) && !slices.Contains(n.remarks(), r) {
 			n.saveOriginal()
 			n.overflow().remarks = append(slices.Clip(n.remarks()), r)
 		}
@@ -43,7 +46,7 @@ func attachRemarks(tree *dom.Tree, root *Node) {
 			n.overflow().remarks = append(n.remarks(), remark{source.slice(comment), comment.start < lineStart})
 		}
 		if comments = comments[count:]; n.Kind == Expr {
-			n.Get(FValue).AdoptComments(n) // a template may be taken for its expression
+			n.Get(FValue).AdoptComments(n, true) // a template may be taken for its expression
 		}
 	}
 	root.Walk(func(n *Node) bool {
@@ -68,7 +71,9 @@ func (p *printer) noteRemarks(n *Node) {
 		if p.source == nil {
 			return
 		}
-		if line := &p.lines[len(p.lines)-1]; !slices.Contains(line.remarks, r) {
+		if line := &p.lines[len(p.lines)-1]; !r.goesAboveStatement() {
+			p.owesRemarks = true
+		} else if !slices.Contains(line.remarks, r) {
 			line.remarks = append(line.remarks, r)
 		}
 	}
@@ -77,17 +82,8 @@ func (p *printer) noteRemarks(n *Node) {
 // remarksAbove writes those of a line that go above it, unless they are there already.
 func (a *assembler) remarksAbove(line *outputLine) {
 	for _, r := range line.remarks {
-		if text := line.indent + r.text + a.source.lineEnd; r.above && string(a.out[max(0, len(a.out)-len(text)):]) != text {
+		if text := line.indent + r.text + a.source.lineEnd; string(a.out[max(0, len(a.out)-len(text)):]) != text {
 			a.out = append(a.out, text...)
-		}
-	}
-}
-
-// remarksAfter writes those that go at the end of a line, unless its tail has them.
-func (a *assembler) remarksAfter(line *outputLine, tail string) {
-	for _, r := range line.remarks {
-		if !r.above && !strings.Contains(tail, r.text) {
-			a.out = append(append(a.out, "  "...), r.text...)
 		}
 	}
 }

@@ -23,8 +23,10 @@ type scanner struct {
 	indents     []indentation
 	formatDepth int
 	dollars     bool // whether names may begin with $
-	fault       *syntaxFault
-	unclosed    bool // the fault is a bracket that was never closed
+	// skips are blocks, in order, for each of which there is just a pass.
+	skips    []span
+	fault    *syntaxFault
+	unclosed bool // the fault is a bracket that was never closed
 }
 
 // indentation is measured with tabs of 8 and of 1, and the two must agree.
@@ -95,7 +97,10 @@ func (s *scanner) scanCode(i int, inField bool) int {
 			next := i + lineEndLength(source, i)
 			if len(s.brackets) == 0 {
 				s.emit(tNewline, i, next)
-				next = s.scanIndentation(next)
+				if next = s.scanIndentation(next); len(s.skips) > 0 && next == int(s.skips[0].start) {
+					s.emit(tPass, next, int(s.skips[0].end))
+					next, s.skips = int(s.skips[0].end), s.skips[1:]
+				}
 			}
 			for i = next; i < len(source) && source[i] == ' '; {
 				i++

@@ -149,6 +149,29 @@ func (m *sourceMap) lineAt(offset int32) int {
 	return i
 }
 
+// lineFrom returns the index of the first logical line that ends at or after an offset.
+func (m *sourceMap) lineFrom(offset int32) int {
+	return sort.Search(len(m.lines), func(i int) bool { return m.lines[i].next >= offset })
+}
+
+// endOfBlock returns the index of the first line after one that is not in a block of it.
+func (m *sourceMap) endOfBlock(header int) int {
+	end := header + 1
+	for end < len(m.lines) && len(m.lines[end].indent) > len(m.lines[header].indent) {
+		end++
+	}
+	return end
+}
+
+// defines reports whether a line is the header of a def or a class.
+func (m *sourceMap) defines(line int) bool {
+	i := m.tokenAt(m.lines[line].start)
+	if m.tokens[i].kind == tAsync {
+		i++
+	}
+	return m.tokens[i].kind == tDef || m.tokens[i].kind == tClass
+}
+
 // firstDecorator returns the line that begins the definition on a line.
 func (m *sourceMap) firstDecorator(line int) int {
 	for line > 0 && m.text[m.lines[line-1].start] == '@' {

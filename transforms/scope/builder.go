@@ -47,6 +47,8 @@ const (
 type builder struct {
 	tree  *dom.Tree
 	minor int
+	// checksOnly is set for [Check], and dependsOnVersion if a newer Python may refuse more.
+	checksOnly, dependsOnVersion bool
 	// faults holds the first fault of each stage.
 	faults [stages]*dom.Error
 	// futuresEnd is the offset at which the leading __future__ imports end.
@@ -72,6 +74,9 @@ type context struct {
 	inTry         bool
 	// silent marks an expression for which no code is generated.
 	silent bool
+	// ignoresReads is set where [Check] need not record them.
+	ignoresReads bool
+	inAnnotation bool
 }
 
 func (b *builder) fail(when stage, at *python.Node, format string, args ...any) {
@@ -93,7 +98,7 @@ func (b *builder) open(kind Kind, name string, n *python.Node) (outer context) {
 	}
 	b.scopes = append(b.scopes, s)
 	outer = b.context
-	b.context = context{scope: s, inIterable: outer.inIterable, silent: outer.silent}
+	b.context = context{scope: s, inIterable: outer.inIterable, silent: outer.silent, ignoresReads: b.mayIgnoreReads(n), inAnnotation: outer.inAnnotation}
 	return outer
 }
 

@@ -186,6 +186,7 @@ func (b *builder) signatureAnnotations(function *python.Node) {
 	if len(annotations) > 0 && b.defersAnnotations() {
 		b.openAnnotations(function, !b.futureAnnotations)
 	}
+	b.inAnnotation = true
 	for _, annotation := range annotations {
 		b.starrable(annotation)
 	}
@@ -204,6 +205,7 @@ func (b *builder) variableAnnotation(annotation *python.Node) {
 	default:
 		b.context = context{scope: outer.annotations, within: "an annotation", silent: !evaluated}
 	}
+	b.inAnnotation = true
 	b.expression(annotation)
 	b.context = outer
 }

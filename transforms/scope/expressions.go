@@ -75,6 +75,9 @@ func (b *builder) name(n *python.Node) {
 		}
 		b.mention(n, id, assigned).Deleted = true
 	default:
+		if b.ignoresReads {
+			return
+		}
 		b.mention(n, id, read).Loads++
 		if id == "super" && b.scope.IsFunction() {
 			b.hidden("__class__", read)
@@ -136,6 +139,7 @@ func (b *builder) display(n *python.Node) {
 
 // checkPlace refuses yield, await and := in annotations and their like.
 func (b *builder) checkPlace(n *python.Node, what string) {
+	b.dependsOnVersion = b.dependsOnVersion || b.inAnnotation
 	switch {
 	case b.within == "":
 	case b.minor == 11:

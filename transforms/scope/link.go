@@ -15,6 +15,9 @@ func (b *builder) link() {
 			b.resolve(symbol)
 		}
 	}
+	if b.checksOnly {
+		return
+	}
 	for _, s := range b.scopes {
 		s.QualName = b.qualName(s)
 		s.listVariables()

@@ -193,8 +193,11 @@ func noted[T any](n *python.Node, key string) (value T) {
 // its nodes. The error is a *dom.Error for the fault that CPython would report.
 // Even then the scopes are complete, so that a faulty file can still be searched.
 func Analyze(tree *dom.Tree, minor int) (*Scope, error) {
-	root := tree.Root.(*python.Node)
-	b := &builder{tree: tree, minor: minor}
+	return (&builder{tree: tree, minor: minor}).analyze()
+}
+
+func (b *builder) analyze() (*Scope, error) {
+	root := b.tree.Root.(*python.Node)
 	b.readFutures(root)
 	b.open(Module, "<module>", root)
 	module := b.scope

@@ -214,14 +214,14 @@ func (Syntax) JointPath(_, entry dom.Node, position string) string {
 	return "args/*[" + position + "]"
 }
 
-func (Syntax) Holder(dom.Node) string        { return "" }
-func (Syntax) Positional(dom.Node) bool      { return true }
-func (Syntax) Plain(entry dom.Node) bool     { return !goNode{entry}.is("Ellipsis") }
-func (Syntax) Ignores(dom.Kind, string) bool { return false }
-func (Syntax) StandIn(_, _ dom.Node) error   { return nil }
-func (Syntax) Inherits(_, _ dom.Node) bool   { return true }
-func (Syntax) Finish(n, _ dom.Node) dom.Node { return n }
-func (Syntax) Code(n dom.Node) string        { return golang.Unparse(n) }
+func (Syntax) Holder(dom.Node) string              { return "" }
+func (Syntax) Positional(dom.Node) bool            { return true }
+func (Syntax) Plain(entry dom.Node) bool           { return !goNode{entry}.is("Ellipsis") }
+func (Syntax) Ignores(dom.Kind, string) bool       { return false }
+func (Syntax) StandIn(_, _ dom.Node, _ bool) error { return nil }
+func (Syntax) Inherits(_, _ dom.Node) bool         { return true }
+func (Syntax) Finish(n, _ dom.Node) dom.Node       { return n }
+func (Syntax) Code(n dom.Node) string              { return golang.Unparse(n) }
 
 // Widen lets a func match one with type parameters or results that it does not mention.
 func (Syntax) Widen(pattern, template []dom.Node) {

@@ -22,6 +22,9 @@ type Expander struct {
 	Clone    func(dom.Node) dom.Node
 	used     NodeSet
 	captured NodeSet
+	// models has the old nodes that chooseModels paired with shapes, which are reserved.
+	models   map[*Shape]dom.Node
+	reserved NodeSet
 }
 
 // NodeSet searches a slice until it grows large, as few sets do.
@@ -57,10 +60,11 @@ func (e *Expander) Replace(shapes []*Shape, old []dom.Node) ([]dom.Node, error) 
 		kind = info.Abstract[0]
 	}
 	place := old[0].Copy() // as it is now: the template may use and change it
+	e.chooseModels(shapes, old)
 	nodes, err := e.List(shapes, kind, old)
-	for _, n := range nodes {
+	for i, n := range nodes {
 		if err == nil {
-			err = l.Syntax.StandIn(n, place)
+			err = l.Syntax.StandIn(n, place, i == 0)
 		}
 	}
 	return nodes, err
@@ -83,16 +87,6 @@ func (e *Expander) List(shapes []*Shape, kind string, old []dom.Node) ([]dom.Nod
 		}
 	}
 	return nodes, nil
-}
-
-// takeModel picks the next node being replaced whose layout a shape can inherit.
-func (e *Expander) takeModel(s *Shape, old []dom.Node) (model dom.Node, later []dom.Node) {
-	for i, n := range old {
-		if n.Head().Kind == s.node.Head().Kind && !n.Head().Made && !e.captured.Has(n) {
-			return n, old[i+1:]
-		}
-	}
-	return nil, old
 }
 
 func (e *Expander) appendMade(nodes []dom.Node, s *Shape, kind string, model dom.Node) ([]dom.Node, error) {
@@ -222,7 +216,7 @@ func (e *Expander) appendCapture(nodes []dom.Node, s *Shape, kind string) ([]dom
 		})
 		values = []dom.Node{n}
 	}
-	for _, n := range values {
+	for i, n := range values {
 		switch {
 		case !e.used.Has(n):
 			e.used.Add(n)
@@ -235,7 +229,7 @@ func (e *Expander) appendCapture(nodes []dom.Node, s *Shape, kind string) ([]dom
 		if nodes, err = e.appendFitted(nodes, n, kind, "$"+s.hole.Name); err != nil {
 			return nil, err
 		}
-		if err := l.Syntax.StandIn(nodes[len(nodes)-1], s.node); err != nil {
+		if err := l.Syntax.StandIn(nodes[len(nodes)-1], s.node, i == 0); err != nil {
 			return nil, err
 		}
 	}

@@ -44,6 +44,11 @@ func (h Hole) exists() bool { return h.Name != "" }
 // Anonymous holes, $_ and $$$_, match without capturing.
 func (h Hole) Anonymous() bool { return h.Name == "_" }
 
+// ImpliedGap returns an identifier for a $$$ that [Syntax.Widen] adds, which no rule can spell.
+func ImpliedGap(name string) string { return "$$$(" + name + ")" }
+
+func (h Hole) isImplied() bool { return strings.HasPrefix(h.Name, "(") }
+
 func (h Hole) String() string {
 	if h.many {
 		return "$$$" + h.Name

@@ -46,8 +46,9 @@ type Syntax interface {
 	Positional(entry dom.Node) bool
 	// Plain reports whether $X may stand for an entry of a joint list.
 	Plain(entry dom.Node) bool
-	// StandIn readies n for the place that model has, in a template or a tree.
-	StandIn(n, model dom.Node) error
+	// StandIn readies n for the place that model has, in a template or a tree. Of
+	// several nodes that share one place, first is set for the first.
+	StandIn(n, model dom.Node, first bool) error
 	// Inherits reports whether a template's node can take over the layout of an
 	// old one of its kind.
 	Inherits(template, old dom.Node) bool
@@ -70,6 +71,8 @@ type Syntax interface {
 // Import is an import that a rule's new code needs.
 type Import struct {
 	Text, Rule string
+	// Code is the rule's template.
+	Code string
 	// Uses are the offsets at which the rule fired, in order.
 	Uses []int32
 }

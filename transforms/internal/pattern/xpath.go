@@ -171,6 +171,15 @@ func (l *Language) itemPath(s *Shape, list listShape, index int) string {
 	switch {
 	case field.Shape != dom.List:
 		return field.Name + "/*"
+	case position == "" && list.items[0].hole.isImplied():
+		// It is the first that looks like it, after the items before it that do so too.
+		step, rank := l.Step(item), 1
+		for _, earlier := range list.items[:index] {
+			if !earlier.hole.many && l.Step(earlier) == step {
+				rank++
+			}
+		}
+		return fmt.Sprintf("%s/%s[%d]", field.Name, step, rank)
 	case position == "":
 		return ""
 	}

@@ -82,6 +82,24 @@ func importedName(statement, alias *python.Node) binding {
 	return binding{name, origin}
 }
 
+// boundName returns the name that a node other than an import binds, or "".
+func boundName(n *python.Node) string {
+	switch n.Kind {
+	case python.Name:
+		if n.Ctx() != python.Load {
+			return n.Str(python.FID)
+		}
+	case python.Arg:
+		return n.Str(python.FArg)
+	case python.MatchMapping:
+		return n.Str(python.FRest)
+	case python.FunctionDef, python.AsyncFunctionDef, python.ClassDef, python.ExceptHandler,
+		python.MatchAs, python.MatchStar, python.TypeVar, python.ParamSpec, python.TypeVarTuple:
+		return n.Str(python.FName)
+	}
+	return ""
+}
+
 // eachBinding visits the names that each scope binds, and returns the scopes. It errs
 // towards too many: a comprehension's variables count for the scope around it, and
 // a name declared global or nonlocal counts for the outer scopes whether or not it is assigned.
@@ -89,19 +107,8 @@ func eachBinding(module *python.Node, visit func(scope, at *python.Node, b bindi
 	scopes = append(scopes, module)
 	var walk func(enclosing []*python.Node, n *python.Node)
 	walk = func(enclosing []*python.Node, n *python.Node) {
-		scope, name := enclosing[len(enclosing)-1], ""
+		scope := enclosing[len(enclosing)-1]
 		switch n.Kind {
-		case python.Name:
-			if n.Ctx() != python.Load {
-				name = n.Str(python.FID)
-			}
-		case python.Arg:
-			name = n.Str(python.FArg)
-		case python.MatchMapping:
-			name = n.Str(python.FRest)
-		case python.FunctionDef, python.AsyncFunctionDef, python.ClassDef, python.ExceptHandler,
-			python.MatchAs, python.MatchStar, python.TypeVar, python.ParamSpec, python.TypeVarTuple:
-			name = n.Str(python.FName)
 		case python.Global:
 			for _, global := range n.Strs(python.FNames) {
 				visit(module, n, binding{name: global})
@@ -117,7 +124,7 @@ func eachBinding(module *python.Node, visit func(scope, at *python.Node, b bindi
 				visit(scope, alias, importedName(n, alias))
 			}
 		}
-		if name != "" {
+		if name := boundName(n); name != "" {
 			visit(scope, n, binding{name: name})
 		}
 		if n.Is(python.FunctionDef, python.AsyncFunctionDef, python.ClassDef, python.Lambda) {

@@ -13,6 +13,7 @@ import (
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/transforms/internal/pattern"
+	"github.com/pleach/pleach/transforms/scope"
 )
 
 // Syntax implements [pattern.Syntax].
@@ -267,12 +268,12 @@ func (Syntax) Ignores(kind dom.Kind, field string) bool {
 	return kind == python.Constant && field == "kind" || kind == python.Interpolation && field == "str"
 }
 
-func (Syntax) StandIn(node, model dom.Node) error {
+func (Syntax) StandIn(node, model dom.Node, first bool) error {
 	n, context := node.(*python.Node), model.(*python.Node).Ctx()
 	if context == python.Item {
 		context = python.Load
 	}
-	n.AdoptComments(model.(*python.Node))
+	n.AdoptComments(model.(*python.Node), first)
 	if !n.IsExpr() {
 		return nil
 	}
@@ -310,6 +311,8 @@ func (Syntax) Inherits(template, old dom.Node) bool {
 	switch n := template.(*python.Node); n.Kind {
 	case python.Constant:
 		return dom.Equal(python.Schema, template, old)
+	case python.Expr:
+		return !n.IsString() || old.(*python.Node).WasDocstring()
 	case python.Name, python.JoinedStr, python.TemplateStr, python.FormattedValue, python.Interpolation:
 		return false
 	}
@@ -318,7 +321,7 @@ func (Syntax) Inherits(template, old dom.Node) bool {
 
 func (Syntax) Finish(node, template dom.Node) dom.Node {
 	n := node.(*python.Node)
-	n.AdoptComments(template.(*python.Node))
+	n.AdoptComments(template.(*python.Node), true)
 	if n.Has(python.FCtx) {
 		// The context is still the template's own node, or that of the code replaced.
 		n.Set(python.FCtx, python.New(template.(*python.Node).Ctx()).At(n))
@@ -339,3 +342,6 @@ func (Syntax) Finish(node, template dom.Node) dom.Node {
 }
 
 func (Syntax) Code(n dom.Node) string { return python.Unparse(n.(*python.Node)) }
+
+// Print is [python.Print], but refuses a result that does not compile if the source does.
+func Print(tree *dom.Tree) ([]byte, error) { return python.PrintChecked(tree, scope.Check) }
