@@ -18,7 +18,7 @@ func Annotate(ctx context.Context, source string, options CompileOptions) (page 
 		if err := u.read(); err != nil {
 			return err
 		}
-		result, err := b.translate(u, translateOptions{Annotate: true})
+		result, err := b.translate(ctx, u, translateOptions{Annotate: true})
 		if err != nil {
 			return err
 		}

@@ -95,7 +95,7 @@ func translateToC(ctx context.Context, b *build) error {
 	}
 	return b.each(ctx, pending, func(u *unit) error {
 		defer finishOne()
-		result, err := b.translate(u, translateOptions{EmitIR: b.Emit == "ir"})
+		result, err := b.translate(ctx, u, translateOptions{EmitIR: b.Emit == "ir"})
 		if err != nil {
 			return err
 		}
@@ -108,7 +108,7 @@ func translateToC(ctx context.Context, b *build) error {
 }
 
 // translate parses a unit and hands it to the compiler, filling in the options that the build knows.
-func (b *build) translate(u *unit, options translateOptions) (result *translation, err error) {
+func (b *build) translate(ctx context.Context, u *unit, options translateOptions) (result *translation, err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			err = internalError(u.Source, fault)
@@ -125,9 +125,9 @@ func (b *build) translate(u *unit, options translateOptions) (result *translatio
 		return nil, err
 	}
 	b.timeSince("parse", start)
-	options.Module, options.IsPackage, options.Minor = u.Name, u.IsPackage, b.target.Minor
+	options.Module, options.IsPackage, options.Source, options.Target = u.Name, u.IsPackage, u.text, b.target
 	options.Rules, options.Timing = b.Rules, b.timed
-	return translate(tree, options)
+	return translate(ctx, tree, options)
 }
 
 func internalError(file string, fault any) error {

@@ -21,11 +21,20 @@ const importProgram = `
 import sys
 sys.path.insert(0, sys.argv[1])
 module = __import__(sys.argv[2])
-assert module.__file__.endswith(sys.argv[3]), module.__file__
+assert module.__spec__.origin.endswith(sys.argv[3]), module.__spec__
 `
 
-// neededMinor finds the oldest Python that a program is for, in a name such as type_parameters_312.
-var neededMinor = regexp.MustCompile(`_3(1\d)$`)
+var versionMark = regexp.MustCompile(`(?m)(?:_3|^# Needs Python 3\.)(1\d)(?:\.py)?$`)
+
+// neededMinor finds the oldest Python that a program is for, in a name such as
+// type_parameters_312.py or in a line such as "# Needs Python 3.12".
+func neededMinor(source string) (minor int) {
+	text, _ := os.ReadFile(source)
+	if mark := versionMark.FindStringSubmatch(source + "\n" + string(text)); mark != nil {
+		minor, _ = strconv.Atoi(mark[1])
+	}
+	return minor
+}
 
 // TestPrograms requires each program to print the same compiled as interpreted.
 // testdata/README.md says how to add one, and how to choose the interpreter and flags.
@@ -35,8 +44,8 @@ func TestPrograms(t *testing.T) {
 	for _, source := range listPrograms(t) {
 		name := strings.TrimSuffix(filepath.Base(source), ".py")
 		t.Run(name, func(t *testing.T) {
-			if needed := neededMinor.FindStringSubmatch(name); needed != nil && needed[1] > strconv.Itoa(minor) {
-				t.Skipf("it needs Python 3.%s, and PLEACH_TEST_PYTHON is 3.%d", needed[1], minor)
+			if needed := neededMinor(source); needed > minor {
+				t.Skipf("it needs Python 3.%d, and PLEACH_TEST_PYTHON is 3.%d", needed, minor)
 			}
 			t.Parallel()
 			want := printedByProgram(t, python, filepath.Dir(source), name, ".py")
@@ -91,7 +100,7 @@ func printedByProgram(t *testing.T, python, folder, name, suffix string) []byte 
 	var complaints bytes.Buffer
 	command := exec.CommandContext(ctx, python, "-B", "-X", "faulthandler", "-c", importProgram, folder, name, suffix)
 	command.Dir = t.TempDir()
-	command.Env = append(os.Environ(), "PYTHONHASHSEED=0", "PYTHONUTF8=1")
+	command.Env = append(os.Environ(), "PYTHONHASHSEED=0", "PYTHONUTF8=1", "PLEACH_STRICT=1")
 	command.Stderr = &complaints
 	printed, err := command.Output()
 	if err != nil {

@@ -1,11 +1,13 @@
 package pipeline
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"time"
 
 	"github.com/pleach/pleach/dom"
+	"github.com/pleach/pleach/pipeline/internal/bytecode"
 	"github.com/pleach/pleach/pipeline/internal/cgen"
 	"github.com/pleach/pleach/pipeline/internal/cruntime"
 	"github.com/pleach/pleach/pipeline/internal/flow"
@@ -14,6 +16,7 @@ import (
 	"github.com/pleach/pleach/pipeline/internal/refcount"
 	"github.com/pleach/pleach/pipeline/internal/selection"
 	"github.com/pleach/pleach/pipeline/internal/specialize"
+	"github.com/pleach/pleach/pipeline/internal/toolchain"
 	"github.com/pleach/pleach/transforms"
 	"github.com/pleach/pleach/transforms/compiler"
 )
@@ -21,7 +24,9 @@ import (
 type translateOptions struct {
 	Module    string // dotted
 	IsPackage bool
-	Minor     int // of the target CPython
+	Target    *toolchain.Interpreter
+	// Source is the file as it was read.
+	Source []byte
 	// Rules run before the compiler's own.
 	Rules []*transforms.Phase
 	// EmitIR asks for the IR's text instead of C.
@@ -39,15 +44,17 @@ type translation struct {
 }
 
 // translate turns a parsed module into C. It changes the tree.
-func translate(tree *dom.Tree, options translateOptions) (*translation, error) {
+func translate(ctx context.Context, tree *dom.Tree, options translateOptions) (*translation, error) {
 	result := &translation{}
-	front := compiler.Options{Minor: options.Minor, Rules: options.Rules, Timing: options.Timing}
-	back := cgen.Options{IsPackage: options.IsPackage, RuntimeVersion: cruntime.Version()}
+	front := compiler.Options{Minor: options.Target.Minor, Rules: options.Rules, Timing: options.Timing}
+	back := cgen.Options{Source: options.Source, IsPackage: options.IsPackage, RuntimeVersion: cruntime.Version()}
 	var notes *lineNotes
 	if options.Annotate {
 		notes = newLineNotes(tree)
 		result.Lines, front.Trace, back.Trace = notes.lines, notes.ruleFired, notes.wroteC
 	}
+	input := bytecode.Source(tree)
+	front.Rewritten = func() { input = bytecode.Tree(tree) }
 	if err := compiler.Run(tree, front); err != nil {
 		return nil, err
 	}
@@ -57,8 +64,12 @@ func translate(tree *dom.Tree, options translateOptions) (*translation, error) {
 		name string
 		run  func() error
 	}{
+		{"bytecode", func() (err error) {
+			back.Bytecode, err = bytecode.Compile(ctx, options.Target, input)
+			return err
+		}},
 		{"lower", func() (err error) {
-			module, err = lower.Module(tree, lower.Options{Name: options.Module, IsPackage: options.IsPackage, Minor: options.Minor})
+			module, err = lower.Module(tree, lower.Options{Name: options.Module, IsPackage: options.IsPackage, Minor: options.Target.Minor, Bytecode: back.Bytecode})
 			return err
 		}},
 		{"verify", func() error { return eachVersion(tree, module, (*ir.Func).Verify) }},
@@ -102,7 +113,7 @@ func translate(tree *dom.Tree, options translateOptions) (*translation, error) {
 // fails only on IR that is wrong, which is never the user's fault.
 func eachVersion(tree *dom.Tree, module *ir.Module, pass func(*ir.Func) error) error {
 	for _, f := range module.Funcs {
-		if f.Kind == ir.InlineScope {
+		if !f.HasBlocks() {
 			continue
 		}
 		err := pass(f)

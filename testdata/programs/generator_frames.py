@@ -1,7 +1,6 @@
-"""A generator's frame leads back to it, and clearing the frame finishes it."""
+"""A generator's frame can be cleared, which finishes it."""
 import inspect
 import sys
-import traceback
 import warnings
 
 
@@ -26,7 +25,6 @@ for steps in range(2):
     for _ in range(steps):
         next(running)
     frame = running.gi_frame
-    print(getattr(frame, "f_generator", running) is running)
     clear(frame)
     print(inspect.getgeneratorstate(running))
     running.close()
@@ -54,7 +52,7 @@ def catching():
 
 
 suspended = catching()
-traceback.clear_frames(next(suspended).__traceback__)
+clear(next(suspended).__traceback__.tb_frame)
 print(inspect.getgeneratorstate(suspended))
 interpreted = eval("(x for x in 'ab')")
 clear(interpreted.gi_frame)

@@ -9,48 +9,6 @@ import (
 	"github.com/pleach/pleach/pipeline/internal/ir"
 )
 
-// describe adds to the pool the tuple from which the runtime makes a code object.
-func describe(f *ir.Func, positions []ir.Position) *ir.Constant {
-	pool := &f.Module.Constants
-	number := func(n int) *ir.Constant { return pool.Int(int64(n)) }
-	doc := f.Doc
-	if doc == nil {
-		doc = pool.None()
-	}
-	return pool.Tuple(pool.Str(f.Name), pool.Str(f.QualName), number(f.FirstLine),
-		number(f.ArgCount), number(f.PosOnlyCount), number(f.KwOnlyCount), number(f.Flags),
-		pool.Names(f.VarNames), pool.Names(f.CellVars), pool.Names(f.FreeVars),
-		doc, pool.Bytes(string(locationTable(f.FirstLine, positions))))
-}
-
-// locationTable encodes positions as co_linetable does, one instruction each.
-func locationTable(line int, positions []ir.Position) (table []byte) {
-	const longForm, noLocation = 0x80 | 14<<3, 0x80 | 15<<3
-	unsigned := func(n int32) {
-		for n = max(n, 0); n >= 64; n >>= 6 {
-			table = append(table, byte(n&63|64))
-		}
-		table = append(table, byte(n))
-	}
-	for _, p := range positions {
-		if p.Line <= 0 {
-			table = append(table, noLocation)
-			continue
-		}
-		table = append(table, longForm)
-		if step := p.Line - int32(line); step < 0 {
-			unsigned(-step<<1 | 1)
-		} else {
-			unsigned(step << 1)
-		}
-		unsigned(p.EndLine - p.Line)
-		unsigned(p.Col + 1)
-		unsigned(p.EndCol + 1)
-		line = int(p.Line)
-	}
-	return table
-}
-
 // marshaller writes the format that CPython's marshal module reads.
 type marshaller struct {
 	data []byte

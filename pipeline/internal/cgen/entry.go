@@ -19,10 +19,16 @@ func (w *bodyWriter) generalEntry(blocks []byte) {
 	f, out := w.f, &w.code
 	counts := fmt.Sprintf("%d, %d, %d", f.NamedSlots(), len(f.FreeVars), w.frame.slots)
 	fmt.Fprintf(out, "\nPL_GENERAL static PyObject *%s(PyThreadState *ts, PlFunction *fn, PyObject **args) {\n", bodyName(f))
-	fmt.Fprintf(out, "    PL_FRAME(fr, %d, %d);\n    PyObject *result = NULL;\n", w.frame.slots, w.frame.words)
-	fmt.Fprintf(out, "    if (pl_unlikely(pl_frame_enter(ts, fr, fn, args, %d, %s) < 0)) return NULL;\n", f.ParamCount(), counts)
+	out.WriteString(w.openFrame("return pl_enter_otherwise(ts, fn, args);"))
+	fmt.Fprintf(out, "    PyObject *result = NULL;\n    pl_frame_enter(ts, fr, fn, args, %d, %s);\n", f.ParamCount(), counts)
 	w.declare()
 	out.WriteString("    if (pl_unlikely(pl_must_poll(ts)) && pl_poll_on_entry(ts) < 0) goto leave;\n")
 	out.Write(blocks)
 	fmt.Fprintf(out, "leave:\n    pl_frame_exit(ts, fr, %s);\n    return result;\n}\n", counts)
+}
+
+// openFrame returns the statements with which a function that makes its own frame starts.
+// It does something else if the call has to be interpreted, or the stack has no room.
+func (w *bodyWriter) openFrame(otherwise string) string {
+	return fmt.Sprintf("    if (!pl_can_enter(ts, fn, %d)) %s\n    PL_FRAME(fr, ts, %[1]d);\n", w.frame.slots+w.frame.words, otherwise)
 }

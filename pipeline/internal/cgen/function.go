@@ -30,6 +30,7 @@ type bodyWriter struct {
 	runsSeldom bool
 
 	block    *ir.Block
+	open     *openScope
 	traced   bool
 	at       int32 // the position that the frame is known to show, or -1
 	used     []bool
@@ -65,6 +66,7 @@ func (m *moduleWriter) function(f *ir.Func) {
 	for _, version := range versions {
 		lastPoint = max(lastPoint, frame.makeRoomFor(version))
 	}
+	frame.placeScopes(f)
 	for _, version := range versions {
 		w := &bodyWriter{
 			moduleWriter: m, f: version, frame: frame, lastPoint: &lastPoint, ownsFrame: version.IsTyped && !f.Suspends(),
@@ -138,9 +140,9 @@ func (w *bodyWriter) blocks() []byte {
 	}
 	const usualLine = 48
 	w.text.Grow(w.f.Size() * usualLine)
-	starts := make([]int, len(order)+1)
+	starts, scopes := make([]int, len(order)+1), findOpenScopes(w.f, graph.Order)
 	for i, b := range order {
-		w.block, w.at, w.linkage = b, -1, linked
+		w.block, w.at, w.linkage, w.open = b, -1, linked, scopes[b.Index]
 		if w.linkages != nil {
 			w.linkage = w.linkages[b.Index]
 		}
@@ -151,6 +153,7 @@ func (w *bodyWriter) blocks() []byte {
 		for j := range b.Ops {
 			w.linkIfNeeded(&b.Ops[j])
 			w.operation(&b.Ops[j])
+			w.open = w.open.after(w.f, &b.Ops[j])
 		}
 		var following *ir.Block
 		if i+1 < len(order) {
@@ -262,8 +265,8 @@ func (w *bodyWriter) resume(otherCases string) {
 func (w *bodyWriter) declare() {
 	out := &w.code
 	if w.ownsFrame {
-		out.WriteString("    PL_SPARE PlPosition at = pl_code_positions(fn->code_object);\n")
-		out.WriteString("    PL_SPARE PyObject *globals = fn->globals, *builtins = fn->builtins;\n")
+		out.WriteString("    PL_SPARE PlPosition at = pl_code_positions(fn->frame_code);\n")
+		out.WriteString("    PL_SPARE PyObject *globals = fn->base.func_globals, *builtins = fn->base.func_builtins;\n")
 	} else {
 		out.WriteString("    PL_SPARE PlPosition at = pl_positions(fr);\n")
 	}
@@ -282,8 +285,8 @@ func (w *bodyWriter) declare() {
 	if w.outCount > 0 {
 		fmt.Fprintf(out, "    PyObject *out[%d];\n", w.outCount)
 	}
-	for i := range w.f.Scopes {
-		fmt.Fprintf(out, "    PL_FRAME(scope%d, 0, 0); (void)scope%[1]d;\n", i+1)
+	for i, word := range w.frame.scopes {
+		fmt.Fprintf(out, "    PL_SPARE PlFrame *scope%d = (PlFrame *)(words + %d);\n", i+1, word)
 	}
 	const perLine = 10
 	for of, cType := range cTypes {

@@ -3,6 +3,7 @@ package cgen
 import (
 	"strconv"
 
+	"github.com/pleach/pleach/pipeline/internal/bytecode"
 	"github.com/pleach/pleach/pipeline/internal/ir"
 )
 
@@ -43,9 +44,7 @@ func (w *bodyWriter) operation(op *ir.Op) {
 	case op.Prim == ir.Poll, op.Prim == ir.PollAndTell:
 		w.poll(op)
 	case op.Prim == ir.EnterScope:
-		number, _ := strconv.Atoi(w.value(op.Args[0]))
-		w.line(w.mark(op.Pos), "pl_scope_enter(ts, fr, scope", strconv.Itoa(number), ", &codes[", strconv.Itoa(w.f.Scopes[number-1].Index), "]);")
-		w.at = -1
+		w.enterScope(op)
 	case op.Prim == ir.LeaveScope:
 		w.line("pl_scope_leave(ts, scope", w.value(op.Args[0]), ");")
 	case op.Prim == ir.Receive:
@@ -111,14 +110,14 @@ func (w *bodyWriter) release(object string, nullable, inert bool) string {
 
 func (w *bodyWriter) bind(op *ir.Op) {
 	slot, value := w.slot(op.Args[0]), w.value(op.Args[1])
-	set := w.setSlot(slot, value) + w.unshadow(op.Args[0])
+	set := w.mirror(op.Args[0], value) + w.setSlot(slot, value) + w.unshadow(op.Args[0])
 	switch {
 	case op.Prim == ir.Init:
 		w.line(set)
 	case w.block.Hot || w.f.IsTyped:
 		w.line("{ PyObject *old = ", w.value(op.Args[0]), "; ", set, " ", w.release("old", true, op.Prim != ir.Store), " }")
 	default:
-		w.line("pl_store(fr, ", slot, ", ", value, ");")
+		w.line(w.mirror(op.Args[0], value), "pl_store(fr, ", slot, ", ", value, ");")
 	}
 }
 
@@ -129,11 +128,18 @@ func (w *bodyWriter) mark(pos int32) string {
 	}
 	position := w.f.Positions[pos]
 	if position.Scope == 0 {
-		return "PL_AT(fr, at, " + strconv.Itoa(w.frame.numberOf(position)) + "); "
+		return "PL_AT(fr, at, " + instruction(w.f, position) + "); "
 	}
 	scope := "scope" + strconv.Itoa(int(position.Scope))
-	number := w.frames[w.f.Scopes[position.Scope-1].Index].numberOf(position)
-	return "PL_AT(" + scope + ", pl_positions(" + scope + "), " + strconv.Itoa(number) + "); "
+	return "PL_AT(" + scope + ", pl_positions(" + scope + "), " + instruction(w.f.Scopes[position.Scope-1], position) + "); "
+}
+
+// instruction returns the index of the instruction by which a function's frame shows a position.
+func instruction(f *ir.Func, p ir.Position) string {
+	if f.Code == nil {
+		return "0"
+	}
+	return strconv.Itoa(f.Code.InstructionAt(bytecode.Span{p.Line, p.EndLine, p.Col, p.EndCol}))
 }
 
 // apply writes an operation from its template. The position is stored before

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/pleach/pleach/pipeline/internal/flow"
 	"github.com/pleach/pleach/pipeline/internal/ir"
@@ -37,12 +38,14 @@ func (w *bodyWriter) typedFunction(f *ir.Func, blocks []byte) {
 	fmt.Fprintf(&w.declarations, "%s;\nstatic PyObject *%s(PyThreadState *, PlFunction *, PyObject **);\n", signature, f.EntryName())
 
 	out := &w.code
-	fmt.Fprintf(out, "\n/* %s */\n%s {\n    PL_FRAME(fr, %d, %d);\n    PlResult result = {0};\n", bodyName(f), signature, w.frame.slots, w.frame.words)
-	out.WriteString("    if (pl_may_be_too_deep(ts) && pl_check_depth(ts) < 0) {")
-	for _, object := range objects {
-		out.WriteString(" pl_xdrop_in(" + object + ", caller);")
+	boxed := slices.Clone(objects)
+	for i, of := range f.Typed.Params {
+		if of != ir.Object {
+			boxed[i] = fmt.Sprintf("%s ? %[1]s : pl_new_%s(%s)", objects[i], of, ir.UnboxedName(i))
+		}
 	}
-	out.WriteString(" return result; }\n    PL_SPARE int linked = 0;\n")
+	otherwise := "return pl_publish(caller), (PlResult){pl_enter_otherwise(ts, fn, (PyObject *[]){" + strings.Join(append(boxed, "NULL"), ", ") + "})};"
+	fmt.Fprintf(out, "\n/* %s */\n%s {\n%s    PlResult result = {0};\n    PL_SPARE int linked = 0;\n", bodyName(f), signature, w.openFrame(otherwise))
 	w.declare()
 	firstFree := f.NamedSlots() - len(f.FreeVars)
 	w.declareShadow("caller")
@@ -51,12 +54,12 @@ func (w *bodyWriter) typedFunction(f *ir.Func, blocks []byte) {
 		if slot < len(objects) {
 			initial = objects[slot]
 		} else if free := slot - firstFree; free >= 0 && free < len(f.FreeVars) {
-			initial = fmt.Sprintf("fn->closure[%d]", free)
+			initial = fmt.Sprintf("pl_closure(fn)[%d]", free)
 		}
 		fmt.Fprintf(out, "    PL_SPARE PyObject *slot%d = %s;\n", slot, initial)
 	}
 	w.declareProgram()
-	out.WriteString("    PL_AT(fr, at, -1);\n")
+	out.WriteString("    PL_AT(fr, at, " + instruction(f, ir.Position{}) + ");\n")
 	if w.linkages == nil {
 		out.WriteString("    " + w.linkText(true) + "\n")
 	}

@@ -11,6 +11,7 @@ import (
 	"strconv"
 
 	"github.com/pleach/pleach/dom"
+	"github.com/pleach/pleach/pipeline/internal/bytecode"
 )
 
 // Module is one source file.
@@ -20,6 +21,8 @@ type Module struct {
 	// Funcs starts with the module's body.
 	Funcs     []*Func
 	Constants Pool
+	// Methods and Slots have the names that the module's classes define as such.
+	Methods, Slots map[string]bool
 }
 
 // FuncKind says what sort of block of source a function is.
@@ -29,7 +32,9 @@ type FuncKind uint8
 const (
 	Function FuncKind = iota
 	ModuleBody
-	ClassBody
+	// Auxiliary is a class body, or the scope of type parameters, annotations or an
+	// alias's value. It is always interpreted.
+	Auxiliary
 	// InlineScope describes a frame, such as a comprehension's, whose code is
 	// part of another function. It has no blocks and no locals.
 	InlineScope
@@ -37,11 +42,8 @@ const (
 
 // Bits of Func.Flags. They are those of a code object's co_flags.
 const (
-	FlagOptimized      = 0x1
-	FlagNewLocals      = 0x2
 	FlagVarArgs        = 0x4
 	FlagVarKeywords    = 0x8
-	FlagNested         = 0x10
 	FlagGenerator      = 0x20
 	FlagCoroutine      = 0x80
 	FlagAsyncGenerator = 0x200
@@ -55,9 +57,15 @@ type Func struct {
 	// Node is the definition, from which facts are read.
 	Node           dom.Node
 	Name, QualName string
-	Doc            *Constant // nil without a docstring
 	FirstLine      int
-	Flags          int
+	// Code is the target's own code object. It is nil for unreachable code, and in tests.
+	Code *bytecode.Code
+	// Interpreted says why the code object runs in place of native code, or is empty.
+	// Such a function has no blocks, but for a module's body, which other passes learn from.
+	Interpreted string
+	// Reserved is the operand of ReserveAttributes for the class of a class body, or nil.
+	Reserved *Constant
+	Flags    int
 	// ArgCount includes the PosOnlyCount parameters.
 	ArgCount, PosOnlyCount, KwOnlyCount int
 	// The names that the code object lists. The frame's first slots are theirs:
@@ -76,6 +84,10 @@ type Func struct {
 	Positions []Position
 	// Scopes are the frames that EnterScope pushes; see [Position].
 	Scopes []*Func
+	// Shown has, for each variable of an InlineScope, the slot that holds it in the function
+	// around, or -1. Bare says which of its FreeVars are there without a cell.
+	Shown []int
+	Bare  []bool
 
 	// Typed is the speculative version of this function, if it has one.
 	Typed *Version
@@ -146,6 +158,12 @@ func (m *Module) NewFunc(kind FuncKind, node dom.Node) *Func {
 	m.Funcs = append(m.Funcs, f)
 	return f
 }
+
+// HasBlocks reports whether a function has been lowered.
+func (f *Func) HasBlocks() bool { return len(f.Blocks) > 0 }
+
+// IsNative reports whether a function gets C of its own.
+func (f *Func) IsNative() bool { return f.HasBlocks() && f.Interpreted == "" }
 
 // NewBlock adds an empty block.
 func (f *Func) NewBlock() *Block {

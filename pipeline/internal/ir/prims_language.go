@@ -12,6 +12,8 @@ const (
 var (
 	// Debug() is __debug__.
 	Debug = &Prim{Name: "debug", C: "pl_debug(ts)", Result: Bool, Effect: Pure}
+	// ModuleDoc() is the docstring of the running module, or None under -OO.
+	ModuleDoc = &Prim{Name: "module_doc", C: "pl_module_doc(fr)", Result: Object, Effect: Pure}
 	// Reword(name, Int how) replaces the pending exception with the one that CPython
 	// raises, where it reads a variable by other means than we do.
 	Reword = &Prim{Name: "reword", C: "pl_reword($0, $1)"}

@@ -2,20 +2,10 @@ package ir
 
 // Names, cells, functions and classes.
 var (
-	// LoadName(name), StoreName(name, value) and DeleteName(name) work on the
-	// namespace of a class or module body. LoadName goes on to the globals and
-	// the builtins.
-	LoadName   = &Prim{Name: "load_name", C: "pl_load_name(fr, $0)", Result: Object, Fails: IfNull}
-	StoreName  = &Prim{Name: "store_name", C: "pl_store_name(fr, $0, $1)", Fails: IfNegative, Steals: 2}
-	DeleteName = &Prim{Name: "delete_name", C: "pl_delete_name(fr, $0)", Fails: IfNegative}
+	// LoadName(name) tries the namespace of a module body, the globals and the builtins.
+	LoadName = &Prim{Name: "load_name", C: "pl_load_name(fr, $0)", Result: Object, Fails: IfNull}
 	// DeleteGlobal(name).
 	DeleteGlobal = &Prim{Name: "delete_global", C: "pl_delete_global(fr, $0)", Fails: IfNegative}
-	// Namespace() is the mapping that a class or module body runs in.
-	Namespace = &Prim{Name: "namespace", C: "pl_frame_namespace(fr)", Result: Object, Lends: ForCall, Effect: Pure}
-	// LoadNameOrCell(mapping, name, cell) and LoadNameOrGlobal(mapping, name)
-	// try a class's namespace first.
-	LoadNameOrCell   = &Prim{Name: "load_name_or_cell", C: "pl_load_name_or_cell($0, $1, $2)", Result: Object, Fails: IfNull}
-	LoadNameOrGlobal = &Prim{Name: "load_name_or_global", C: "pl_load_name_or_global(fr, $0, $1)", Result: Object, Fails: IfNull}
 	// SetupAnnotations() adds __annotations__ to the namespace, if it has none.
 	SetupAnnotations = &Prim{Name: "setup_annotations", C: "pl_setup_annotations(fr)", Fails: IfNegative}
 
@@ -27,10 +17,10 @@ var (
 	// may be null. From 3.14 the annotations are the __annotate__ function. The
 	// cells are in the order of FreeVars.
 	MakeFunction = &Prim{Name: "make_function", C: "pl_make_function(fr, $0, $1, $2, $3, $*4)", Result: Object, Fails: IfNull, Steals: 0xe, Effect: Allocates}
+	// Attach(CodeOf, function) gives a function that bytecode has made its native code.
+	Attach = &Prim{Name: "attach", C: "pl_attach($0, $1)", Result: Object, Fails: IfNull, Effect: Allocates}
 	// LoadBuildClass() gives what a class statement calls, with the function of
-	// its body, its name, its bases and its keywords. The body stores
-	// __module__, __qualname__, __classcell__ and the like itself, and returns
-	// the __class__ cell or None.
+	// its body, its name, its bases and its keywords.
 	LoadBuildClass = &Prim{Name: "load_build_class", C: "pl_load_build_class(fr)", Result: Object, Fails: IfNull}
 	// ReserveAttributes(class, names) makes room in a new class's instances. The
 	// tuple has the class's name and then the attributes'.
@@ -159,26 +149,10 @@ var (
 	TupleItem = &Prim{Name: "tuple_item", C: "Py_NewRef(PyTuple_GET_ITEM($0, $1))", Result: Object, Effect: Pure}
 )
 
-// Type parameters, from 3.12, and template strings, from 3.14. A thunk is the
-// function of a lazily evaluated scope.
+// Type aliases, from 3.12, and template strings, from 3.14.
 var (
-	// MakeTypeVar(name, thunk or null, Bool constraints) takes a bound unless the
-	// thunk gives constraints.
-	MakeTypeVar = &Prim{Name: "make_type_var", C: "pl_make_type_var($0, $1, $2)", Result: Object, Fails: IfNull}
-	// MakeParamSpec(name) and MakeTypeVarTuple(name).
-	MakeParamSpec    = &Prim{Name: "make_param_spec", C: "pl_make_param_spec($0)", Result: Object, Fails: IfNull}
-	MakeTypeVarTuple = &Prim{Name: "make_type_var_tuple", C: "pl_make_type_var_tuple($0)", Result: Object, Fails: IfNull}
-	// SetTypeDefault(parameter, thunk), from 3.13.
-	SetTypeDefault = &Prim{Name: "set_type_default", C: "pl_set_type_default($0, $1)", Fails: IfNegative}
-	// SetTypeParams(function, tuple).
-	SetTypeParams = &Prim{Name: "set_type_params", C: "pl_set_type_params($0, $1)", Fails: IfNegative}
-	// GenericBase(tuple) is Generic[...], the last base of a generic class.
-	GenericBase = &Prim{Name: "generic_base", C: "pl_generic_base($0)", Result: Object, Fails: IfNull}
-	// MakeTypeAlias(name, tuple or None, thunk).
-	MakeTypeAlias = &Prim{Name: "make_type_alias", C: "pl_make_type_alias($0, $1, $2)", Result: Object, Fails: IfNull}
-	// CheckAnnotateFormat(format) starts an __annotate__ function or a thunk from
-	// 3.14. It raises NotImplementedError for a format that is not a value's.
-	CheckAnnotateFormat = &Prim{Name: "check_annotate_format", C: "pl_check_annotate_format($0)", Fails: IfNegative}
+	// MakeTypeAlias(name, function) takes the function that gives the alias's value.
+	MakeTypeAlias = &Prim{Name: "make_type_alias", C: "pl_make_type_alias($0, $1)", Result: Object, Fails: IfNull}
 
 	// MakeInterpolation(value, text, Int conversion, spec or null) takes the
 	// conversions of Format.

@@ -20,7 +20,7 @@ func (t Type) String() string { return typeNames[t] }
 func (m *Module) String() string {
 	var text strings.Builder
 	for _, f := range m.Funcs {
-		if f.Kind == InlineScope {
+		if !f.IsNative() {
 			continue
 		}
 		f.print(&text, "func")

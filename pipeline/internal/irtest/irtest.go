@@ -38,7 +38,7 @@ func Lowered(t testing.TB, name, source string, minor int) *ir.Module {
 // Versions lists the functions that have code, each followed by its typed version.
 func Versions(module *ir.Module) (versions []*ir.Func) {
 	for _, f := range module.Funcs {
-		if f.Kind != ir.InlineScope {
+		if f.HasBlocks() {
 			versions = append(versions, f)
 		}
 		if f.Typed != nil {

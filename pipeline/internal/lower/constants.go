@@ -2,7 +2,6 @@ package lower
 
 import (
 	"math/big"
-	"strings"
 
 	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/pipeline/internal/ir"
@@ -81,50 +80,4 @@ func isTrue(c *ir.Constant) bool {
 		return c.Text != ""
 	}
 	return true
-}
-
-// docText returns a Docstring as the target keeps it: from 3.13, without its indentation.
-func (l *lowering) docText(n *python.Node) *ir.Constant {
-	text := n.Get(python.FValue).Str(python.FValue)
-	if l.minor < 13 {
-		return l.pool.Str(text)
-	}
-	lines := strings.Split(expandTabs(text), "\n")
-	indent := func(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
-	margin := len(text) * tabWidth
-	for _, line := range lines[1:] {
-		if depth := indent(line); depth < len(line) {
-			margin = min(margin, depth)
-		}
-	}
-	if margin == len(text)*tabWidth {
-		margin = 0
-	}
-	lines[0] = strings.TrimLeft(lines[0], " ")
-	for i, line := range lines[1:] {
-		lines[i+1] = line[min(margin, indent(line)):]
-	}
-	return l.pool.Str(strings.Join(lines, "\n"))
-}
-
-const tabWidth = 8
-
-// expandTabs works on bytes, since the text may hold surrogates.
-func expandTabs(text string) string {
-	var out strings.Builder
-	column := 0
-	for _, c := range []byte(text) {
-		switch {
-		case c == '\t':
-			out.WriteString(strings.Repeat(" ", tabWidth-column%tabWidth))
-			column = 0
-			continue
-		case c == '\n' || c == '\r':
-			column = 0
-		case c&0xc0 != 0x80:
-			column++
-		}
-		out.WriteByte(c)
-	}
-	return out.String()
 }

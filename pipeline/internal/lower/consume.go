@@ -44,7 +44,7 @@ func (f *frame) consume(n *python.Node) ir.Value {
 	f.block.JumpTo(done)
 
 	f.start(patched)
-	function := f.closure(generator, f.nestedCode(generator), f.fn.Null(), f.fn.Null(), f.fn.Null())
+	function := f.plainClosure(generator, f.nestedCode(generator))
 	made := f.value(generator, ir.Call, function, f.fn.Null(), iterator())
 	f.move(result, f.value(n, ir.Call, callee, f.fn.Null(), made))
 	f.leadTo(done)

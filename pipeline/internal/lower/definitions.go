@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/pipeline/internal/bytecode"
 	"github.com/pleach/pleach/pipeline/internal/ir"
-	"github.com/pleach/pleach/transforms/facts"
 	"github.com/pleach/pleach/transforms/scope"
 )
 
@@ -14,13 +14,19 @@ func (f *frame) define(n *python.Node, firstLine int) ir.Value {
 	if n.Kind != python.ClassDef {
 		return f.function(n, firstLine)
 	}
-	if scope.TypeParamsOf(n) == nil {
-		return f.class(n, firstLine, nil)
+	var made ir.Value
+	body := f.classCode(n, firstLine)
+	if scope.TypeParamsOf(n) != nil {
+		made = f.generic(n, firstLine)
+	} else {
+		builder := f.op(f.at(n), ir.LoadBuildClass)
+		leading := []*python.Node{f.standIn(f.plainClosure(n, body)), python.NewConstant(n.Str(python.FName))}
+		made = f.callValue(n, builder, slices.Concat(leading, n.List(python.FBases)), n.List(python.FKeywords))
 	}
-	return f.generic(n, firstLine, nil, func(g *frame, parameters ir.Value) ir.Value {
-		g.store(g.at(n), g.host.Lookup(".type_params"), parameters)
-		return g.class(n, firstLine, g.standIn(g.op(g.at(n), ir.GenericBase, parameters)))
-	})
+	if names := body.fn.Reserved; names != nil {
+		f.op(f.at(n), ir.ReserveAttributes, made, f.fn.Const(names))
+	}
+	return made
 }
 
 // closure makes a function object. n is the node that it stands for.
@@ -33,30 +39,43 @@ func (f *frame) closure(n *python.Node, c *code, defaults, keywordDefaults, anno
 	return f.op(f.at(n), ir.MakeFunction, operands...)
 }
 
+// plainClosure makes a function without defaults or annotations.
+func (f *frame) plainClosure(n *python.Node, c *code) ir.Value {
+	return f.closure(n, c, f.fn.Null(), f.fn.Null(), f.fn.Null())
+}
+
 func (f *frame) function(n *python.Node, firstLine int) ir.Value {
 	defaults := []ir.Value{f.positionalDefaults(n), f.keywordDefaults(n)}
 	if scope.TypeParamsOf(n) == nil {
 		annotations := f.signatureAnnotations(n, firstLine)
 		return f.closure(n, f.functionCode(n, firstLine), defaults[0], defaults[1], annotations)
 	}
-	names := []string{".defaults", ".kwdefaults"}
-	var passed []argument
-	for i, value := range defaults {
-		if value != f.fn.Null() {
-			passed = append(passed, argument{names[i], value})
-		}
+	passed := slices.DeleteFunc(defaults, func(v ir.Value) bool { return v == f.fn.Null() })
+	made := f.generic(n, firstLine, passed...)
+	return f.op(f.at(n), ir.Attach, f.fn.CodeOf(f.functionCode(n, firstLine).fn), made)
+}
+
+// generic calls the function in which a definition's type parameters live, and which
+// gives the thing defined. It takes the defaults of a def, which are evaluated outside.
+func (f *frame) generic(n *python.Node, firstLine int, defaults ...ir.Value) ir.Value {
+	function := f.plainClosure(n, f.auxiliary(f.layoutOf(scope.TypeParamsOf(n), firstLine)))
+	return f.op(f.at(n), ir.Call, append([]ir.Value{function, f.fn.Null()}, defaults...)...)
+}
+
+// valueFormat is annotationlib.Format.VALUE.
+const valueFormat = 1
+
+func (f *frame) typeAlias(n *python.Node) ir.Value {
+	if scope.TypeParamsOf(n) != nil {
+		return f.generic(n, f.lineOf(n))
 	}
-	return f.generic(n, firstLine, passed, func(g *frame, parameters ir.Value) ir.Value {
-		annotations := g.signatureAnnotations(n, firstLine)
-		for i, name := range names {
-			if defaults[i] = g.fn.Null(); g.named[name] != ir.NoValue {
-				defaults[i] = g.pure(ir.LoadBound, g.named[name])
-			}
-		}
-		function := g.closure(n, g.functionCode(n, firstLine), defaults[0], defaults[1], annotations)
-		g.op(g.at(n), ir.SetTypeParams, function, parameters)
-		return function
-	})
+	value := f.auxiliary(f.layoutAt(scope.Of(n.Get(python.FValue)), bytecode.SpanOf(f.tree, n), f.lineOf(n)))
+	defaults := f.fn.Null()
+	if f.minor >= 14 {
+		defaults = f.fn.Const(f.pool.Tuple(f.pool.Int(valueFormat)))
+	}
+	function := f.closure(n, value, defaults, f.fn.Null(), f.fn.Null())
+	return f.op(f.at(n), ir.MakeTypeAlias, f.fn.Str(n.Get(python.FName).Str(python.FID)), function)
 }
 
 func (f *frame) positionalDefaults(n *python.Node) ir.Value {
@@ -99,67 +118,9 @@ func (l *lowering) functionCode(n *python.Node, firstLine int) *code {
 	})
 }
 
+// docstring binds that of a module. A function's is in its code object.
 func (f *frame) docstring(n *python.Node) {
 	if !f.host.IsFunction() {
-		f.store(f.at(n), f.implicit("__doc__"), f.fn.Const(f.docText(n)))
-		return
+		f.op(f.at(n), ir.StoreGlobal, f.fn.Str("__doc__"), f.op(f.at(n), ir.ModuleDoc))
 	}
-	f.fn.Doc = f.docText(n)
-	if f.minor >= 14 {
-		f.fn.Flags |= flagHasDocstring
-	}
-}
-
-// class runs a class statement. genericBase, if not nil, follows the bases as written.
-func (f *frame) class(n *python.Node, firstLine int, genericBase *python.Node) ir.Value {
-	builder := f.op(f.at(n), ir.LoadBuildClass)
-	body := f.closure(n, f.classCode(n, firstLine), f.fn.Null(), f.fn.Null(), f.fn.Null())
-	args := slices.Concat([]*python.Node{f.standIn(body), python.NewConstant(n.Str(python.FName))}, n.List(python.FBases))
-	if genericBase != nil {
-		args = append(args, genericBase)
-	}
-	made := f.callValue(n, builder, args, n.List(python.FKeywords))
-	if class := facts.ClassOf(scope.Of(n)); class != nil && len(class.Later) > 0 {
-		names := slices.Concat([]string{class.Scope.QualName}, class.Hot, class.Later)
-		f.op(f.at(n), ir.ReserveAttributes, made, f.fn.Const(f.fn.Module.Constants.Names(names)))
-	}
-	return made
-}
-
-func (l *lowering) classCode(n *python.Node, firstLine int) *code {
-	class := scope.Of(n)
-	shape := l.layoutOf(class, firstLine)
-	reached := l.addReachedCell(&shape)
-	return l.compile(shape, func(g *frame) ir.Value {
-		at := g.lastPosition
-		set := func(name string, value ir.Value) { g.store(at, g.implicit(name), value) }
-		set("__module__", g.load(nil, at, g.implicit("__name__")))
-		set("__qualname__", g.fn.Str(class.QualName))
-		if g.minor >= 13 {
-			set("__firstlineno__", g.integer(firstLine))
-		}
-		if parameters := class.Lookup(".type_params"); parameters != nil {
-			set("__type_params__", g.load(nil, at, parameters))
-		}
-		if class.ClassDict != nil {
-			g.store(at, class.ClassDict, g.pure(ir.Namespace))
-		}
-		g.reached = reached
-		g.startAnnotations()
-		g.statements(n.List(python.FBody))
-
-		at = ir.NoPosition
-		g.defineAnnotate("__annotate_func__")
-		if g.minor >= 13 {
-			set("__static_attributes__", g.fn.Const(g.pool.Names(class.StaticAttributes)))
-		}
-		if class.ClassDict != nil {
-			set("__classdictcell__", g.cellOf(class.ClassDict))
-		}
-		if class.ClassCell == nil {
-			return g.none()
-		}
-		set("__classcell__", g.cellOf(class.ClassCell))
-		return g.cellOf(class.ClassCell)
-	})
 }

@@ -4,6 +4,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/pipeline/internal/bytecode"
 	"github.com/pleach/pleach/pipeline/internal/ir"
 )
 
@@ -36,13 +37,12 @@ func (f *frame) when(condition ir.Value, otherwise *ir.Block) {
 }
 
 func (f *frame) span(n *python.Node) ir.Position {
-	line, column := f.tree.Position(n.Start)
-	endLine, endColumn := f.tree.Position(max(n.Start, n.End))
-	return ir.Position{Line: int32(line), EndLine: int32(endLine), Col: int32(column), EndCol: int32(endColumn)}
+	span := bytecode.SpanOf(f.tree, n)
+	return ir.Position{Line: span[0], EndLine: span[1], Col: span[2], EndCol: span[3]}
 }
 
-func (f *frame) lineOf(n *python.Node) int {
-	line, _ := f.tree.Position(n.Start)
+func (l *lowering) lineOf(n *python.Node) int {
+	line, _ := l.tree.Position(n.Start)
 	return line
 }
 

@@ -4,20 +4,19 @@ import (
 	"slices"
 
 	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/pipeline/internal/bytecode"
 	"github.com/pleach/pleach/pipeline/internal/ir"
 	"github.com/pleach/pleach/transforms/scope"
 )
 
-// layout is what a code object says of its variables. It starts as the scope's
-// own, to which a definition may add names that no source spells.
+// layout is what a code object says of its variables.
 type layout struct {
 	identity
+	// code is nil if the target has none, and the names are then the scope's own.
+	code               *bytecode.Code
 	firstLine          int
 	varNames, cellVars []string
-	// cells are the cell variables that the scope has no symbols for.
-	cells, closure []*scope.Symbol
-	// positional counts the parameters of code that has no def or lambda.
-	positional int
+	closure            []*scope.Symbol
 }
 
 // identity tells functions apart. A rule may copy a comprehension and change the copy,
@@ -33,7 +32,7 @@ type code struct {
 	closure []*scope.Symbol
 }
 
-// frame is the state of lowering one function, class body or module body.
+// frame is the state of lowering one function or module body.
 type frame struct {
 	*lowering
 	fn *ir.Func
@@ -60,31 +59,32 @@ type frame struct {
 	drained int
 	// tries counts the try statements around the code being lowered.
 	tries int
-	// reached is the variable that lists the conditional annotations that have run.
-	reached *scope.Symbol
 }
 
 func (l *lowering) layoutOf(s *scope.Scope, firstLine int) layout {
+	return l.layoutAt(s, bytecode.SpanOf(l.tree, s.Node), firstLine)
+}
+
+// layoutAt is for a scope whose code the target loads at some span.
+func (l *lowering) layoutAt(s *scope.Scope, definition bytecode.Span, firstLine int) layout {
 	shape := layout{identity: identity{scope: s}, firstLine: firstLine, varNames: s.VarNames, cellVars: s.CellVars, closure: s.Closure}
-	for _, cell := range [...]*scope.Symbol{s.ClassCell, s.ClassDict} {
-		if cell != nil {
-			shape.cells = append(shape.cells, cell)
-		}
+	switch known := l.options.Bytecode; {
+	case known == nil:
+	case s.Kind == scope.Module:
+		shape.code = known.Codes[0]
+	default:
+		shape.code = known.Find(s.Name, definition)
 	}
-	shows := func(inner *scope.Scope) bool { return inner.Inlined && l.reflective[inner] }
-	if !s.IsFunction() && !slices.ContainsFunc(s.Children, shows) {
-		// Only comprehensions have variables here, and they will use hidden slots.
-		shape.varNames, shape.cellVars = nil, nil
-		for _, cell := range shape.cells {
-			shape.cellVars = append(shape.cellVars, cell.Name)
-		}
+	if shape.code == nil {
+		return shape
 	}
-	if s.IsFunction() && s.Kind != scope.Function && s.Kind != scope.Lambda {
-		for _, symbol := range s.Symbols {
-			if symbol.Param {
-				shape.positional++
-			}
+	shape.varNames, shape.cellVars, shape.closure = shape.code.VarNames, shape.code.CellVars, nil
+	for _, name := range shape.code.FreeVars {
+		at := slices.Index(s.FreeVars, name)
+		if at < 0 {
+			l.refuse(s.Node, "internal error in pleach: Python takes %s for a free variable here", name)
 		}
+		shape.closure = append(shape.closure, s.Closure[at])
 	}
 	return shape
 }
@@ -94,8 +94,8 @@ func (l *lowering) describe(kind ir.FuncKind, shape layout) *ir.Func {
 	s := shape.scope
 	fn := l.module.NewFunc(kind, s.Node)
 	fn.Name, fn.QualName, fn.FirstLine = s.Name, s.QualName, shape.firstLine
-	fn.Flags, fn.Reflective = l.flagsOf(s), l.reflective[s]
-	fn.VarNames, fn.CellVars, fn.ArgCount = shape.varNames, shape.cellVars, shape.positional
+	fn.Flags, fn.Reflective = flagsOf(s), l.reflective[s]
+	fn.Code, fn.VarNames, fn.CellVars = shape.code, shape.varNames, shape.cellVars
 	for _, variable := range shape.closure {
 		fn.FreeVars = append(fn.FreeVars, variable.Name)
 	}
@@ -109,22 +109,22 @@ func (l *lowering) compile(shape layout, body func(*frame) ir.Value) *code {
 		return known
 	}
 	kind := ir.Function
-	switch s.Kind {
-	case scope.Module:
+	if s.Kind == scope.Module {
 		kind = ir.ModuleBody
-	case scope.Class:
-		kind = ir.ClassBody
 	}
 	f := &frame{
 		lowering: l, fn: l.describe(kind, shape), host: s, scope: s, handler: &handler{},
 		named: map[string]ir.Value{}, slots: map[*scope.Symbol]ir.Value{}, temps: map[string]ir.Value{},
 	}
 	l.codes[shape.identity] = &code{f.fn, shape.closure}
+	if f.fn.Interpreted = l.whyInterpreted(shape); f.fn.Interpreted != "" && kind == ir.Function {
+		return l.codes[shape.identity]
+	}
 	f.start(f.newBlock())
 	line := int32(shape.firstLine)
 	entry := f.position(ir.Position{Line: line, EndLine: line})
 	f.declare(shape)
-	f.makeCells(shape, entry)
+	f.makeCells(entry)
 	f.returnValue(body(f))
 	if f.handler.pending != nil {
 		f.start(f.handler.pending)
@@ -148,21 +148,23 @@ func (f *frame) declare(shape layout) {
 			f.named[name] = f.fn.NewLocal(name, nil)
 		}
 	}
-	for _, symbol := range f.ownVariables(shape) {
-		if slot := f.named[symbol.Name]; slot != ir.NoValue {
-			f.slots[symbol] = slot
-		}
-	}
 	for _, variable := range shape.closure {
 		f.slots[variable] = f.fn.NewLocal(variable.Name, nil)
 	}
+	for _, symbol := range f.ownVariables() {
+		// The code object lacks a variable that only unreachable code names.
+		if f.slots[symbol] = f.named[symbol.Name]; f.slots[symbol] == ir.NoValue {
+			f.slots[symbol] = f.fn.NewLocal(symbol.Name, nil)
+		}
+	}
 }
 
-func (f *frame) ownVariables(shape layout) []*scope.Symbol {
+// ownVariables are those that the frame holds. A module's are in its namespace.
+func (f *frame) ownVariables() []*scope.Symbol {
 	if f.host.IsFunction() {
 		return variablesOf(f.host)
 	}
-	return shape.cells
+	return nil
 }
 
 func variablesOf(s *scope.Scope) []*scope.Symbol {
@@ -175,8 +177,8 @@ func variablesOf(s *scope.Scope) []*scope.Symbol {
 	return own
 }
 
-func (f *frame) makeCells(shape layout, at int32) {
-	for _, symbol := range f.ownVariables(shape) {
+func (f *frame) makeCells(at int32) {
+	for _, symbol := range f.ownVariables() {
 		switch slot := f.slots[symbol]; {
 		case !f.inCell[symbol]:
 		case symbol.Param:

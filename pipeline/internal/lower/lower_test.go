@@ -35,7 +35,7 @@ func lowered(t *testing.T, source string, minor int) *ir.Module {
 		t.Fatal(err)
 	}
 	for _, fn := range module.Funcs {
-		if fn.Kind == ir.InlineScope {
+		if !fn.HasBlocks() {
 			continue
 		}
 		if err := fn.Verify(); err != nil {

@@ -12,7 +12,6 @@ type storage uint8
 const (
 	inSlot storage = iota
 	inCell
-	inNamespace
 	inGlobals
 )
 
@@ -20,8 +19,6 @@ func (f *frame) storageOf(symbol *scope.Symbol) storage {
 	switch origin := symbol.Origin; {
 	case f.inCell[origin]:
 		return inCell
-	case symbol.Scope.Kind == scope.Class && symbol.Binding != scope.GlobalExplicit:
-		return inNamespace
 	case symbol.IsGlobal():
 		return inGlobals
 	}
@@ -33,17 +30,6 @@ func (f *frame) symbolOf(n *python.Node) *scope.Symbol {
 	if symbol == nil {
 		f.refuse(n, "a rule made a name that belongs to no scope")
 	}
-	return symbol
-}
-
-// implicit returns the symbol for a name that the compiler itself uses in a class
-// or module body, where the source may have declared it global or nonlocal.
-func (f *frame) implicit(name string) *scope.Symbol {
-	if symbol := f.host.Lookup(name); symbol != nil {
-		return symbol
-	}
-	symbol := &scope.Symbol{Name: name, Scope: f.host}
-	symbol.Origin = symbol
 	return symbol
 }
 
@@ -69,28 +55,13 @@ func isFree(symbol *scope.Symbol) bool {
 
 // load reads a name. The node, which may be nil, is the one whose value that is.
 func (f *frame) load(n *python.Node, at int32, symbol *scope.Symbol) ir.Value {
-	where := f.storageOf(symbol)
-	seesClass := symbol.Scope.SeesClass && symbol.Name != "__classdict__"
-	switch {
-	case where == inNamespace:
-		return f.valueAt(n, at, ir.LoadName, f.fn.Str(symbol.Name))
-	case where == inGlobals && seesClass && symbol.Binding == scope.GlobalImplicit:
-		return f.valueAt(n, at, ir.LoadNameOrGlobal, f.classDict(at, symbol.Scope), f.fn.Str(symbol.Name))
-	case where == inGlobals:
+	if f.storageOf(symbol) == inGlobals {
 		return f.valueAt(n, at, ir.LoadGlobal, f.fn.Str(symbol.Name))
-	case symbol.Binding == scope.Free && symbol.Scope.Kind == scope.Class:
-		return f.valueAt(n, at, ir.LoadNameOrCell, f.pure(ir.Namespace), f.fn.Str(symbol.Name), f.cellOf(symbol))
-	case symbol.Binding == scope.Free && seesClass:
-		return f.valueAt(n, at, ir.LoadNameOrCell, f.classDict(at, symbol.Scope), f.fn.Str(symbol.Name), f.cellOf(symbol))
 	}
 	return f.loadVariable(n, at, symbol)
 }
 
-func (f *frame) classDict(at int32, within *scope.Scope) ir.Value {
-	return f.loadVariable(nil, at, within.Lookup("__classdict__"))
-}
-
-// loadVariable reads a slot or a cell, whatever a class's namespace holds.
+// loadVariable reads a slot or a cell.
 func (f *frame) loadVariable(n *python.Node, at int32, symbol *scope.Symbol) ir.Value {
 	name := f.fn.Str(symbol.Name)
 	if f.inCell[symbol.Origin] {
@@ -118,8 +89,6 @@ func (f *frame) store(at int32, symbol *scope.Symbol, value ir.Value) {
 		f.op(at, ir.Store, f.slotOf(symbol), value)
 	case inCell:
 		f.op(at, ir.StoreCell, f.cellOf(symbol), value)
-	case inNamespace:
-		f.op(at, ir.StoreName, f.fn.Str(symbol.Name), value)
 	case inGlobals:
 		f.op(at, ir.StoreGlobal, f.fn.Str(symbol.Name), value)
 	}
@@ -127,8 +96,6 @@ func (f *frame) store(at int32, symbol *scope.Symbol, value ir.Value) {
 
 func (f *frame) delete(at int32, symbol *scope.Symbol) {
 	switch f.storageOf(symbol) {
-	case inNamespace:
-		f.op(at, ir.DeleteName, f.fn.Str(symbol.Name))
 	case inGlobals:
 		f.op(at, ir.DeleteGlobal, f.fn.Str(symbol.Name))
 	default:

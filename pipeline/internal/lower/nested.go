@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/pipeline/internal/ir"
 	"github.com/pleach/pleach/transforms/scope"
@@ -18,7 +20,7 @@ func (f *frame) nested(n *python.Node) ir.Value {
 		})
 		return result
 	}
-	function := f.closure(n, f.nestedCode(n), f.fn.Null(), f.fn.Null(), f.fn.Null())
+	function := f.plainClosure(n, f.nestedCode(n))
 	iterator := f.outermostIterator(n)
 	if inner.Coroutine && !inner.Generator {
 		return f.await(n, f.op(f.at(n), ir.Call, function, f.fn.Null(), iterator), ir.AwaitExpression)
@@ -34,6 +36,7 @@ func (f *frame) nestedCode(n *python.Node) *code {
 	shape := f.layoutOf(scope.Of(n), f.lineOf(n))
 	shape.nested = n
 	return f.compile(shape, func(g *frame) ir.Value {
+		g.fn.ArgCount = 1
 		g.outermost = g.pure(ir.LoadBound, g.named[".0"])
 		g.statements(n.List(python.FBody))
 		return g.orNone(n.Get(python.FValue))
@@ -82,7 +85,9 @@ func (f *frame) inline(n *python.Node, at int32, iterator ir.Value, body func(ou
 // enterScope pushes the frame that CPython would run a Nested in. It returns what
 // pops that frame and then does the rest.
 func (f *frame) enterScope(n *python.Node, at int32, rest func()) (leave func()) {
-	shown := f.describe(ir.InlineScope, layout{identity: identity{scope: scope.Of(n)}, firstLine: f.lineOf(n)})
+	shape := f.layoutOf(scope.Of(n), f.lineOf(n))
+	shown := f.describe(ir.InlineScope, shape)
+	f.show(shown, shape)
 	shown.Flags &^= ir.FlagGenerator
 	f.fn.Scopes = append(f.fn.Scopes, shown)
 	f.inlineFrame = int32(len(f.fn.Scopes))
@@ -94,9 +99,34 @@ func (f *frame) enterScope(n *python.Node, at int32, rest func()) (leave func())
 	}
 }
 
+// show finds the locals that hold the variables of an inline scope's frame.
+func (f *frame) show(shown *ir.Func, shape layout) {
+	slotOf := func(symbol *scope.Symbol) int {
+		if local := f.slots[symbol]; local != ir.NoValue {
+			return int(f.fn.Values[local].Slot)
+		}
+		return -1
+	}
+	for i, name := range slices.Concat(shape.varNames, shape.cellVars) {
+		if i < len(shape.varNames) || !slices.Contains(shape.varNames, name) {
+			shown.Shown = append(shown.Shown, slotOf(shape.scope.Lookup(name)))
+		}
+	}
+	for _, variable := range shape.closure {
+		shown.Shown, shown.Bare = append(shown.Shown, slotOf(variable)), append(shown.Bare, !f.inCell[variable] || slotOf(variable) < 0)
+	}
+}
+
+// showAs has an inline scope's frame show a variable of a comprehension within it, unless the name is taken.
+func showAs(shown *ir.Func, name string, slot int) {
+	if at := slices.Index(shown.VarNames, name); at >= 0 && shown.Shown[at] < 0 {
+		shown.Shown[at] = slot
+	}
+}
+
 // borrowSlots finds a slot for each variable of an inline scope, and returns them with
-// what gives the slots back. They are hidden ones, unless the scope may look for its
-// variables under their names; then the values that they hide are set aside.
+// what gives the slots back. From 3.12 a comprehension uses those of the code object, and
+// sets aside the values that it hides. A scope with a frame of its own gets hidden ones.
 func (f *frame) borrowSlots(inner *scope.Scope) (variables []*scope.Symbol, restore func()) {
 	var saved []ir.Value
 	for _, symbol := range variablesOf(inner) {
@@ -104,11 +134,15 @@ func (f *frame) borrowSlots(inner *scope.Scope) (variables []*scope.Symbol, rest
 			continue
 		}
 		slot, before := f.named[symbol.Name], f.fn.Null()
-		if inner.Inlined && f.reflective[inner] && slot != ir.NoValue {
+		switch {
+		case !inner.Inlined || slot == ir.NoValue || f.inlineFrame != 0:
+			slot = f.fn.NewLocal(symbol.Name, nil)
+			if inner.Inlined && f.inlineFrame != 0 {
+				showAs(f.fn.Scopes[f.inlineFrame-1], symbol.Name, int(f.fn.Values[slot].Slot))
+			}
+		case f.isInUse(symbol.Name):
 			before = f.pure(ir.Peek, slot)
 			f.tidy(ir.Store, slot, f.fn.Null())
-		} else {
-			slot = f.fn.NewLocal(symbol.Name, nil)
 		}
 		f.slots[symbol] = slot
 		variables, saved = append(variables, symbol), append(saved, before)
@@ -118,4 +152,14 @@ func (f *frame) borrowSlots(inner *scope.Scope) (variables []*scope.Symbol, rest
 			f.tidy(ir.Store, f.slots[symbol], saved[i])
 		}
 	}
+}
+
+// isInUse reports whether the frame, or a comprehension around the current place, has a variable of some name.
+func (f *frame) isInUse(name string) bool {
+	for s := f.scope; s != f.host.Parent; s = s.Parent {
+		if symbol := s.Lookup(name); symbol != nil && symbol.Origin == symbol && s.IsFunction() {
+			return true
+		}
+	}
+	return false
 }

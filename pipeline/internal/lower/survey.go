@@ -11,39 +11,32 @@ import (
 // survey is what must be known of a whole module before any of it is lowered.
 type survey struct {
 	target int // minor version
-	// reflective scopes may look at their own frame.
+	// reflective scopes name a builtin that looks at their frame as a whole.
 	reflective map[*scope.Scope]bool
-	// readsFrames says that some function may look at the variables of its caller.
-	readsFrames bool
+	// startsDebugger has the scopes that name a way to start one.
+	startsDebugger map[*scope.Scope]bool
+	// moduleLoops says that the module's body has a loop of its own.
+	moduleLoops bool
 	// inCell has the variables that a real function closes over. A variable that
 	// only inline comprehensions share needs no cell.
 	inCell map[*scope.Symbol]bool
 	// imported has the globals that an import binds.
 	imported map[string]bool
-	// deferred has the annotations of each class and of the module, from 3.14.
-	deferred map[*scope.Scope][]*python.Node
-	// conditionals numbers those that count only once their statement has run.
-	conditionals map[*python.Node]int
-	futures      int
+	// deferred numbers the annotations of the module's variables, from 3.14.
+	deferred map[*python.Node]int
+	// annotatesInFinally says that one of them is in a clause that the target compiles twice,
+	// and so numbers in another way.
+	annotatesInFinally bool
 }
 
-var futureFlags = map[string]int{"annotations": 0x1000000, "barry_as_FLUFL": 0x400000}
-
-// Functions that can reach their caller's variables, as bare names and as attributes.
-var (
-	reflectiveNames      = []string{"locals", "vars", "dir", "eval", "exec", "breakpoint", "_getframe", "currentframe"}
-	reflectiveAttributes = []string{"locals", "eval", "exec", "set_trace", "_getframe", "currentframe", "f_locals"}
-)
+var reflectiveNames = []string{"locals", "vars", "dir", "eval", "exec"}
 
 func surveyModule(root *python.Node, minor int) *survey {
 	s := &survey{
 		target: minor, reflective: map[*scope.Scope]bool{}, inCell: map[*scope.Symbol]bool{},
-		imported: map[string]bool{}, deferred: map[*scope.Scope][]*python.Node{}, conditionals: map[*python.Node]int{},
+		imported: map[string]bool{}, startsDebugger: map[*scope.Scope]bool{}, deferred: map[*python.Node]int{},
 	}
-	s.visit(root, nil, true)
-	if s.readsFrames {
-		s.reflectNested(scope.Of(root))
-	}
+	s.visit(root, nil, false)
 	s.findCells(scope.Of(root))
 	return s
 }
@@ -52,16 +45,7 @@ func isNested(s *scope.Scope) bool {
 	return s.Kind == scope.Comprehension || s.Kind == scope.GeneratorExp
 }
 
-func (s *survey) reflectNested(outer *scope.Scope) {
-	for _, inner := range outer.Children {
-		if isNested(inner) {
-			s.reflective[inner] = true
-		}
-		s.reflectNested(inner)
-	}
-}
-
-func (s *survey) visit(n *python.Node, within *scope.Scope, conditional bool) {
+func (s *survey) visit(n *python.Node, within *scope.Scope, inFinally bool) {
 	switch n.Kind {
 	case python.Name:
 		s.visitName(n)
@@ -69,38 +53,30 @@ func (s *survey) visit(n *python.Node, within *scope.Scope, conditional bool) {
 	case python.Constant:
 		return
 	case python.Attribute:
-		if slices.Contains(reflectiveAttributes, n.Str(python.FAttr)) {
-			s.reflect(within)
+		if n.Str(python.FAttr) == "set_trace" {
+			s.startsDebugger[within.Host()] = true
 		}
-		s.readsFrames = s.readsFrames || n.Str(python.FAttr) == "f_locals"
+	case python.For, python.ForRange, python.While, python.Nested:
+		s.moduleLoops = s.moduleLoops || within.Kind == scope.Module
 	case python.Call:
 		if args := n.List(python.FArgs); len(args) == 1 && args[0].Kind != python.Starred && isNamed(n.Get(python.FFunc), "vars", "dir") {
-			s.visit(args[0], within, conditional)
+			s.visit(args[0], within, inFinally)
 			return
 		}
 	case python.Alias:
 		if symbol := scope.SymbolOf(n); symbol != nil && within.Kind == scope.Module {
 			s.imported[symbol.Name] = true
 		}
-	case python.ImportFrom:
-		if n.Str(python.FModule) == "__future__" && n.Int(python.FLevel) == 0 {
-			for _, alias := range n.List(python.FNames) {
-				s.futures |= futureFlags[alias.Str(python.FName)]
-			}
-		}
 	case python.Annotate:
-		if n.Str(python.FName) != "" && scope.AnnotationsOf(within.Node) != nil && !within.IsFunction() {
-			if conditional {
-				s.conditionals[n] = len(s.deferred[within])
-			}
-			s.deferred[within] = append(s.deferred[within], n)
+		if n.Str(python.FName) != "" && within.Kind == scope.Module && scope.AnnotationsOf(within.Node) != nil {
+			s.deferred[n], s.annotatesInFinally = len(s.deferred), s.annotatesInFinally || inFinally
 		}
 	}
 	if opened := scope.Of(n); opened != nil {
 		within = opened
 	}
-	for _, child := range n.Children() {
-		s.visit(child, within, n.Kind != python.ClassDef)
+	for field, child := range n.Children() {
+		s.visit(child, within, inFinally || field == python.FFinalbody)
 	}
 }
 
@@ -112,6 +88,9 @@ func (s *survey) visitName(n *python.Node) {
 	symbol := scope.SymbolOf(n)
 	if symbol == nil || !symbol.IsGlobal() {
 		return
+	}
+	if symbol.Name == "breakpoint" || symbol.Name == "set_trace" {
+		s.startsDebugger[symbol.Scope.Host()] = true
 	}
 	if slices.Contains(reflectiveNames, symbol.Name) || symbol.Name == "super" && isNested(symbol.Scope) {
 		s.reflect(symbol.Scope)
@@ -126,8 +105,7 @@ func (s *survey) reflect(within *scope.Scope) {
 }
 
 // runsInline reports whether a scope's code is part of its parent's. Where CPython
-// gives it a frame, it gets one too, but that frame shows no variables and cannot
-// be suspended.
+// gives it a frame, it gets one too, but that frame cannot be suspended.
 func (s *survey) runsInline(inner *scope.Scope) bool {
 	return inner.Inlined || inner.Kind == scope.Comprehension && s.target == 11 && !inner.Coroutine && !s.reflective[inner]
 }
@@ -154,34 +132,15 @@ func (s *survey) findCells(outer *scope.Scope) {
 	}
 }
 
-// Bits of co_flags from 3.14.
-const (
-	flagHasDocstring = 0x4000000
-	flagMethod       = 0x8000000
-)
-
-// flagsOf returns the bits of co_flags that a scope's place and body decide.
-func (s *survey) flagsOf(of *scope.Scope) int {
-	if !of.IsFunction() {
-		return s.futures
-	}
-	flags := s.futures | ir.FlagOptimized | ir.FlagNewLocals
-	for outer := of.Parent; outer != nil; outer = outer.Parent {
-		if outer.IsFunction() {
-			flags |= ir.FlagNested
-			break
-		}
-	}
+// flagsOf returns the kind of function that a scope's body makes it.
+func flagsOf(s *scope.Scope) int {
 	switch {
-	case of.Coroutine && of.Generator:
-		flags |= ir.FlagAsyncGenerator
-	case of.Coroutine:
-		flags |= ir.FlagCoroutine
-	case of.Generator:
-		flags |= ir.FlagGenerator
+	case s.Coroutine && s.Generator:
+		return ir.FlagAsyncGenerator
+	case s.Coroutine:
+		return ir.FlagCoroutine
+	case s.Generator:
+		return ir.FlagGenerator
 	}
-	if s.target >= 14 && of.Parent.Kind == scope.Class && of.Kind <= scope.GeneratorExp {
-		flags |= flagMethod
-	}
-	return flags
+	return 0
 }

@@ -52,7 +52,7 @@ func constantGlobals(module *ir.Module) map[string]*ir.Constant {
 	for _, f := range module.Funcs {
 		for _, block := range f.Blocks {
 			for _, op := range block.Ops {
-				if op.Prim != ir.StoreGlobal && (op.Prim != ir.StoreName || f.Kind != ir.ModuleBody) {
+				if op.Prim != ir.StoreGlobal {
 					continue
 				}
 				name, c := f.Values[op.Args[0]].Constant.Text, f.Values[op.Args[1]].Constant

@@ -256,14 +256,14 @@ var (
 	getterOf           = fetch("getter", "pl_getter($0)")
 	requirePlainLookup = guard("require_plain_lookup", ir.Void, "((PyTypeObject *)$0)->tp_getattro == PyObject_GenericGetAttr")
 
-	runsCode         = pure("runs_code", ir.Bool, "pl_runs_code($0, $1)")
+	runsCode         = pure("runs_code", ir.Bool, "pl_runs_code(ts, $0, $1)")
 	requireNames     = guard("require_names", ir.Void, "pl_shares_names($0, globals, builtins)")
 	requireMath      = guard("require_math", ir.Void, "pl_is_math($0, $1, $@Math1)")
-	defaultValue     = fetch("default", "pl_default(((PlFunction *)$0)->defaults, $1)")
-	keywordDefault   = fetch("keyword_default", "pl_keyword_default(((PlFunction *)$0)->kwdefaults, $1)")
-	requirePlainInit = guard("require_plain_init", ir.Void, "pl_is_plain_init($0, $1, $@Init1)")
+	defaultValue     = fetch("default", "pl_default(((PyFunctionObject *)$0)->func_defaults, $1)")
+	keywordDefault   = fetch("keyword_default", "pl_keyword_default(((PyFunctionObject *)$0)->func_kwdefaults, $1)")
+	requirePlainInit = guard("require_plain_init", ir.Void, "pl_is_plain_init(ts, $0, $1, $@Init1)")
 	plainInitDefault = fetch("plain_init_default", "pl_default(PyFunction_GET_DEFAULTS($0), $1)")
-	closureCell      = pure("closure_cell", ir.Object, "((PlFunction *)$0)->closure[$1]")
+	closureCell      = pure("closure_cell", ir.Object, "pl_closure((PlFunction *)$0)[$1]")
 	callFunction     = &ir.Prim{Name: "call_function", C: "pl_call_likely_function(ts, $0, $*1, $#1)", Result: ir.Object, Fails: ir.IfNull, Steals: ir.StealsFrom(1), Direct: true}
 	nextOfGenerator  = &ir.Prim{Name: "next_of_generator", C: "pl_next_of_likely_generator(ts, $0)", Result: ir.Object, Nullable: true, Fails: ir.IfNullSet, Direct: true}
 	returnedNumber   = map[kind]*ir.Prim{

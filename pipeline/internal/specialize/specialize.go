@@ -84,6 +84,8 @@ func Module(module *ir.Module) {
 
 func obstacle(f *ir.Func) string {
 	switch {
+	case f.Interpreted != "":
+		return f.Interpreted
 	case f.Kind != ir.Function:
 		return "only functions get a typed version"
 	case f.Size() > largestTyped:

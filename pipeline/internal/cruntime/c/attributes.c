@@ -5,7 +5,7 @@
 PyObject *pl_bind_descriptor(PyObject *descriptor, PyObject *instance, PyTypeObject *type) {
     descrgetfunc get = Py_TYPE(descriptor)->tp_descr_get;
     if (get == NULL) return pl_retained(descriptor);
-    if (pl_is_function(descriptor) || PyFunction_Check(descriptor)) {
+    if (pl_is_any_function(descriptor)) {
         if (instance != NULL && instance != Py_None) return pl_new_method(descriptor, instance);
     }
     if (Py_IS_TYPE(descriptor, &PyMethodDescr_Type) && instance != NULL && PyObject_TypeCheck(instance, PyDescr_TYPE(descriptor))) {
@@ -250,7 +250,7 @@ PyObject *pl_find_attr(PyObject *owner, PyObject *name, PlAttrCache *cache) {
     if (value != NULL) return value;
     Found found = find(owner, name, cache);
     if (found.source == AS_IT_IS || found.value == NULL) return found.value;
-    int is_itself = found.source == IN_OWNER_CLASS && (pl_is_function(found.value) || PyFunction_Check(found.value));
+    int is_itself = found.source == IN_OWNER_CLASS && (pl_is_any_function(found.value));
     return is_itself || Py_TYPE(found.value)->tp_descr_get == NULL ? found.value : NULL;
 }
 
@@ -308,7 +308,7 @@ PL_FAST int unwrap(PyObject *value, PyObject *instance, PyTypeObject *type, PyOb
     out[0] = ((PlWrapperLayout *)value)->callable;
     if (out[0] == NULL || kind == &PyStaticMethod_Type) return out[0] != NULL;
     out[1] = (PyObject *)type;
-    return pl_is_function(out[0]) || PyFunction_Check(out[0]);
+    return pl_is_any_function(out[0]);
 }
 
 PL_APART static int load_other_callee(PyObject *owner, PyObject *name, PlMethodCache *cache, PyObject **out) {

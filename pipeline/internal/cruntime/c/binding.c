@@ -1,7 +1,7 @@
 /* Binding the arguments of a call to a compiled function's parameters.
 
-   Only calls that succeed in the plain way are bound here. Any other goes to an
-   ordinary function with the same signature, so the error is CPython's own. */
+   Only calls that succeed in the plain way are bound here. Any other goes to the
+   bytecode, so the error is CPython's own. */
 #include "pleach.h"
 #include "runtime_private.h"
 
@@ -39,16 +39,16 @@ static Binding bind_keywords(PlCode *code, PyObject *keywords, PyObject *const *
 }
 
 static Binding bind_defaults(PlFunction *fn, PlCode *code, Py_ssize_t given, PyObject **bound) {
-    Py_ssize_t required = code->argcount - (fn->defaults != NULL ? PyTuple_GET_SIZE(fn->defaults) : 0);
+    Py_ssize_t required = code->argcount - (fn->base.func_defaults != NULL ? PyTuple_GET_SIZE(fn->base.func_defaults) : 0);
     for (Py_ssize_t i = given; i < code->argcount; i++) {
         if (bound[i] != NULL) continue;
         if (i < required) return UNUSUAL;
-        bound[i] = pl_retained(PyTuple_GET_ITEM(fn->defaults, i - required));
+        bound[i] = pl_retained(PyTuple_GET_ITEM(fn->base.func_defaults, i - required));
     }
     for (int i = code->argcount; i < code->argcount + code->kwonly_count; i++) {
         if (bound[i] != NULL) continue;
-        if (fn->kwdefaults == NULL) return UNUSUAL;
-        PyObject *value = PyDict_GetItemWithError(fn->kwdefaults, PyTuple_GET_ITEM(code->varnames, i));
+        if (fn->base.func_kwdefaults == NULL) return UNUSUAL;
+        PyObject *value = PyDict_GetItemWithError(fn->base.func_kwdefaults, PyTuple_GET_ITEM(code->varnames, i));
         if (value == NULL) return PyErr_Occurred() ? FAILED : UNUSUAL;
         bound[i] = pl_retained(value);
     }
@@ -65,7 +65,6 @@ PL_FAST Binding bind_all(PlFunction *fn, PlCode *code, PyObject *const *args, Py
                          PyObject **bound) {
     Py_ssize_t given = Py_MIN(positional, code->argcount);
     for (Py_ssize_t i = 0; i < code->param_count; i++) bound[i] = i < given ? pl_retained(args[i]) : NULL;
-    if (fn->assigned_code != NULL) return UNUSUAL;
     if (code->flags & CO_VARARGS) {
         PyObject *rest = pack(args + given, positional - given);
         if ((bound[code->argcount + code->kwonly_count] = rest) == NULL) return FAILED;
@@ -80,23 +79,15 @@ PL_FAST Binding bind_all(PlFunction *fn, PlCode *code, PyObject *const *args, Py
     return bind_defaults(fn, code, given, bound);
 }
 
-PL_RARE static PyObject *call_twin(PlFunction *fn, PyObject *const *args, Py_ssize_t positional, PyObject *keywords) {
-    PyObject *twin = pl_interpreted_twin(fn);
-    if (twin == NULL) return NULL;
-    PyObject *result = PyObject_Vectorcall(twin, args, positional, keywords);
-    Py_DECREF(twin);
-    return result;
-}
-
 /* The first `taken` of the arguments are released, before the function runs if it can be bound. */
 PL_APART static PyObject *bind_and_call(PyThreadState *ts, PlFunction *fn, PyObject *const *args, Py_ssize_t positional,
                                         PyObject *keywords, Py_ssize_t taken) {
-    PlCode *code = fn->own_code;
+    PlCode *code = fn->code;
     PyObject *bound[code->param_count + 1], *result = NULL;
     Binding outcome = bind_all(fn, code, args, positional, keywords, bound);
     if (pl_unlikely(outcome != BOUND)) {
         for (int i = 0; i < code->param_count; i++) pl_xdrop(bound[i]);
-        if (outcome == UNUSUAL) result = call_twin(fn, args, positional, keywords);
+        if (outcome == UNUSUAL) result = pl_interpret(ts, fn, args, positional, keywords);
     }
     for (Py_ssize_t i = 0; i < taken; i++) pl_release(args[i]);
     return outcome == BOUND ? code->entry(ts, fn, bound) : result;
@@ -107,6 +98,20 @@ PyObject *pl_function_call(PyThreadState *ts, PlFunction *fn, PyObject *keywords
     return bind_and_call(ts, fn, args, keywords == NULL ? count : count - PyTuple_GET_SIZE(keywords), keywords, count);
 }
 
+#if PL_COUNTS_C_CALLS
+/* Each turn of a recursion between compiled and interpreted code counts as a nested call in C, where
+   without pleach it would not. So the allowance is raised for as long as the stack is really ample. */
+#define LOW_ALLOWANCE 250
+
+PL_RARE static PyObject *call_on_low_allowance(PyThreadState *ts, PyObject *callable, PyObject *const *args, Py_ssize_t count, PyObject *keywords) {
+    if (pl_stack_state() != PL_AMPLE) return pl_interpret(ts, (PlFunction *)callable, args, count, keywords);
+    ts->c_recursion_remaining += 2 * LOW_ALLOWANCE;
+    PyObject *result = bind_and_call(ts, (PlFunction *)callable, args, count, keywords, 0);
+    ts->c_recursion_remaining -= 2 * LOW_ALLOWANCE;
+    return result;
+}
+#endif
+
 PyObject *pl_function_vectorcall(PyObject *callable, PyObject *const *args, size_t flagged_count, PyObject *keywords) {
     PyThreadState *ts = _PyThreadState_GET();
     PlFunction *fn = (PlFunction *)callable;
@@ -114,7 +119,13 @@ PyObject *pl_function_vectorcall(PyObject *callable, PyObject *const *args, size
     PyObject *owned[8], *result;
     /* Unlike compiled code, a caller in C may hold only a borrowed reference. */
     pl_retain(callable);
-    if (pl_likely(keywords == NULL && count == fn->arity && count <= 8)) {
+    if (pl_unlikely(!pl_is_function(callable))) {
+        result = pl_interpret(ts, fn, args, count, keywords);
+#if PL_COUNTS_C_CALLS
+    } else if (pl_unlikely(ts->c_recursion_remaining < LOW_ALLOWANCE)) {
+        result = call_on_low_allowance(ts, callable, args, count, keywords);
+#endif
+    } else if (pl_likely(keywords == NULL && count == fn->arity && count <= 8)) {
 #pragma GCC unroll 8
         for (Py_ssize_t i = 0; i < count; i++) owned[i] = pl_retained(args[i]);
         result = fn->entry(ts, fn, owned);

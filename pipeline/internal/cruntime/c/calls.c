@@ -70,10 +70,10 @@ PL_RARE static void plan_binding(Binding *binding, PlCode *code, PyObject *keywo
 /* The default of a parameter, borrowed, or null. */
 PL_FAST PyObject *default_of(PlFunction *fn, PlCode *code, Py_ssize_t index) {
     if (index < code->argcount) {
-        Py_ssize_t at = fn->defaults == NULL ? -1 : Py_SIZE(fn->defaults) - (code->argcount - index);
-        return at < 0 ? NULL : ((PyTupleObject *)fn->defaults)->ob_item[at];
+        Py_ssize_t at = fn->base.func_defaults == NULL ? -1 : Py_SIZE(fn->base.func_defaults) - (code->argcount - index);
+        return at < 0 ? NULL : ((PyTupleObject *)fn->base.func_defaults)->ob_item[at];
     }
-    PyObject **place = fn->kwdefaults == NULL ? NULL : pl_dict_find(fn->kwdefaults, PyTuple_GET_ITEM(code->varnames, index));
+    PyObject **place = fn->base.func_kwdefaults == NULL ? NULL : pl_dict_find(fn->base.func_kwdefaults, PyTuple_GET_ITEM(code->varnames, index));
     return pl_was_found(place) ? *place : NULL;
 }
 
@@ -106,7 +106,7 @@ PL_APART static PyObject *call_with_keywords(PyThreadState *ts, PlFunction *fn, 
 PL_APART static PyObject *call_elaborate(PyThreadState *ts, PlFunction *fn, PyObject **args, Py_ssize_t count) {
     PlCode *code = fn->code;
     Py_ssize_t given = Py_MIN(count, code->argcount), named = code->argcount + code->kwonly_count, filled;
-    if ((given < count && !(code->flags & CO_VARARGS)) || code != fn->own_code || code->param_count > MAX_QUICK_ARGS) {
+    if ((given < count && !(code->flags & CO_VARARGS)) || code->param_count > MAX_QUICK_ARGS) {
         return pl_function_call(ts, fn, NULL, args, count);
     }
     PyObject *bound[MAX_QUICK_ARGS];
@@ -132,7 +132,7 @@ PL_APART static PyObject *call_elaborate(PyThreadState *ts, PlFunction *fn, PyOb
 
 PL_APART static PyObject *call_with_defaults(PyThreadState *ts, PlFunction *fn, PyObject **args, Py_ssize_t count) {
     Py_ssize_t missing = fn->arity - count;
-    PyTupleObject *defaults = (PyTupleObject *)fn->defaults;
+    PyTupleObject *defaults = (PyTupleObject *)fn->base.func_defaults;
     if (missing < 0 || fn->arity > MAX_QUICK_ARGS || defaults == NULL || missing > defaults->ob_base.ob_size) {
         return call_elaborate(ts, fn, args, count);
     }
@@ -173,6 +173,9 @@ PL_RARE void pl_add_shortcuts(PyMethodDef *definitions, const PlNamedShortcut *n
 }
 
 PL_RARE int pl_shortcuts_init(void) {
+    /* These come first, so that no other can take their place: they do more than save time. */
+    pl_add_shortcuts(((PyTypeObject *)PyExc_BaseExceptionGroup)->tp_methods, pl_group_shortcuts);
+    pl_add_shortcuts(PyFrame_Type.tp_methods, pl_frame_shortcuts);
     PyObject *module = PyCFunction_Check(PL_BUILTIN(len)) ? PyCFunction_GET_SELF(PL_BUILTIN(len)) : NULL;
     if (module != NULL && PyModule_Check(module) && PyModule_GetDef(module) != NULL) {
         pl_add_shortcuts(PyModule_GetDef(module)->m_methods, pl_builtin_shortcuts);
@@ -288,7 +291,7 @@ PL_FAST PyObject *construct(PyThreadState *ts, PyTypeObject *type, PyObject *key
     } else {
         PyObject *new_ = ((PlWrapperLayout *)known->new_)->callable;
         if (new_ == NULL) return PL_DECLINED;
-        object = PyFunction_Check(new_) && type->tp_flags & Py_TPFLAGS_TUPLE_SUBCLASS ? pl_new_named_tuple(ts, type, new_, keywords, args, count) : PL_DECLINED;
+        object = pl_is_any_function(new_) && type->tp_flags & Py_TPFLAGS_TUPLE_SUBCLASS ? pl_new_named_tuple(ts, type, new_, keywords, args, count) : PL_DECLINED;
         if (object == PL_DECLINED) object = call_prefixed(ts, new_, (PyObject *)type, keywords, args, count);
     }
     if (object == NULL || !PyObject_TypeCheck(object, type)) return object;
@@ -385,7 +388,7 @@ PL_FAST PyObject *call_short(PyThreadState *ts, PyObject *callee, PyObject **arg
         args[-1] = pl_retained(PyMethod_GET_SELF(callee));
         result = pl_is_function(function) ? call_compiled(ts, (PlFunction *)function, NULL, args - 1, count + 1)
                                           : call_other(ts, function, NULL, args - 1, count + 1, 0);
-    } else if (kind == pl_function_type) {
+    } else if (pl_is_function(callee)) {
         result = call_with_defaults(ts, (PlFunction *)callee, args, count);
     } else {
         result = call_native(callee, args, count);

@@ -6,14 +6,14 @@
 
 uintptr_t pl_stack_window;
 
-/* Centres the window on the present depth, or gives 0 if that is too near the end of the stack. */
-static int move_stack_window(void) {
-    uintptr_t here = (uintptr_t)__builtin_frame_address(0), limit = pl_shared->find_stack_limit(here);
-    pl_stack_window = Py_MAX(here - PL_STACK_WINDOW / 2, limit);
-    return here >= limit;
+PlStackState pl_stack_state(void) {
+    uintptr_t here = (uintptr_t)__builtin_frame_address(0);
+    PlStackLimits limits = pl_shared->find_stack_limits(here);
+    pl_stack_window = Py_MAX(here - PL_STACK_WINDOW / 2, limits.ample);
+    return here >= limits.ample ? PL_AMPLE : here >= limits.usable ? PL_SHORT : PL_EXHAUSTED;
 }
 
-static int raise_recursion_error(PyThreadState *ts) {
+int pl_raise_recursion_error(PyThreadState *ts) {
     ts->recursion_headroom++;
     PyErr_SetString(PyExc_RecursionError, "maximum recursion depth exceeded");
     ts->recursion_headroom--;
@@ -21,7 +21,7 @@ static int raise_recursion_error(PyThreadState *ts) {
 }
 
 int pl_check_depth(PyThreadState *ts) {
-    if (!move_stack_window()) return raise_recursion_error(ts);
+    if (pl_stack_state() == PL_EXHAUSTED) return pl_raise_recursion_error(ts);
     if (PL_DEPTH_LEFT(ts) > 0) return 0;
 #if PY_MINOR_VERSION == 11
     /* This also notices a limit that another thread has raised. */
@@ -29,7 +29,7 @@ int pl_check_depth(PyThreadState *ts) {
     Py_LeaveRecursiveCall();
     return 0;
 #else
-    return ts->recursion_headroom > 0 ? 0 : raise_recursion_error(ts);
+    return ts->recursion_headroom > 0 ? 0 : pl_raise_recursion_error(ts);
 #endif
 }
 

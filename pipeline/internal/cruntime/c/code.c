@@ -1,193 +1,141 @@
-/* The code objects that describe compiled functions.
-
-   One has the real names, counts and flags, and these instructions:
-
-       COPY_FREE_VARS, MAKE_CELL ...    tell CPython which slots hold cells
-       LOAD_CONST, UNARY_NEGATIVE       call the compiled function
-       RESUME, RETURN_VALUE
-       NOP ...                          one for each position
-
-   Compiled calls never run them. The interpreter does, when the code object has
-   been put into an ordinary function, as for a class body or by FunctionType().
-   The constant is a handle, and negating it is the one way to call into C that
-   is spelt alike in every version. Until its RESUME, the interpreter's own
-   frame is hidden from tracebacks and from sys._getframe. */
+/* Reading a module's code objects, and putting its native code beside them. Package bytecode
+   describes the data, and what a hook is. */
 #include "pleach.h"
 #include "runtime_private.h"
 
-#include <opcode.h>
+#include <marshal.h>
 
 #include "internal/pycore_code.h"
 
-#if PY_MINOR_VERSION == 11
-#define PyUnstable_Code_NewWithPosOnlyArgs PyCode_NewWithPosOnlyArgs
+#define CODES(pair) PyTuple_GET_ITEM(pair, 0)
+#define BODIES(pair) PyTuple_GET_ITEM(pair, 1)
+
+static void set_file_name(PyObject *object, PyObject *file_name) {
+    PyCodeObject *code = (PyCodeObject *)object;
+    if (!PyCode_Check(object) || code->co_filename == file_name) return;
+    Py_SETREF(code->co_filename, Py_NewRef(file_name));
+    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(code->co_consts); i++) set_file_name(PyTuple_GET_ITEM(code->co_consts, i), file_name);
+}
+
+static PyObject *read_compressed(PlBytes data) {
+    PyObject *zlib = PyImport_ImportModule("zlib");
+    PyObject *plain = zlib == NULL ? NULL : PyObject_CallMethod(zlib, "decompress", "y#", data.start, data.size);
+    PyObject *pair = plain == NULL ? NULL : PyMarshal_ReadObjectFromString(PyBytes_AS_STRING(plain), PyBytes_GET_SIZE(plain));
+    Py_XDECREF(zlib);
+    Py_XDECREF(plain);
+    return pair;
+}
+
+static PyObject *read_level(PlModule *module, int level, PyObject *file_name) {
+    PlBytes data = module->bytecode[level];
+    PyObject *pair = level > 0 ? read_compressed(data) : PyMarshal_ReadObjectFromString(data.start, data.size);
+    if (pair == NULL) return NULL;
+    set_file_name(PyTuple_GET_ITEM(CODES(pair), 0), file_name);
+    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(BODIES(pair)); i++) set_file_name(PyTuple_GET_ITEM(PyTuple_GET_ITEM(BODIES(pair), i), 1), file_name);
+    return pair;
+}
+
+/* The level whose bytecode serves this interpreter. It is asked in a way that works on any release. */
+static int level_in_use(PlModule *module) {
+    PyObject *flags = PySys_GetObject("flags"), *optimize = flags == NULL ? NULL : PyObject_GetAttrString(flags, "optimize");
+    long level = optimize == NULL ? 0 : PyLong_AsLong(optimize);
+    Py_XDECREF(optimize);
+    PyErr_Clear();
+    level = Py_MAX(0, Py_MIN(level, 2));
+    while (level > 0 && module->bytecode[level].size == 0) level--;
+    return (int)level;
+}
+
+PyObject *pl_read_bytecode(PlModule *module, PyObject *file_name) { return read_level(module, level_in_use(module), file_name); }
+
+/* Borrowed. The answer for a module counts only if it is known to have a docstring. */
+static PyObject *docstring_of(PyCodeObject *code) {
+    PyObject *first = PyTuple_GET_SIZE(code->co_consts) > 0 ? PyTuple_GET_ITEM(code->co_consts, 0) : Py_None;
+    if (!PyUnicode_Check(first)) return Py_None;
+    if (!(code->co_flags & CO_OPTIMIZED)) return pl_thread_state()->interp->config.optimization_level < 2 ? first : Py_None;
+#if PY_MINOR_VERSION >= 14
+    if (!(code->co_flags & CO_HAS_DOCSTRING)) return Py_None;
 #endif
-
-#define HANDLE_INDEX 1 /* after the docstring */
-
-static int described_number(PlCode *code, int field) { return (int)PyLong_AsLong(pl_described(code, field)); }
-
-static uint8_t *emit(uint8_t *next, int opcode, Py_ssize_t argument) {
-    if (argument > 0xff) next = emit(next, EXTENDED_ARG, argument >> 8);
-    *next++ = opcode;
-    *next++ = argument & 0xff;
-    return next;
+    return first;
 }
 
-/* The slot of each cell is that of the variable with its name, or else the next one. */
-static uint8_t *emit_cells(uint8_t *next, PyObject *varnames, PyObject *cellvars) {
-    Py_ssize_t variables = PyTuple_GET_SIZE(varnames), next_slot = variables;
-    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(cellvars); i++) {
-        Py_ssize_t slot = 0;
-        while (slot < variables && PyTuple_GET_ITEM(varnames, slot) != PyTuple_GET_ITEM(cellvars, i)) slot++;
-        next = emit(next, MAKE_CELL, slot < variables ? slot : next_slot++);
+/* A copy of an inline scope's code, in which the free variables that have no cell pass for plain ones. */
+static PyCodeObject *with_bare_variables(PyCodeObject *original, const char *is_bare) {
+    PyCodeObject *copy = (PyCodeObject *)PyObject_CallMethod((PyObject *)original, "replace", NULL);
+    PyObject *kinds = copy == NULL ? NULL : PyBytes_FromStringAndSize(NULL, original->co_nlocalsplus);
+    if (kinds == NULL) return Py_XDECREF(copy), NULL;
+    char *kind = memcpy(PyBytes_AS_STRING(kinds), PyBytes_AS_STRING(original->co_localspluskinds), original->co_nlocalsplus);
+    for (kind += original->co_nlocalsplus - original->co_nfreevars; *is_bare; kind++, is_bare++) {
+        if (*is_bare == '1') *kind = CO_FAST_LOCAL;
     }
-    return next;
+    Py_SETREF(copy->co_localspluskinds, kinds);
+    return copy;
 }
 
-static PyObject *make_instructions(PlCode *code, Py_ssize_t *prologue_length) {
-    PyObject *cellvars = pl_described(code, PL_CELLVARS);
-    Py_ssize_t longest = 4 * (PyTuple_GET_SIZE(cellvars) + 1) + 4 + PL_RESUME_CACHES + code->position_count;
-    PyObject *instructions = PyBytes_FromStringAndSize(NULL, 2 * longest);
-    if (instructions == NULL) return NULL;
-    uint8_t *start = (uint8_t *)PyBytes_AS_STRING(instructions), *next = start;
-    if (code->free_count > 0) next = emit(next, COPY_FREE_VARS, code->free_count);
-    next = emit_cells(next, code->varnames, cellvars);
-    next = emit(next, LOAD_CONST, HANDLE_INDEX);
-    next = emit(next, UNARY_NEGATIVE, 0);
-    next = emit(next, RESUME, 0);
-    for (int i = 0; i < PL_RESUME_CACHES; i++) next = emit(next, CACHE, 0);
-    next = emit(next, RETURN_VALUE, 0);
-    *prologue_length = (next - start) / 2;
-    for (int i = 0; i < code->position_count; i++) next = emit(next, NOP, 0);
-    _PyBytes_Resize(&instructions, next - start);
-    return instructions;
+static int have_one_layout(PyCodeObject *a, PyCodeObject *b) {
+    return PyObject_RichCompareBool(a->co_linetable, b->co_linetable, Py_EQ) == 1 &&
+           PyObject_RichCompareBool(a->co_localsplusnames, b->co_localsplusnames, Py_EQ) == 1;
 }
 
-/* Puts the prologue on the first line, in entries that cover up to eight instructions each. */
-static PyObject *make_line_table(PlCode *code, Py_ssize_t prologue_length) {
-    PyObject *positions = pl_described(code, PL_LINE_TABLE);
-    PyObject *table = PyBytes_FromStringAndSize(NULL, (prologue_length + 7) / 8 * 2 + PyBytes_GET_SIZE(positions));
-    if (table == NULL) return NULL;
-    uint8_t *next = (uint8_t *)PyBytes_AS_STRING(table);
-    for (Py_ssize_t left = prologue_length; left > 0; left -= 8) {
-        *next++ = 0x80 | PY_CODE_LOCATION_INFO_NO_COLUMNS << 3 | (Py_MIN(left, 8) - 1);
-        *next++ = 0;
-    }
-    memcpy(next, PyBytes_AS_STRING(positions), PyBytes_GET_SIZE(positions));
-    return table;
-}
-
-static PyCodeObject *make_code_object(PlCode *code) {
-    Py_ssize_t prologue_length = 0;
-    PyObject *instructions = make_instructions(code, &prologue_length);
-    PyObject *line_table = instructions == NULL ? NULL : make_line_table(code, prologue_length);
-    PyObject *constants = line_table == NULL ? NULL : PyTuple_Pack(2, pl_described(code, PL_DOC), &code->handle);
-    PyCodeObject *object = NULL;
-    if (constants != NULL) {
-        PyObject *no_names = PyTuple_New(0), *no_handlers = PyBytes_FromStringAndSize(NULL, 0);
-        object = PyUnstable_Code_NewWithPosOnlyArgs(
-            code->argcount, code->posonly_count, code->kwonly_count, (int)PyTuple_GET_SIZE(code->varnames), 1,
-            code->flags, instructions, constants, no_names, code->varnames, pl_described(code, PL_FREEVARS),
-            pl_described(code, PL_CELLVARS), code->module->source_path, pl_described(code, PL_NAME),
-            pl_described(code, PL_QUALNAME), described_number(code, PL_FIRST_LINE), line_table, no_handlers);
-        Py_DECREF(no_names);
-        Py_DECREF(no_handlers);
-    }
-    Py_XDECREF(instructions);
-    Py_XDECREF(line_table);
-    Py_XDECREF(constants);
-    return object;
-}
-
-/* In a module or class body, variables with slots belong to inline comprehensions. */
-static void hide_variables(PlCode *code, PyCodeObject *object) {
-#ifdef CO_FAST_HIDDEN
-    if (code->flags & CO_OPTIMIZED) return;
-    char *kinds = PyBytes_AS_STRING(object->co_localspluskinds);
-    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(code->varnames); i++) kinds[i] |= CO_FAST_HIDDEN;
-#endif
-}
-
-int pl_prepare_code(PlCode *code) {
-    code->argcount = described_number(code, PL_ARGCOUNT);
-    code->posonly_count = described_number(code, PL_POSONLY_COUNT);
-    code->kwonly_count = described_number(code, PL_KWONLY_COUNT);
-    code->flags = described_number(code, PL_FLAGS);
-    code->varnames = pl_described(code, PL_VARNAMES);
+/* `unoptimised` is what the native code was made for, and `in_use` is None if -O has removed it. */
+static int describe(PlCode *code, PyObject *unoptimised, PyObject *in_use) {
+    PyCodeObject *layout = (PyCodeObject *)unoptimised;
+    code->object = in_use == Py_None ? layout : (PyCodeObject *)in_use;
+    code->frame_code = code->object == layout || have_one_layout(code->object, layout) ? code->object : layout;
+    code->argcount = layout->co_argcount;
+    code->posonly_count = layout->co_posonlyargcount;
+    code->kwonly_count = layout->co_kwonlyargcount;
+    code->flags = layout->co_flags;
+    code->param_count = code->argcount + code->kwonly_count + !!(code->flags & CO_VARARGS) + !!(code->flags & CO_VARKEYWORDS);
     code->arity = code->param_count == code->argcount ? code->argcount : -1;
-    if (Py_TYPE(&code->handle) == NULL) PyObject_Init(&code->handle, pl_shared->handle_type);
+    code->named_count = layout->co_nlocalsplus;
+    code->free_count = layout->co_nfreevars;
+    code->varnames = layout->co_localsplusnames;
+    code->doc = docstring_of(code->object);
+    if (code->bare_variables != NULL && strchr(code->bare_variables, '1') != NULL) code->frame_code = with_bare_variables(layout, code->bare_variables);
+    return code->frame_code == NULL ? -1 : 0;
+}
 
-    PyCodeObject *object = make_code_object(code);
-    if (object == NULL) return -1;
-    hide_variables(code, object);
-    code->object = object;
+/* What a hook does with the function or the class that has just been made. */
+static PyObject *run_hook(PyObject *address, PyObject *made) {
+    PlCode *code = PyLong_AsVoidPtr(address);
+    if (code != NULL && code->reserved != NULL) pl_reserve_attributes(made, *code->reserved);
+    return code != NULL && PyFunction_Check(made) ? pl_attach(code, made) : Py_NewRef(made);
+}
+
+static int install_hooks(PyObject *body, PlCode **by_index) {
+    static PyMethodDef definition = {"attach_native_code", run_hook, METH_O};
+    PyCodeObject *with_hooks = (PyCodeObject *)PyTuple_GET_ITEM(body, 1);
+    PlCode *own = by_index[PyLong_AsLong(PyTuple_GET_ITEM(body, 0))];
+    if (own != NULL) own->with_hooks = with_hooks;
+    PyObject *places = PyTuple_GET_ITEM(body, 2);
+    for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(places); i++) {
+        Py_ssize_t at, index;
+        if (!PyArg_ParseTuple(PyTuple_GET_ITEM(places, i), "nn", &at, &index)) return -1;
+        PyObject *address = PyLong_FromVoidPtr(index < 0 ? NULL : by_index[index]);
+        PyObject *hook = address == NULL ? NULL : PyCFunction_New(&definition, address);
+        Py_XDECREF(address);
+        if (hook == NULL) return -1;
+        pl_overwrite(&PL_TUPLE_ITEMS(with_hooks->co_consts)[at], hook);
+    }
     return 0;
 }
 
-PlCode *pl_code_behind(PyCodeObject *object) {
-    if (PyTuple_GET_SIZE(object->co_consts) <= HANDLE_INDEX) return NULL;
-    PyObject *handle = PyTuple_GET_ITEM(object->co_consts, HANDLE_INDEX);
-    return Py_IS_TYPE(handle, pl_shared->handle_type) ? (PlCode *)((char *)handle - offsetof(PlCode, handle)) : NULL;
-}
-
-/* Whether a code object is the handle's own, or a copy with other names or flags. */
-static int is_laid_out_like(PyCodeObject *object, PlCode *code) {
-    PyCodeObject *own = code->object;
-    return pl_code_behind(object) == code && Py_SIZE(object) == Py_SIZE(own) &&
-           object->_co_firsttraceable == own->_co_firsttraceable && object->co_nlocalsplus == own->co_nlocalsplus &&
-           object->co_nfreevars == own->co_nfreevars &&
-           object->co_argcount + object->co_kwonlyargcount == own->co_argcount + own->co_kwonlyargcount &&
-           ((object->co_flags ^ own->co_flags) & (CO_VARARGS | CO_VARKEYWORDS | CO_OPTIMIZED)) == 0;
-}
-
-/* An argument in the interpreter's frame, where MAKE_CELL may have wrapped it. */
-static PyObject *bound_argument(_PyInterpreterFrame *frame, int index) {
-    PlSlot *slot = (PlSlot *)frame->localsplus + index;
-    PyObject *held = pl_from_slot(*slot);
-    int is_cell = _PyLocals_GetKind(pl_interpreter_code(frame)->co_localspluskinds, index) & CO_FAST_CELL;
-    return Py_NewRef(is_cell ? PyCell_GET(held) : held);
-}
-
-static PyObject *call_in_place_of(PyThreadState *ts, _PyInterpreterFrame *frame, PlFunction *fn) {
-    PlCode *code = fn->own_code;
-    if (!(code->flags & CO_OPTIMIZED)) return pl_run_in(ts, fn, frame->f_locals != NULL ? frame->f_locals : fn->globals);
-    PyObject *args[code->param_count + 1];
-    for (int i = 0; i < code->param_count; i++) args[i] = bound_argument(frame, i);
-    return fn->entry(ts, fn, args);
-}
-
-static PyObject *call_from_interpreter(PyObject *handle) {
-    PlCode *code = (PlCode *)((char *)handle - offsetof(PlCode, handle));
-    PyThreadState *ts = PyThreadState_Get();
-    _PyInterpreterFrame *frame = PL_CURRENT_FRAME(ts);
-    if (frame == NULL || code->body == NULL || !is_laid_out_like(pl_interpreter_code(frame), code) ||
-        PL_INSTRUCTION(frame) >= pl_code_positions(pl_interpreter_code(frame)) - 1) {
-        PyErr_Format(PyExc_TypeError, "the code of compiled function %U() cannot run in this form",
-                     code->object->co_qualname);
-        return NULL;
+/* What has been read is kept for good. */
+int pl_load_codes(PlModule *module, PyObject *file_name) {
+    int level = level_in_use(module);
+    PyObject *unoptimised = read_level(module, 0, file_name);
+    PyObject *in_use = level == 0 || unoptimised == NULL ? unoptimised : read_level(module, level, file_name);
+    if (in_use == NULL) return -1;
+    PlCode **by_index = PyMem_Calloc(PyTuple_GET_SIZE(CODES(in_use)), sizeof(PlCode *));
+    int status = by_index == NULL ? (PyErr_NoMemory(), -1) : 0;
+    for (PlCode *code = module->codes; status == 0 && code < module->codes + module->code_count; code++) {
+        code->module = module;
+        if (code->index < 0) continue;
+        status = describe(code, PyTuple_GET_ITEM(CODES(unoptimised), code->index), PyTuple_GET_ITEM(CODES(in_use), code->index));
+        if (code->bare_variables == NULL) by_index[code->index] = code;
     }
-    PyFunctionObject *interpreted = (PyFunctionObject *)pl_interpreter_function(frame);
-    PyObject **cells = code->free_count > 0 ? &PyTuple_GET_ITEM(interpreted->func_closure, 0) : NULL;
-    PlFunction *fn = pl_new_function(code, frame->f_globals, frame->f_builtins, cells, NULL);
-    if (fn == NULL) return NULL;
-    Py_SETREF(fn->code_object, (PyCodeObject *)Py_NewRef(pl_interpreter_code(frame)));
-    fn->name = Py_NewRef(interpreted->func_name);
-    fn->qualname = Py_NewRef(interpreted->func_qualname);
-
-    PL_DEPTH_LEFT(ts)++; /* the two frames count as one */
-    PyObject *result = call_in_place_of(ts, frame, fn);
-    PL_DEPTH_LEFT(ts)--;
-    Py_DECREF(fn);
-    return result;
+    for (Py_ssize_t i = 0; status == 0 && i < PyTuple_GET_SIZE(BODIES(in_use)); i++) status = install_hooks(PyTuple_GET_ITEM(BODIES(in_use), i), by_index);
+    PyMem_Free(by_index);
+    return status;
 }
-
-static PyNumberMethods handle_as_number = {.nb_negative = call_from_interpreter};
-
-PyTypeObject pl_own_handle_type = {
-    PyVarObject_HEAD_INIT(NULL, 0)
-    .tp_name = "compiled_code",
-    .tp_basicsize = sizeof(PyObject),
-    .tp_as_number = &handle_as_number,
-    .tp_flags = Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION,
-};

@@ -16,9 +16,8 @@ static PyObject *delegate_to(PlFrame *fr, PyObject *iterator) {
 
 static int is_any_coroutine(PyObject *object) { return pl_is_coroutine(object) || PyCoro_CheckExact(object); }
 
-/* Whether an object is a generator of a function that types.coroutine has marked. */
+/* Whether an object is a generator of a function that types.coroutine has marked, which is never compiled. */
 static int is_marked_generator(PyObject *object) {
-    if (pl_is_generator(object)) return (((PlGenerator *)object)->code_object->co_flags & CO_ITERABLE_COROUTINE) != 0;
     if (!PyGen_CheckExact(object)) return 0;
 #if PY_MINOR_VERSION >= 12
     PyCodeObject *code = PyGen_GetCode((PyGenObject *)object);
@@ -35,7 +34,7 @@ PyObject *pl_yield_from(PlFrame *fr, PyObject *iterable) {
     PyObject *iterator = NULL;
     if (!is_any_coroutine(iterable)) {
         iterator = PyObject_GetIter(iterable);
-    } else if (generator_of(fr)->code_object->co_flags & (CO_COROUTINE | CO_ITERABLE_COROUTINE)) {
+    } else if (generator_of(fr)->code->flags & CO_COROUTINE) {
         iterator = Py_NewRef(iterable);
     } else {
         PyErr_SetString(PyExc_TypeError, "cannot 'yield from' a coroutine object in a non-coroutine generator");
@@ -46,7 +45,7 @@ PyObject *pl_yield_from(PlFrame *fr, PyObject *iterable) {
 
 static unaryfunc await_slot(PyObject *object) {
     PyAsyncMethods *methods = Py_TYPE(object)->tp_as_async;
-    return methods == NULL || pl_is_generator(object) ? NULL : methods->am_await;
+    return methods == NULL ? NULL : methods->am_await;
 }
 
 static PyObject *refuse_await_result(PyObject *object, PyObject *result) {

@@ -2,8 +2,6 @@
 #include "pleach.h"
 #include "runtime_private.h"
 
-#include <alloca.h>
-
 void pl_store(PlFrame *fr, Py_ssize_t slot, PyObject *value) {
     PyObject *old = PL_SLOT(fr, slot);
     PL_SET_SLOT(fr, slot, value);
@@ -74,24 +72,18 @@ void pl_frame_release(PlFrame *fr, PlCode *code) { release(fr, code); }
 
 void pl_frame_leave(PyThreadState *ts, PlFrame *fr) {
     pl_frame_pop(ts, fr);
-    release(fr, pl_frame_function(fr)->own_code);
+    release(fr, pl_frame_function(fr)->code);
 }
 
-void pl_scope_leave_observed(PyThreadState *ts, PlFrame *inner) {
-    static PlCode without_slots;
+void pl_scope_leave(PyThreadState *ts, PlFrame *inner) {
     pl_frame_pop(ts, inner);
-    release_observed(inner, &without_slots);
-}
-
-PL_RARE static PyObject *refuse_call(PlCode *code, PyObject **args) {
-    for (int i = 0; i < code->param_count; i++) pl_xdrop(args[i]);
-    return NULL;
+    if (pl_unlikely(pl_frame_is_observed(inner))) return release_observed(inner, &(PlCode){.named_count = inner->point});
+    release_slots(inner, 0, inner->point);
 }
 
 PL_FAST PyObject *run(PyThreadState *ts, PlFunction *fn, PyObject **args, PyObject *namespace) {
-    PlCode *code = fn->own_code;
-    if (pl_may_be_too_deep(ts) && pl_check_depth(ts) < 0) return refuse_call(code, args);
-    PlFrame *fr = alloca(PL_FRAME_WORDS(code->slot_count, code->word_count) * sizeof(PlWord));
+    PlCode *code = fn->code;
+    PL_FRAME(fr, ts, code->slot_count + code->word_count);
     pl_frame_fill(fr, fn, code, args);
     fr->base.f_locals = Py_XNewRef(namespace);
     pl_frame_push(ts, fr);
@@ -107,9 +99,9 @@ PL_FAST PyObject *run(PyThreadState *ts, PlFunction *fn, PyObject **args, PyObje
     return result;
 }
 
-PyObject *pl_run(PyThreadState *ts, PlFunction *fn, PyObject **args) { return run(ts, fn, args, NULL); }
-
-PyObject *pl_run_in(PyThreadState *ts, PlFunction *fn, PyObject *namespace) {
-    PyObject *no_arguments[1] = {NULL};
-    return run(ts, fn, no_arguments, namespace);
+PyObject *pl_run(PyThreadState *ts, PlFunction *fn, PyObject **args) {
+    if (!pl_can_enter(ts, fn, fn->code->slot_count + fn->code->word_count)) return pl_enter_otherwise(ts, fn, args);
+    return run(ts, fn, args, NULL);
 }
+
+PyObject *pl_run_module(PyThreadState *ts, PlFunction *fn, PyObject **no_args) { return run(ts, fn, no_args, fn->base.func_globals); }

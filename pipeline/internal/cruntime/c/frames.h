@@ -11,22 +11,30 @@ typedef union {
 } PlWord;
 
 struct PlFrame {
-    int point; /* where the body goes on */
-#if PL_FRAMES_NEED_REAL_FUNCTION
-    PlFunction *function;
-#endif
+    int point; /* where the body goes on; an inline scope keeps its count of slots here */
     _PyInterpreterFrame base; /* the slots run on from its end, and then the words */
 };
 
 /* The point of a generator that has returned or failed. */
 #define PL_FINISHED (-1)
 
-#define PL_FRAME_WORDS(slots, words) (sizeof(PlFrame) / sizeof(PlWord) + (slots) + (words))
+/* The room for a frame without slots, as cgen counts it. */
+#define PL_FRAME_HEADER 12
+_Static_assert(offsetof(PlFrame, base.localsplus) <= PL_FRAME_HEADER * sizeof(PlWord), "cgen leaves too little room for a frame");
 
-/* Declares `PlFrame *name`, with its storage on the C stack. */
-#define PL_FRAME(name, slots, words)                    \
-    PlWord name##_storage[PL_FRAME_WORDS(slots, words)]; \
-    PlFrame *const name = (PlFrame *)name##_storage
+typedef struct {
+    PyThreadState *ts;
+    PyObject **top;
+} PlStackMark;
+
+PL_FAST void pl_give_back_stack(PlStackMark *mark) { mark->ts->datastack_top = mark->top; }
+
+/* Declares `PlFrame *name`, with so many slots and words, until the end of the C block. It lies
+   on the thread's data stack, which unlike the C stack stays in place while a greenlet is suspended. */
+#define PL_FRAME(name, ts, size)                                                                    \
+    __attribute__((cleanup(pl_give_back_stack))) PlStackMark name##_mark = {ts, (ts)->datastack_top}; \
+    PlFrame *const name = (PlFrame *)name##_mark.top;                                               \
+    (ts)->datastack_top = name##_mark.top + PL_FRAME_HEADER + (size)
 
 /* Macros, as inlining a function at each use of a local would take a fifth of the compiler's time. */
 #define pl_slots(fr) ((PlSlot *)((char *)(fr) + offsetof(PlFrame, base.localsplus)))
@@ -42,21 +50,12 @@ PL_FAST PyObject *pl_frame_globals(PlFrame *fr) { return fr->base.f_globals; }
 PL_FAST PyObject *pl_frame_builtins(PlFrame *fr) { return fr->base.f_builtins; }
 PL_FAST PyObject *pl_frame_namespace(PlFrame *fr) { return fr->base.f_locals; }
 
-PL_FAST PlFunction *pl_frame_function(PlFrame *fr) {
-#if PL_FRAMES_NEED_REAL_FUNCTION
-    return fr->function;
-#else
-    return (PlFunction *)pl_interpreter_function(&fr->base);
-#endif
-}
+PL_FAST PlFunction *pl_frame_function(PlFrame *fr) { return (PlFunction *)pl_interpreter_function(&fr->base); }
 
 /* A position is an instruction of the code object, whose line table has its span of source. */
 typedef _Py_CODEUNIT *PlPosition;
 
-/* The positions come after a RESUME and one more instruction; see code.c. */
-PL_FAST PlPosition pl_code_positions(PyCodeObject *code) {
-    return (PlPosition)code->co_code_adaptive + code->_co_firsttraceable + PL_RESUME_CACHES + 2;
-}
+PL_FAST PlPosition pl_code_positions(PyCodeObject *code) { return (PlPosition)code->co_code_adaptive; }
 
 PL_FAST PlPosition pl_positions(PlFrame *fr) { return pl_code_positions(pl_interpreter_code(&fr->base)); }
 
@@ -73,8 +72,41 @@ PL_FAST int pl_may_be_too_deep(PyThreadState *ts) {
            pl_unlikely((uintptr_t)__builtin_dwarf_cfa() - pl_stack_window >= PL_STACK_WINDOW);
 }
 
-/* Raises RecursionError at the recursion limit, or near the end of the C stack. */
+/* Raises RecursionError at the recursion limit, or at the end of the C stack. It is for
+   generators, which cannot turn to their bytecode once they have been made. */
 int pl_check_depth(PyThreadState *ts);
+
+/* Whether a tracer, a profiler or a debugger would miss a call if it ran natively. */
+#if PY_MINOR_VERSION == 11
+PL_FAST int pl_may_be_observed(PyThreadState *ts, PyCodeObject *code) { return pl_unlikely(ts->cframe->use_tracing); }
+#define pl_is_observed pl_may_be_observed
+#else
+/* The version of the interpreter's monitoring at which it was last found to be off. */
+extern uint64_t pl_quiet_version;
+
+PL_FAST int pl_may_be_observed(PyThreadState *ts, PyCodeObject *code) {
+    return pl_unlikely((pl_monitoring_version(ts) ^ pl_quiet_version) | (uintptr_t)code->_co_monitoring);
+}
+
+int pl_has_monitors(PyThreadState *ts, PyCodeObject *code);
+
+PL_FAST int pl_is_observed(PyThreadState *ts, PyCodeObject *code) { return pl_may_be_observed(ts, code) && pl_has_monitors(ts, code); }
+#endif
+
+PL_FAST int pl_lacks_room(PyThreadState *ts, Py_ssize_t size) {
+    return pl_unlikely((char *)ts->datastack_limit - (char *)ts->datastack_top <= (PL_FRAME_HEADER + size) * (Py_ssize_t)sizeof(PlWord));
+}
+
+int pl_can_enter_after_all(PyThreadState *ts, PlFunction *fn, Py_ssize_t size);
+
+/* Whether a call can start natively, with a frame of so many slots and words. */
+PL_FAST int pl_can_enter(PyThreadState *ts, PlFunction *fn, Py_ssize_t size) {
+    if (pl_may_be_too_deep(ts) || pl_lacks_room(ts, size) || pl_may_be_observed(ts, fn->code_object)) return pl_can_enter_after_all(ts, fn, size);
+    return 1;
+}
+
+/* Makes such a call if it cannot. It takes the bound arguments, of which one may be null after a failure. */
+PyObject *pl_enter_otherwise(PyThreadState *ts, PlFunction *fn, PyObject **args);
 
 /* Serves signals, waiting threads and the collector. */
 int pl_serve_requests(PyThreadState *ts);
@@ -94,14 +126,9 @@ PL_FAST void pl_frame_pop(PyThreadState *ts, PlFrame *fr) {
 
 /* Fills in all of a frame but its point, its slots and its link. */
 PL_FAST void pl_frame_describe(PlFrame *fr, PlFunction *fn, PyCodeObject *code, int named_count) {
-    PyObject *globals = fn->globals, *builtins = fn->builtins;
-    PL_AT(fr, pl_code_positions(code), -1);
-#if PL_FRAMES_NEED_REAL_FUNCTION
-    fr->function = fn;
-    pl_interpreter_frame_init(&fr->base, fn->stand_in, code, named_count);
-#else
+    PyObject *globals = fn->base.func_globals, *builtins = fn->base.func_builtins;
+    PL_AT(fr, pl_code_positions(code), code->_co_firsttraceable);
     pl_interpreter_frame_init(&fr->base, (PyObject *)fn, code, named_count);
-#endif
     fr->base.f_globals = globals;
     fr->base.f_builtins = builtins;
     fr->base.f_locals = NULL;
@@ -109,26 +136,20 @@ PL_FAST void pl_frame_describe(PlFrame *fr, PlFunction *fn, PyCodeObject *code, 
 }
 
 /* Fills in and links a frame whose counts are constants, leaving its point to
-   the caller. It takes the arguments, which may be null, even when it fails. */
-PL_FAST int pl_frame_enter(PyThreadState *ts, PlFrame *fr, PlFunction *fn, PyObject **args, int param_count,
-                           int named_count, int free_count, int slot_count) {
-    if (pl_may_be_too_deep(ts) && pl_check_depth(ts) < 0) {
-#pragma GCC unroll 16
-        for (int i = 0; i < param_count; i++) pl_xdrop(args[i]);
-        return -1;
-    }
+   the caller. It takes the arguments. */
+PL_FAST void pl_frame_enter(PyThreadState *ts, PlFrame *fr, PlFunction *fn, PyObject **args, int param_count,
+                            int named_count, int free_count, int slot_count) {
     int first_free = named_count - free_count;
 #pragma GCC unroll 16
     for (int i = 0; i < param_count; i++) PL_SET_SLOT(fr, i, args[i]);
 #pragma GCC unroll 32
     for (int i = param_count; i < first_free; i++) PL_SET_SLOT(fr, i, NULL);
 #pragma GCC unroll 16
-    for (int i = 0; i < free_count; i++) PL_SET_SLOT(fr, first_free + i, fn->closure[i]);
+    for (int i = 0; i < free_count; i++) PL_SET_SLOT(fr, first_free + i, pl_closure(fn)[i]);
 #pragma GCC unroll 32
     for (int i = named_count; i < slot_count; i++) PL_SET_SLOT(fr, i, NULL);
-    pl_frame_describe(fr, fn, fn->code_object, named_count);
+    pl_frame_describe(fr, fn, fn->frame_code, named_count);
     pl_frame_push(ts, fr);
-    return 0;
 }
 
 /* Whether anything has asked for the frame's object or its locals. */
@@ -146,14 +167,21 @@ PL_FAST int pl_frame_unlink(PyThreadState *ts, PlFrame *fr) {
     return 1;
 }
 
-/* An inline scope has a frame without slots, for tracebacks and callees to see. */
-PL_FAST void pl_scope_enter(PyThreadState *ts, PlFrame *outer, PlFrame *inner, PlCode *code) {
-    pl_frame_describe(inner, pl_frame_function(outer), code->object, 0);
+/* An inline scope has a frame for tracebacks and callees to see, which owns a copy of each of its variables. */
+PL_FAST void pl_scope_enter(PyThreadState *ts, PlFrame *outer, PlFrame *inner, PlCode *code, int count) {
+    inner->point = count;
+#pragma GCC unroll 8
+    for (int i = 0; i < count; i++) PL_SET_SLOT(inner, i, NULL);
+    pl_frame_describe(inner, pl_frame_function(outer), code->frame_code, count);
     pl_frame_push(ts, inner);
 }
 
-void pl_scope_leave_observed(PyThreadState *ts, PlFrame *inner);
-
-PL_FAST void pl_scope_leave(PyThreadState *ts, PlFrame *inner) {
-    if (!pl_frame_unlink(ts, inner)) pl_scope_leave_observed(ts, inner);
+/* Borrows the value, which may be null. */
+PL_FAST void pl_scope_show(PlFrame *inner, int slot, PyObject *value) {
+    PyObject *old = PL_SLOT(inner, slot);
+    pl_xretain(value);
+    PL_SET_SLOT(inner, slot, value);
+    pl_xrelease(old);
 }
+
+void pl_scope_leave(PyThreadState *ts, PlFrame *inner);

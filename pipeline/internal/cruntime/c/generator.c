@@ -29,7 +29,9 @@ PL_RARE static PyObject *find_origin(int depth) {
 }
 
 PyObject *pl_make_generator(PyThreadState *ts, PlFunction *fn, PyObject **args) {
-    PlCode *code = fn->own_code;
+    PlCode *code = fn->code;
+    if ((pl_may_be_too_deep(ts) || pl_may_be_observed(ts, fn->code_object)) && pl_must_interpret(ts, fn->code_object))
+        return pl_enter_otherwise(ts, fn, args);
     PyTypeObject *type = code->flags & CO_GENERATOR   ? pl_generator_type
                          : code->flags & CO_COROUTINE ? pl_shared->coroutine_type
                                                       : pl_shared->async_generator_type;
@@ -45,10 +47,10 @@ PyObject *pl_make_generator(PyThreadState *ts, PlFunction *fn, PyObject **args) 
     gen->delegate = gen->origin_or_finalizer = gen->weak_references = NULL;
     gen->handled = (_PyErr_StackItem){NULL, NULL};
     gen->function = (PlFunction *)pl_retained((PyObject *)fn);
-    gen->code_object = (PyCodeObject *)pl_retained((PyObject *)fn->code_object);
-    gen->own_code = code;
-    gen->name = Py_XNewRef(fn->name);
-    gen->qualname = Py_XNewRef(fn->qualname);
+    pl_xretain(gen->closure = fn->base.func_closure);
+    gen->code = code;
+    gen->name = fn->base.func_name == code->object->co_name ? NULL : Py_NewRef(fn->base.func_name);
+    gen->qualname = fn->base.func_qualname == code->object->co_qualname ? NULL : Py_NewRef(fn->base.func_qualname);
     pl_frame_fill(&gen->frame, fn, code, args);
     gen->frame.base.previous = NULL;
     pl_gc_track(gen);
@@ -66,7 +68,8 @@ static void release_frame(PlGenerator *gen) {
     gen->function = NULL;
     pl_overwrite(&gen->delegate, NULL);
     pl_overwrite(&gen->handled.exc_value, NULL);
-    pl_frame_release(&gen->frame, gen->own_code);
+    pl_frame_release(&gen->frame, gen->code);
+    pl_overwrite(&gen->closure, NULL);
     pl_release((PyObject *)fn);
 }
 
@@ -302,7 +305,7 @@ static int close_delegate(PyThreadState *ts, PlGenerator *gen) {
 
 PyObject *pl_generator_close_method(PyObject *self, PyObject *unused) {
     PlGenerator *gen = (PlGenerator *)self;
-    if (gen->state == PL_CREATED || (gen->state == PL_SUSPENDED && gen->own_code->has_no_handlers)) release_frame(gen);
+    if (gen->state == PL_CREATED || (gen->state == PL_SUSPENDED && gen->code->has_no_handlers)) release_frame(gen);
     if (gen->state == PL_DONE) Py_RETURN_NONE;
 
     PyThreadState *ts = _PyThreadState_GET();
@@ -457,18 +460,18 @@ void pl_generator_finalize(PyObject *self) {
 
 int pl_generator_traverse(PyObject *self, visitproc visit, void *arg) {
     PlGenerator *gen = (PlGenerator *)self;
-    Py_VISIT(gen->code_object);
     Py_VISIT(gen->name);
     Py_VISIT(gen->qualname);
     Py_VISIT(gen->origin_or_finalizer);
     /* A running frame is in use, so all that it holds is alive anyway. */
     if (gen->state >= PL_RUNNING) return 0;
     Py_VISIT(gen->function);
+    Py_VISIT(gen->closure);
     Py_VISIT(gen->delegate);
     Py_VISIT(gen->handled.exc_value);
     Py_VISIT(gen->frame.base.frame_obj);
     Py_VISIT(gen->frame.base.f_locals);
-    PlCode *code = gen->own_code;
+    PlCode *code = gen->code;
     for (int i = 0; i < code->named_count - code->free_count; i++) Py_VISIT(PL_SLOT(&gen->frame, i));
     for (int i = code->named_count; i < code->slot_count; i++) Py_VISIT(PL_SLOT(&gen->frame, i));
     return 0;
@@ -479,7 +482,7 @@ static void destroy(PyObject *self) {
     if (gen->weak_references != NULL) PyObject_ClearWeakRefs(self);
     if (gen->state != PL_DONE) {
         int ends_unseen = pl_is_generator(self) &&
-                          (gen->state == PL_CREATED || (gen->state == PL_SUSPENDED && gen->own_code->has_no_handlers));
+                          (gen->state == PL_CREATED || (gen->state == PL_SUSPENDED && gen->code->has_no_handlers));
         if (!ends_unseen) {
             pl_gc_track(self);
             if (PyObject_CallFinalizerFromDealloc(self) < 0) return; /* it has been revived */
@@ -488,7 +491,6 @@ static void destroy(PyObject *self) {
         }
         if (gen->state != PL_DONE) release_frame(gen);
     }
-    pl_release((PyObject *)gen->code_object);
     pl_xrelease(gen->name);
     pl_xrelease(gen->qualname);
     pl_xrelease(gen->origin_or_finalizer);

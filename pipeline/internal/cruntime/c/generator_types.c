@@ -3,7 +3,7 @@
 #include "runtime_private.h"
 
 static PyObject *get_name(PlGenerator *gen, void *unused) {
-    return Py_NewRef(gen->name != NULL ? gen->name : gen->code_object->co_name);
+    return Py_NewRef(gen->name != NULL ? gen->name : gen->code->object->co_name);
 }
 
 static PyObject *get_qualname(PlGenerator *gen, void *unused) { return Py_NewRef(pl_generator_qualname(gen)); }
@@ -23,7 +23,7 @@ static int set_qualname(PlGenerator *gen, PyObject *value, void *unused) {
     return set_text(&gen->qualname, value, "__qualname__");
 }
 
-static PyObject *get_code(PlGenerator *gen, void *unused) { return Py_NewRef(gen->code_object); }
+static PyObject *get_code(PlGenerator *gen, void *unused) { return Py_NewRef(gen->code->object); }
 static PyObject *get_running(PlGenerator *gen, void *unused) { return PyBool_FromLong(gen->state == PL_RUNNING); }
 static PyObject *get_running_async(PlGenerator *gen, void *unused) { return PyBool_FromLong(gen->running_async); }
 static PyObject *get_suspended(PlGenerator *gen, void *unused) { return PyBool_FromLong(gen->state <= PL_DELEGATING); }
@@ -161,16 +161,13 @@ static PyObject *generator_next(PyObject *self) {
     return pl_generator_step(_PyThreadState_GET(), (PlGenerator *)self, 1);
 }
 
-/* The interpreter awaits a generator that types.coroutine has marked, but knows only its own as such. */
-static PyObject *generator_await(PyObject *self) { return pl_awaitable_iterator(self); }
-
 PyTypeObject pl_own_generator_type = {
     PyVarObject_HEAD_INIT(&pl_own_metatype, 0)
     .tp_name = "generator",
     COMMON_SLOTS,
     .tp_iter = PyObject_SelfIter,
     .tp_iternext = generator_next,
-    .tp_as_async = &(PyAsyncMethods){.am_await = generator_await, .am_send = pl_generator_send_slot},
+    .tp_as_async = &(PyAsyncMethods){.am_send = pl_generator_send_slot},
     .tp_methods = (PyMethodDef[]){RESUMING_METHODS, {NULL}},
     .tp_getset = (PyGetSetDef[]){
         COMMON_PROPERTIES("gi", PyGen_Type),

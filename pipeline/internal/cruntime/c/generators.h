@@ -16,8 +16,8 @@ typedef struct {
     PyObject *delegate;
     _PyErr_StackItem handled;
     PlFunction *function; /* null once it is done */
-    PyCodeObject *code_object;
-    PlCode *own_code;
+    PyObject *closure;    /* keeps the cells of the frame when the collector clears the function */
+    PlCode *code;
     PyObject *name, *qualname; /* null for those of the code */
     PyObject *origin_or_finalizer;
     PyObject *weak_references;

@@ -3,11 +3,13 @@
 #include "objects_private.h"
 
 struct PlBuiltins pl_builtins;
+PyInterpreterState *pl_interpreter;
 struct _gc_runtime_state *pl_collector;
 PyObject *pl_special_names[PL_SPECIAL_COUNT];
 PyObject *pl_latin1[256];
 PyObject *pl_empty_tuple, *pl_empty_text, *pl_object_new, *pl_tuple_new, *pl_dict_getitem, *pl_dict_setitem;
 
+#if PY_MINOR_VERSION == 11
 /* The interpreter numbers keys upwards, and does not export its counter. Ours
    goes down from the top, and every compiled module must share it. */
 static uint32_t *next_keys_version;
@@ -28,6 +30,28 @@ PL_RARE static int share_keys_version(PyInterpreterState *interpreter) {
     Py_DECREF(capsule);
     return next_keys_version == NULL ? -1 : 0;
 }
+
+uint64_t pl_stamp_keys(PyObject *dict) {
+    PyDictKeysObject *keys = pl_dict_keys(dict);
+    if (keys->dk_version == 0 && *next_keys_version > LOWEST_KEYS_VERSION) keys->dk_version = (*next_keys_version)--;
+    return keys->dk_version;
+}
+
+/* A dict that is only there to be given tags. It always has its one key, so a store cannot fail. */
+static PyObject *tag_source;
+
+uint64_t pl_fresh_dict_tag(void) {
+    static int turn;
+    PyDict_SetItem(tag_source, Py_None, pl_bool(turn ^= 1));
+    return pl_dict_tag(tag_source);
+}
+
+PL_RARE static int start_versions(PyInterpreterState *interpreter) {
+    return (tag_source = Py_BuildValue("{OO}", Py_None, Py_None)) == NULL ? -1 : share_keys_version(interpreter);
+}
+#else
+#define start_versions(interpreter) 0
+#endif
 
 /* The interpreter copies its builtins before any Python code runs. A name that
    is missing gets an object that nothing else can refer to. */
@@ -57,8 +81,8 @@ PL_RARE static int make_texts(void) {
 
 PL_RARE int pl_objects_init(void) {
     if (pl_collector != NULL) return 0;
-    PyInterpreterState *interpreter = PyInterpreterState_Get();
-    if (share_keys_version(interpreter) < 0 || find_builtins(interpreter) < 0 || make_texts() < 0) return -1;
+    PyInterpreterState *interpreter = pl_interpreter = PyInterpreterState_Get();
+    if (start_versions(interpreter) < 0 || find_builtins(interpreter) < 0 || make_texts() < 0) return -1;
     if ((pl_empty_tuple = PyTuple_New(0)) == NULL) return -1;
     pl_object_new = Py_XNewRef(_PyType_Lookup(&PyBaseObject_Type, PL_SPECIAL(new)));
     pl_tuple_new = Py_XNewRef(_PyType_Lookup(&PyTuple_Type, PL_SPECIAL(new)));
@@ -84,8 +108,7 @@ static void remember(PlGlobalCache *cache, PyObject *globals, int where, PyObjec
     /* Empty dicts share their keys, which must stay without a version. */
     if (!holds_only_names(globals) || !holds_only_names(dict) || keys->dk_nentries == 0) return;
     uint64_t stamp = where == PL_IN_BUILTINS ? pl_stamp_builtins(dict) : 1;
-    if (keys->dk_version == 0 && *next_keys_version > LOWEST_KEYS_VERSION) keys->dk_version = (*next_keys_version)--;
-    if (keys->dk_version == 0 || stamp == 0) return;
+    if (pl_stamp_keys(globals) == 0 || stamp == 0) return;
     *cache = (PlGlobalCache){.key = pl_global_key(globals, where), .builtins_stamp = stamp, .offset = offset};
 }
 

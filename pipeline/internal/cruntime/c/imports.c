@@ -115,7 +115,9 @@ static int import_one(PlFrame *fr, PyObject *module, PyObject *name, int is_list
     if (!PyUnicode_Check(name)) return refuse_exported_name(module, name, is_listed);
     if (!is_listed && PyUnicode_GetLength(name) > 0 && PyUnicode_ReadChar(name, 0) == '_') return 0;
     PyObject *value = PyObject_GetAttr(module, name);
-    return value == NULL ? -1 : pl_store_name(fr, name, value);
+    int status = value == NULL ? -1 : PyObject_SetItem(pl_frame_namespace(fr), name, value);
+    Py_XDECREF(value);
+    return status;
 }
 
 int pl_import_star(PlFrame *fr, PyObject *module) {

@@ -1,5 +1,7 @@
 #include "pleach.h"
 
+PyObject *pl_module_doc(PlFrame *fr) { return pl_retained(pl_frame_function(fr)->code->doc); }
+
 void pl_reword(PyObject *name, int how) {
     PyErr_Clear();
     if (how == PL_EMPTY_CLASS_CELL) {

@@ -2,6 +2,8 @@
 
 PL_FAST int pl_debug(PyThreadState *ts) { return ts->interp->config.optimization_level == 0; }
 
+PyObject *pl_module_doc(PlFrame *fr);
+
 /* The second argument of pl_reword. */
 enum { PL_UNBOUND_FREE, PL_EMPTY_CLASS_CELL };
 

@@ -94,7 +94,8 @@ typedef struct {
     uint64_t registrations;
 } PlAbcModuleLayout;
 
-/* The interpreter's collector. */
+/* The interpreter that this copy of the runtime serves, and its collector. */
+extern PyInterpreterState *pl_interpreter;
 extern struct _gc_runtime_state *pl_collector;
 
 #if PY_MINOR_VERSION == 11
@@ -122,6 +123,17 @@ extern struct _gc_runtime_state *pl_collector;
 #define pl_is_lazy_import(value) 0
 #endif
 
+/* The first releases of 3.14 collect by increments, and mark each link with the space that its object is in. */
+#if PY_MINOR_VERSION == 14 && PY_MICRO_VERSION < 5
+#define PL_YOUNGEST young
+#define PL_SPACE_MASK ((uintptr_t)1)
+#define PL_UNVISITED_SPACE ((uintptr_t)pl_collector->visited_space ^ 1)
+#else
+#define PL_YOUNGEST generations[0]
+#define PL_SPACE_MASK ((uintptr_t)0)
+#define PL_UNVISITED_SPACE 0
+#endif
+
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 PL_FAST PyObject *pl_allocate_int(Py_ssize_t digits) { return (PyObject *)_PyLong_New(digits); }
@@ -135,20 +147,21 @@ PL_FAST int pl_gc_is_tracked(void *object) { return pl_gc_head(object)->_gc_next
 
 /* Puts an untracked object at the end of the youngest generation. */
 PL_FAST void pl_gc_track(void *object) {
-    PyGC_Head *node = pl_gc_head(object), *young = &pl_collector->generations[0].head;
+    PyGC_Head *node = pl_gc_head(object), *young = &pl_collector->PL_YOUNGEST.head;
     PyGC_Head *last = (PyGC_Head *)young->_gc_prev;
     node->_gc_prev = (node->_gc_prev & ~_PyGC_PREV_MASK) | (uintptr_t)last;
-    node->_gc_next = (uintptr_t)young;
-    last->_gc_next = young->_gc_prev = (uintptr_t)node;
+    node->_gc_next = (uintptr_t)young | PL_UNVISITED_SPACE;
+    last->_gc_next = (last->_gc_next & PL_SPACE_MASK) | (uintptr_t)node;
+    young->_gc_prev = (uintptr_t)node;
     pl_count_tracked(1);
 }
 
 /* Does nothing to an object that is not tracked. */
 PL_FAST void pl_gc_untrack(void *object) {
-    PyGC_Head *node = pl_gc_head(object), *after = (PyGC_Head *)node->_gc_next;
+    PyGC_Head *node = pl_gc_head(object), *after = (PyGC_Head *)(node->_gc_next & ~PL_SPACE_MASK);
     if (after == NULL) return;
     uintptr_t before = node->_gc_prev & _PyGC_PREV_MASK;
-    ((PyGC_Head *)before)->_gc_next = (uintptr_t)after;
+    ((PyGC_Head *)before)->_gc_next = (((PyGC_Head *)before)->_gc_next & PL_SPACE_MASK) | (uintptr_t)after;
     after->_gc_prev = (after->_gc_prev & ~_PyGC_PREV_MASK) | before;
     node->_gc_next = 0;
     node->_gc_prev &= _PyGC_PREV_MASK_FINALIZED;

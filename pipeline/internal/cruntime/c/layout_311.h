@@ -33,16 +33,23 @@ PL_FAST PyObject **pl_inline_values(PyObject *object) { return ((PyObject ***)ob
 /* The dict of an instance that has no inline values, or null. */
 PL_FAST PyObject *pl_managed_dict(PyObject *object) { return ((PyObject **)object)[-3]; }
 
-/* Prepares to overwrite a value of a dict in place, or returns 0 if only CPython may. The
-   counter of versions is private, so the step is one that takes the tag out of its reach. */
+/* A version tag that no dict has had. */
+uint64_t pl_fresh_dict_tag(void);
+
+/* Prepares to overwrite a value of a dict in place, or returns 0 if only CPython may. The counter
+   of versions is private, so this counts in the bits that it will never reach, until they run out. */
 PL_FAST int pl_dict_begin_store(PyObject *dict) {
-    ((PyDictObject *)dict)->ma_version_tag += (uint64_t)1 << 40;
+    uint64_t *tag = &((PyDictObject *)dict)->ma_version_tag;
+    if (pl_unlikely(__builtin_add_overflow(*tag, (uint64_t)1 << 52, tag))) *tag = pl_fresh_dict_tag();
     return 1;
 }
 
 /* A number that changes when the builtins gain or lose a key. pl_stamp_builtins tries to make it other than 0. */
 PL_FAST uint64_t pl_builtins_stamp(PyObject *dict) { return ((PyDictObject *)dict)->ma_version_tag; }
 #define pl_stamp_builtins pl_builtins_stamp
+
+/* Tries to give the keys of a dict a version, if they have none, and returns what they have. */
+uint64_t pl_stamp_keys(PyObject *dict);
 
 PL_FAST PyThreadState *pl_thread_state(void) { return _PyThreadState_GET(); }
 

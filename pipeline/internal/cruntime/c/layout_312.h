@@ -41,7 +41,7 @@ PL_FAST PyObject *pl_managed_dict(PyObject *object) { return ((PyObject **)objec
 PL_FAST int pl_dict_begin_store(PyObject *dict) {
     uint64_t *tag = &((PyDictObject *)dict)->ma_version_tag;
     if (*tag & ((1 << DICT_MAX_WATCHERS) - 1)) return 0;
-    *tag += (uint64_t)1 << 40;
+    *tag = pl_interpreter->dict_state.global_version += DICT_VERSION_INCREMENT;
     return 1;
 }
 #endif
@@ -57,12 +57,14 @@ static inline PyObject *pl_type_dict(PyTypeObject *type) {
 
 PL_FAST uint64_t pl_builtins_stamp(PyObject *dict) { return ((PyDictObject *)dict)->ma_keys->dk_version; }
 
-static inline uint64_t pl_stamp_builtins(PyObject *dict) {
+static inline uint64_t pl_stamp_keys(PyObject *dict) {
     PyDictKeysObject *keys = ((PyDictObject *)dict)->ma_keys;
-    uint32_t *next = &PyInterpreterState_Get()->dict_state.next_keys_version;
+    uint32_t *next = &pl_interpreter->dict_state.next_keys_version;
     if (keys->dk_version == 0 && *next != 0) keys->dk_version = (*next)++;
     return keys->dk_version;
 }
+
+#define pl_stamp_builtins pl_stamp_keys
 
 PL_FAST int pl_range_iterator_next(PyObject *object, int64_t *number) {
     _PyRangeIterObject *iterator = (_PyRangeIterObject *)object;

@@ -1,4 +1,4 @@
-/* The type of the compiled function and generator types.
+/* The type of the types of compiled generators, and on 3.11 of compiled functions.
 
    Programs name CPython's types by example, as in type(lambda: 0), and look a
    value's type up in tables. So each of these types is equal to the one that it
@@ -8,11 +8,15 @@
 
 /* The type that one stands for, or itself if it is any other. */
 static PyObject *original(PyObject *type) {
+#if PY_MINOR_VERSION == 11
     if (type == (PyObject *)&pl_own_function_type) return (PyObject *)&PyFunction_Type;
+#endif
     if (type == (PyObject *)&pl_own_generator_type) return (PyObject *)&PyGen_Type;
     if (type == (PyObject *)&pl_own_coroutine_type) return (PyObject *)&PyCoro_Type;
     return type == (PyObject *)&pl_own_async_generator_type ? (PyObject *)&PyAsyncGen_Type : type;
 }
+
+PyObject *pl_get_constant(PyObject *self, void *constant) { return Py_NewRef((PyObject *)constant); }
 
 void pl_borrow_docstrings(PyTypeObject *type) {
     PyTypeObject *model = (PyTypeObject *)original((PyObject *)type);

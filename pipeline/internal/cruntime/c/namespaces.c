@@ -1,4 +1,4 @@
-/* Names in the namespace of a module or class body. */
+/* Names in the namespace of a module. */
 #include "pleach.h"
 #include "runtime_private.h"
 
@@ -36,37 +36,15 @@ static int set_name(PyObject *namespace, PyObject *name, PyObject *value) {
     return PyDict_CheckExact(namespace) ? PyDict_SetItem(namespace, name, value) : PyObject_SetItem(namespace, name, value);
 }
 
-int pl_store_name(PlFrame *fr, PyObject *name, PyObject *value) {
-    int status = set_name(pl_frame_namespace(fr), name, value);
-    pl_release(value);
-    return status;
-}
-
 static int raise_undefined(PyObject *name) {
     PyErr_Clear();
     pl_raise_name_error(undefined, name);
     return -1;
 }
 
-int pl_delete_name(PlFrame *fr, PyObject *name) {
-    return PyObject_DelItem(pl_frame_namespace(fr), name) == 0 ? 0 : raise_undefined(name);
-}
-
 int pl_delete_global(PlFrame *fr, PyObject *name) {
     if (PyDict_DelItem(pl_frame_globals(fr), name) == 0) return 0;
     return PyErr_ExceptionMatches(PyExc_KeyError) ? raise_undefined(name) : -1;
-}
-
-PyObject *pl_load_name_or_cell(PyObject *mapping, PyObject *name, PyObject *cell) {
-    PyObject *value;
-    return pl_optional_item(mapping, name, &value) != 0 ? value : Py_XNewRef(pl_load_cell(cell, name, 1));
-}
-
-PyObject *pl_load_name_or_global(PlFrame *fr, PyObject *mapping, PyObject *name) {
-    PyObject *value;
-    if (pl_optional_item(mapping, name, &value) != 0) return value;
-    PlGlobalCache unshared = {0};
-    return pl_load_global(fr, name, &unshared);
 }
 
 int pl_setup_annotations(PlFrame *fr) {

@@ -40,7 +40,7 @@ typedef struct {
 
 /* Each ends with a null name. */
 extern const PlNamedShortcut pl_builtin_shortcuts[], pl_list_shortcuts[], pl_dict_shortcuts[], pl_set_shortcuts[],
-    pl_str_shortcuts[], pl_bytes_shortcuts[], pl_heapq_shortcuts[], pl_bisect_shortcuts[];
+    pl_str_shortcuts[], pl_bytes_shortcuts[], pl_heapq_shortcuts[], pl_bisect_shortcuts[], pl_group_shortcuts[], pl_frame_shortcuts[];
 
 void pl_add_shortcuts(PyMethodDef *definitions, const PlNamedShortcut *named);
 

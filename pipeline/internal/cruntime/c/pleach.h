@@ -1,8 +1,9 @@
 /* The runtime of compiled modules, and the only header that they include.
 
-   A compiled function is a PlFunction, whose PlCode points at C. Each call runs
-   in a PlFrame, which holds a real interpreter frame and is linked into the
-   thread's stack of them, so CPython's own tools see it as any other.
+   A compiled function is an ordinary function with its own bytecode, and with a PlCode
+   that points at C. Each native call runs in a PlFrame, which holds a real interpreter
+   frame on the thread's data stack, so CPython's own tools see it as any other. When
+   native code would be wrong or blind, the bytecode runs instead; see entering.c.
 
    Unless a comment says otherwise, arguments are borrowed, a result is a new
    reference, and failure is null or a negative number with an exception set.
@@ -60,43 +61,60 @@ typedef PyObject *(*PlBody)(PyThreadState *ts, PlFrame *fr, PyObject *sent);
 /* Calls a function with its parameters bound. It takes their references. */
 typedef PyObject *(*PlEntry)(PyThreadState *ts, PlFunction *fn, PyObject **args);
 
-/* A function, class body, module body or inline scope, as it was compiled. */
+/* A code object of a module, with the native code that stands beside it. */
 typedef struct {
+    /* Both are null for code that is always interpreted, and for an inline scope. */
     PlEntry entry;
-    PlBody body; /* null for an inline scope */
-    /* The constant (name, qualname, firstlineno, argcount, posonlyargcount,
-       kwonlyargcount, flags, varnames, cellvars, freevars, doc, linetable). */
-    int description;
+    PlBody body;
+    /* Of the code object in the module's bytecode, or -1 if it can never run. */
+    int index;
     /* The slots are the parameters, the other named variables, of which the
        free ones come last, and then hidden ones. */
-    int param_count, named_count, free_count, slot_count;
-    int word_count, position_count;
+    int slot_count, word_count;
     /* Set if it is known that an exception at a yield would only unwind the frame. */
     int has_no_handlers;
+    /* For a class body: the constant to give pl_reserve_attributes, or null. */
+    PyObject **reserved;
+    /* For an inline scope: a '1' for each free variable that is shown without its cell. */
+    const char *bare_variables;
 
-    /* The runtime fills in the rest. */
+    /* The runtime fills in the rest. The objects are never freed. */
+    int param_count, named_count, free_count;
     int arity, argcount, posonly_count, kwonly_count, flags;
     PyObject *varnames; /* a tuple of interned strs, which starts with the parameters */
+    PyObject *doc;
     PlModule *module;
-    PyCodeObject *object; /* made when it is first needed, and never freed */
-    PyObject handle;      /* the constant by which `object` leads back here */
+    /* What a function has as its __code__. */
+    PyCodeObject *object;
+    /* What native frames show. It is the same but under -O, which moves instructions. */
+    PyCodeObject *frame_code;
+    /* For an interpreted body: the copy that gives the functions it defines their native code. */
+    PyCodeObject *with_hooks;
 } PlCode;
 
+typedef struct {
+    Py_ssize_t size;
+    const char *start;
+} PlBytes;
+
 struct PlModule {
+    /* The first four stay so in every version, for the loader of one module to run another. */
+    PyModuleDef definition;
+    int (*execute)(PlModule *module, PyObject *globals);
+
     const char *name, *file_name; /* in UTF-8 */
     int is_package;
+    uint64_t source_hash; /* FNV-1a */
     PyObject **constants;
     Py_ssize_t constant_count;
-    const void *data; /* the constants, as a marshalled tuple */
-    Py_ssize_t data_size;
-    PlCode *codes; /* the module's body comes first */
+    PlBytes data;        /* the constants, as a marshalled tuple */
+    PlBytes bytecode[3]; /* by optimisation level; see package bytecode */
+    PlCode *codes;       /* the module's body comes first */
     Py_ssize_t code_count;
     /* Modules that agree on this share their types. */
     const char *runtime_version;
 
-    /* The runtime fills in the rest. */
-    PyObject *source_path;
-    PyModuleDef definition;
+    int is_loaded;
 };
 
 /* The result of a module's PyInit function. */

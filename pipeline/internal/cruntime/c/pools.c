@@ -49,7 +49,7 @@ PL_RARE int pl_pools_init(PyInterpreterState *interpreter) {
     pl_pools.ints.room = pl_pools.floats.room = pl_pools.complexes.room = 32768;
     for (int i = 1; i <= PL_POOLED_ITEMS / 2; i++) pl_pools.item_arrays[i].room = 128;
     pl_pools.long_ints.room = pl_pools.lists.room = pl_pools.cells.room = 256;
-    pl_pools.methods.room = pl_pools.list_iterators.room = pl_pools.tuple_iterators.room = 32;
+    pl_pools.functions.room = pl_pools.methods.room = pl_pools.list_iterators.room = pl_pools.tuple_iterators.room = 32;
     pl_pools.native_methods.room = pl_pools.ascii_iterators.room = 32;
     pl_pools.dicts.room = pl_pools.keys[DICT_KEYS_GENERAL].room = pl_pools.keys[DICT_KEYS_UNICODE].room = 256;
     for (int i = 1; i < PL_POOLED_TUPLES; i++) pl_pools.tuples[i].room = i <= 4 ? 4096 : 256;
@@ -70,14 +70,17 @@ PyObject *pl_new_int(int64_t value) {
     PyObject *number = pl_pool_take(&pl_pools.ints);
     digit *digits = pl_int_digits(number);
     digits[0] = magnitude & PyLong_MASK;
-    digits[1] = (digit)(magnitude >> PyLong_SHIFT);
+    digits[1] = magnitude > PyLong_MASK ? (digit)(magnitude >> PyLong_SHIFT) : PL_SPARE_DIGIT;
     pl_int_set_size(number, value < 0, magnitude > PyLong_MASK ? 2 : 1);
     return number;
 }
 
 /* It also rounds one of three digits up to the size of one of six. */
 PyObject *pl_blank_long_int(Py_ssize_t digits) {
-    return pl_pools.long_ints.top != NULL ? pl_pool_take(&pl_pools.long_ints) : pl_allocate_int(digits);
+    if (pl_pools.long_ints.top == NULL) return pl_allocate_int(digits);
+    PyObject *number = pl_pool_take(&pl_pools.long_ints);
+    if (digits < 6) pl_int_digits(number)[digits] = PL_SPARE_DIGIT;
+    return number;
 }
 
 PyObject *pl_allocate_ascii(Py_ssize_t length) {
@@ -245,7 +248,7 @@ static void find_constructor(PlClass *known, PyTypeObject *type) {
     PyObject *init = pl_compiled_special(type, PL_SPECIAL(init));
     PyObject *new_ = pl_lookup(type, PL_SPECIAL(new))->value;
     PyObject *any_init = pl_lookup(type, PL_SPECIAL(init))->value;
-    if (any_init != NULL && PyFunction_Check(any_init) && type->tp_new == PyBaseObject_Type.tp_new) known->interpreted_init = any_init;
+    if (any_init != NULL && pl_is_any_function(any_init) && type->tp_new == PyBaseObject_Type.tp_new) known->interpreted_init = any_init;
     known->init = init;
     known->new_ = new_ != NULL && Py_IS_TYPE(new_, &PyStaticMethod_Type) ? new_ : NULL;
     if (known->new_ != NULL) {
@@ -397,12 +400,25 @@ PL_APART static void free_holder(PyObject *object, PlPool *pool, PyObject *first
     nesting--;
 }
 
+PL_APART static void free_function(PyObject *object) {
+    PyFunctionObject *function = (PyFunctionObject *)object;
+    if (pl_pools.functions.room <= 0 || nesting >= MAX_NESTING || function->func_weakreflist != NULL) return pl_dealloc_foreign(object);
+    pl_gc_untrack(object);
+    nesting++;
+    /* Every field up to the vectorcall is a reference or null. */
+#pragma GCC unroll 16
+    for (PyObject **field = &function->func_globals; field < (PyObject **)&function->vectorcall; field++) pl_xrelease(*field);
+    nesting--;
+    pl_pool_put(&pl_pools.functions, object);
+}
+
 void pl_dealloc(PyObject *object) {
     PyTypeObject *type = Py_TYPE(object);
     if (type == &PyLong_Type) {
         size_t digits = Py_ABS(pl_int_size(object));
         PlPool *pool = digits <= 2 ? &pl_pools.ints : &pl_pools.long_ints;
-        if (pool->room > 0 && digits <= 6) return pl_pool_put(pool, object);
+        /* The digit after the last of a full block is in the next one, which the default allocator always has room for. */
+        if (pool->room > 0 && digits <= 6 && pl_int_digits(object)[digits] != 0) return pl_pool_put(pool, object);
     } else if (type == &PyFloat_Type) {
         if (pl_pools.floats.room > 0) return pl_pool_put(&pl_pools.floats, object);
     } else if (type->tp_dealloc == class_dealloc) {
@@ -427,6 +443,8 @@ void pl_dealloc(PyObject *object) {
     } else if (type == &PyCFunction_Type) {
         PyCFunctionObject *method = (PyCFunctionObject *)object;
         if (method->m_weakreflist == NULL && method->m_module == NULL) return free_holder(object, &pl_pools.native_methods, method->m_self, NULL);
+    } else if (pl_has_native_code(object)) {
+        return free_function(object);
     } else if (type == &PyCell_Type) {
         return free_holder(object, &pl_pools.cells, ((PyCellObject *)object)->ob_ref, NULL);
     } else if (type == &PyComplex_Type) {

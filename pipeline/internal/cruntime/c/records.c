@@ -132,21 +132,21 @@ PL_RARE static void start_record(Record *record, PyTypeObject *type, PyObject *c
 /* What is known of the function that fills a class's instances, or null if that has to run. */
 PL_FAST Record *ready_record(PyThreadState *ts, PyTypeObject *type, PyObject *function, int is_tuple) {
     Record *record = &records[type->tp_version_tag % RECORDS];
-    PyObject *code = PyFunction_GET_CODE(function);
+    PyObject *code = ((PyFunctionObject *)function)->func_code;
     if (pl_unlikely(record->key != pl_route_key(type, 1) || record->code != code)) {
         start_record(record, type, code);
         return NULL;
     }
     if (!record->is_ready && record->attempts_left > 0) study(record, type, (PyCodeObject *)code, is_tuple);
-    return record->is_ready && ts->c_tracefunc == NULL && ts->c_profilefunc == NULL ? record : NULL;
+    return record->is_ready && !pl_is_observed(ts, (PyCodeObject *)code) ? record : NULL;
 }
 
 PyObject *pl_new_named_tuple(PyThreadState *ts, PyTypeObject *type, PyObject *new_, PyObject *keywords, PyObject **args, Py_ssize_t count) {
     PyObject *bound[MAX_FIELDS];
     if (type->tp_init != PyBaseObject_Type.tp_init || type->tp_basicsize != PyTuple_Type.tp_basicsize) return PL_DECLINED;
     if (ready_record(ts, type, new_, 1) == NULL || !bind((PyFunctionObject *)new_, keywords, args, count, bound)) return PL_DECLINED;
-    PyCodeObject *code = (PyCodeObject *)PyFunction_GET_CODE(new_);
-    PyObject **callee = pl_dict_find(PyFunction_GET_GLOBALS(new_), PyTuple_GET_ITEM(code->co_names, 0));
+    PyCodeObject *code = (PyCodeObject *)((PyFunctionObject *)new_)->func_code;
+    PyObject **callee = pl_dict_find(((PyFunctionObject *)new_)->func_globals, PyTuple_GET_ITEM(code->co_names, 0));
     Py_ssize_t size = code->co_argcount - 1;
     /* A default is borrowed from the function, which a collection could change. */
     if (!pl_was_found(callee) || *callee != pl_tuple_new || count != size || size == 0) return PL_DECLINED;

@@ -71,7 +71,7 @@ typedef struct {
 #define PL_POOLED_ITEMS 32
 
 extern struct PlPools {
-    PlPool ints, long_ints, floats, complexes, lists, methods, native_methods, cells, list_iterators, tuple_iterators, ascii_iterators, dicts;
+    PlPool functions, ints, long_ints, floats, complexes, lists, methods, native_methods, cells, list_iterators, tuple_iterators, ascii_iterators, dicts;
     PlPool item_arrays[PL_POOLED_ITEMS / 2 + 1]; /* of lists, by pairs of items; they are not objects */
     PlPool keys[2]; /* of the smallest size, by kind; they are not objects */
     PlPool tuples[PL_POOLED_TUPLES], texts[PL_POOLED_TEXTS];
@@ -96,6 +96,10 @@ PL_FAST void pl_pool_put(PlPool *pool, PyObject *object) {
 PyObject *pl_new_int(int64_t value);
 PyObject *pl_new_float(double value);
 
+/* CPython drops the leading zeros of a result without shrinking its block, which may be huge. So an int
+   is pooled only if the digit after its last is not zero, and ints from the pool have this there. */
+#define PL_SPARE_DIGIT 1
+
 PL_FAST PyObject *pl_box_int(int64_t value) {
     uint64_t small = (uint64_t)value + _PY_NSMALLNEGINTS;
     if (small < _PY_NSMALLNEGINTS + _PY_NSMALLPOSINTS) return pl_retained((PyObject *)&_PyLong_SMALL_INTS[small]);
@@ -103,6 +107,7 @@ PL_FAST PyObject *pl_box_int(int64_t value) {
     PyObject *number = pl_pool_take(&pl_pools.ints);
     pl_int_set_size(number, 0, 1);
     pl_int_digits(number)[0] = (digit)value;
+    pl_int_digits(number)[1] = PL_SPARE_DIGIT;
     return number;
 }
 

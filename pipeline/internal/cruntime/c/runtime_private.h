@@ -12,19 +12,23 @@
 
 #define PL_IDENTIFIERS(X)                                                                                            \
     X(__aenter__) X(__aexit__) X(__all__) X(__annotations__) X(__build_class__) X(__builtins__) X(__dict__)          \
-    X(__enter__) X(__exit__) X(__file__) X(__import__) X(__match_args__) X(__name__) X(__spec__) X(_initializing)    \
+    X(__enter__) X(__exit__) X(__import__) X(__match_args__) X(__name__) X(__spec__) X(_initializing)    \
     X(close) X(cr_await) X(get) X(throw)
 
-/* Functions with fewer cells, and generators with fewer slots and words, are pooled by that count. */
-#define PL_POOLED_FUNCTIONS 6
+/* Generators with fewer slots and words are pooled by that count. */
 #define PL_POOLED_GENERATORS 24
+
+/* The lowest addresses of the C stack at which a call may start natively, and at all. */
+typedef struct {
+    uintptr_t ample, usable;
+} PlStackLimits;
 
 /* What the copies of the runtime in one process have in common. */
 typedef struct {
-    PyTypeObject *function_type, *handle_type, *generator_type, *coroutine_type, *async_generator_type;
-    vectorcallfunc vectorcall;
-    uintptr_t (*find_stack_limit)(uintptr_t here);
-    PlPool functions[PL_POOLED_FUNCTIONS], generators[PL_POOLED_GENERATORS];
+    PyTypeObject *function_type, *generator_type, *coroutine_type, *async_generator_type;
+    vectorcallfunc function_entry, interpreter_entry;
+    PlStackLimits (*find_stack_limits)(uintptr_t here);
+    PlPool generators[PL_POOLED_GENERATORS];
 #define PL_IDENTIFIER_FIELD(name) PyObject *id_##name;
     struct {
         PL_IDENTIFIERS(PL_IDENTIFIER_FIELD)
@@ -37,7 +41,7 @@ extern PlShared *pl_shared;
 #define PL_ID(name) (pl_shared->identifiers.id_##name)
 
 /* The types as this copy defines them. Only the first copy's are used. */
-extern PyTypeObject pl_own_metatype, pl_own_function_type, pl_own_handle_type, pl_own_generator_type,
+extern PyTypeObject pl_own_metatype, pl_own_function_type, pl_own_generator_type,
     pl_own_coroutine_type, pl_own_coroutine_wrapper_type, pl_own_async_generator_type, pl_own_asend_type,
     pl_own_athrow_type;
 
@@ -95,44 +99,66 @@ int pl_optional_item(PyObject *mapping, PyObject *name, PyObject **value);
 PyObject *pl_take_error(void);
 void pl_restore_error(PyObject *exception);
 
-/* The lowest address of the C stack at which a frame may be entered. Use the shared copy. */
-uintptr_t pl_find_stack_limit(uintptr_t here);
+/* Use the shared copy. */
+PlStackLimits pl_find_stack_limits(uintptr_t here);
 
-/* Lets the methods of exception groups take a compiled function as their predicate. */
-void pl_adapt_group_methods(void);
+/* These versions allow only so many nested calls in C, as a guess at what the stack can take. */
+#define PL_COUNTS_C_CALLS (PY_MINOR_VERSION == 12 || PY_MINOR_VERSION == 13)
 
-/* Lets frame.clear() and f_generator find a compiled generator. */
-void pl_adapt_frame_type(void);
+typedef enum { PL_AMPLE, PL_SHORT, PL_EXHAUSTED } PlStackState;
+
+/* Looks at the C stack, and moves pl_stack_window to the present depth. */
+PlStackState pl_stack_state(void);
+
+int pl_raise_recursion_error(PyThreadState *ts);
+
+/* Whether a call that starts now has to run from its bytecode. */
+int pl_must_interpret(PyThreadState *ts, PyCodeObject *code);
+
+/* Calls a function's bytecode. It borrows everything. */
+PyObject *pl_interpret(PyThreadState *ts, PlFunction *fn, PyObject *const *args, Py_ssize_t positional, PyObject *keywords);
+
+/* Makes CPython take a compiled function for one of its own. */
+void pl_make_ordinary(PlFunction *fn);
+
+/* Calls `entry` with a fresh chunk of the data stack, which has room for the function's frame. */
+PyObject *pl_enter_on_new_chunk(PyThreadState *ts, PlFunction *fn, PyObject **args, PlEntry entry);
 
 /* Gives one of the compiled types, before it is readied, the docstrings of the type that it stands for. */
 void pl_borrow_docstrings(PyTypeObject *type);
 
-/* The fields of a code's description. */
-enum {
-    PL_NAME, PL_QUALNAME, PL_FIRST_LINE, PL_ARGCOUNT, PL_POSONLY_COUNT, PL_KWONLY_COUNT,
-    PL_FLAGS, PL_VARNAMES, PL_CELLVARS, PL_FREEVARS, PL_DOC, PL_LINE_TABLE,
-};
+/* Makes a function with no defaults or annotations. It takes the closure, which may be null, and borrows the rest. */
+PlFunction *pl_new_function(PlCode *code, PyObject *globals, PyObject *builtins, PyObject *closure);
 
-PL_FAST PyObject *pl_described(PlCode *code, int field) {
-    return PyTuple_GET_ITEM(code->module->constants[code->description], field);
-}
+/* A module's pair of codes and bodies for the interpreter's optimisation level, with a file name. */
+PyObject *pl_read_bytecode(PlModule *module, PyObject *file_name);
 
-/* Makes the code object, and fills in the fields that come from the description. */
-int pl_prepare_code(PlCode *code);
+/* Constants and caches are static, so they belong to the interpreter that came first. This gives 1 in that one. */
+int pl_claim_runtime(void);
+int pl_start_runtime(const char *version);
 
-/* The compiled code that a code object describes, or null if it is the interpreter's. */
-PlCode *pl_code_behind(PyCodeObject *object);
+/* Fills in the module's PlCodes. */
+int pl_load_codes(PlModule *module, PyObject *file_name);
 
-/* Makes a function of a prepared code, with nothing but what frames need. The parent may be null. */
-PlFunction *pl_new_function(PlCode *code, PyObject *globals, PyObject *builtins, PyObject **cells, PlFunction *parent);
+/* Lets `python -m` run the compiled modules in the folder of a package. */
+int pl_adapt_finder(PyObject *globals);
 
-/* An ordinary function that binds arguments and runs as a compiled one does. */
-PyObject *pl_interpreted_twin(PlFunction *fn);
+/* A loader may have given the source as __file__. Otherwise it is beside the library. */
+PyObject *pl_find_source_path(PlModule *module, PyObject *globals);
+
+/* What the name in the definition of every compiled module is. */
+#define PL_DEFINITION_NAME "pleach.module"
+
+/* The compiled module that a module object was made from, or null. */
+PlModule *pl_module_behind(PyObject *object);
+
+/* Why native code cannot run on this release of the interpreter, or null if it can. */
+const char *pl_find_layout_mismatch(void);
 
 PyObject *pl_function_vectorcall(PyObject *callable, PyObject *const *args, size_t flagged_count, PyObject *keywords);
 
-/* Runs a module or class body in a namespace. */
-PyObject *pl_run_in(PyThreadState *ts, PlFunction *fn, PyObject *namespace);
+/* The entry of a module's body, for which the data stack must have room. */
+PyObject *pl_run_module(PyThreadState *ts, PlFunction *fn, PyObject **no_args);
 
 /* Fills in a frame for a call, taking the arguments. It does not link it. */
 PL_FAST void pl_frame_fill(PlFrame *fr, PlFunction *fn, PlCode *code, PyObject **args) {
@@ -147,11 +173,11 @@ PL_FAST void pl_frame_fill(PlFrame *fr, PlFunction *fn, PlCode *code, PyObject *
         __asm__("" : "+r"(i));
     }
     for (i = code->free_count; i-- > 0;) {
-        PL_SET_SLOT(fr, first_free + i, fn->closure[i]);
+        PL_SET_SLOT(fr, first_free + i, pl_closure(fn)[i]);
         __asm__("" : "+r"(i));
     }
     fr->point = 0;
-    pl_frame_describe(fr, fn, fn->code_object, code->named_count);
+    pl_frame_describe(fr, fn, fn->frame_code, code->named_count);
 }
 
 /* Releases what a frame that is no longer linked holds. */
@@ -189,7 +215,7 @@ PL_FAST int pl_is_coroutine(PyObject *object) { return Py_TYPE(object) == pl_sha
 
 /* Borrowed. */
 PL_FAST PyObject *pl_generator_qualname(PlGenerator *gen) {
-    return gen->qualname != NULL ? gen->qualname : gen->code_object->co_qualname;
+    return gen->qualname != NULL ? gen->qualname : gen->code->object->co_qualname;
 }
 
 /* The iterator that `await object` drives. */

@@ -1,5 +1,6 @@
 /* The C stack. The interpreter needs none for a call from Python to Python, so
-   programs that raise the recursion limit expect more than a thread starts with. */
+   programs that raise the recursion limit expect more than a thread starts with.
+   The main thread's stack grows. Native calls may use half of any other. */
 #include "pleach.h"
 #include "runtime_private.h"
 
@@ -59,14 +60,14 @@ static int grow(Stack *stack) {
     return 0;
 }
 
-/* What is kept back for the interpreter, and for C code that a call may reach. */
-static size_t margin(Stack *stack) { return Py_MIN(Py_MAX(stack->size / 8, Py_MIN(stack->size / 2, 64 * KIB)), MIB); }
+static uintptr_t ample_from(Stack *stack) { return stack->bottom + Py_MIN(stack->size / 2, GROWTH_RESERVE); }
 
-uintptr_t pl_find_stack_limit(uintptr_t here) {
+PlStackLimits pl_find_stack_limits(uintptr_t here) {
     static _Thread_local Stack stack;
     if (!stack.is_known) measure(&stack);
     /* Beyond either end is some other stack, of which nothing is known. */
-    if (here - stack.bottom > stack.size) return 0;
-    if (stack.can_grow && here - stack.bottom < Py_MIN(stack.size / 2, GROWTH_RESERVE)) stack.can_grow = grow(&stack);
-    return stack.bottom + margin(&stack);
+    if (here - stack.bottom > stack.size) return (PlStackLimits){0, 0};
+    if (stack.can_grow && here < ample_from(&stack)) stack.can_grow = grow(&stack);
+    /* The rest is for raising RecursionError, and for C code that the last call has reached. */
+    return (PlStackLimits){ample_from(&stack), stack.bottom + Py_MIN(stack.size / 8, MIB)};
 }

@@ -154,7 +154,7 @@ PyObject *pl_call_star(PyThreadState *ts, PyObject *callee, PyObject *iterable, 
 
 PyObject *pl_call_forward(PyThreadState *ts, PyObject *callee, PyObject *iterable, PyObject *mapping) {
     /* The dict needs no copy if nothing can change it before it is unpacked. */
-    int is_unpacked_at_once = PyTuple_CheckExact(iterable) && (pl_is_function(callee) || PyFunction_Check(callee));
+    int is_unpacked_at_once = PyTuple_CheckExact(iterable) && (pl_is_any_function(callee));
     if (PyDict_CheckExact(mapping) && (PyDict_GET_SIZE(mapping) == 0 || is_unpacked_at_once))
         return pl_call_star(ts, callee, iterable, mapping);
     PyObject *keywords = PyDict_New(), *result = NULL;

@@ -9,11 +9,7 @@ PL_FAST PyObject *pl_bound(PyObject *value, PyObject *name) {
 
 /* namespaces.c */
 PyObject *pl_load_name(PlFrame *fr, PyObject *name);
-int pl_store_name(PlFrame *fr, PyObject *name, PyObject *value);
-int pl_delete_name(PlFrame *fr, PyObject *name);
 int pl_delete_global(PlFrame *fr, PyObject *name);
-PyObject *pl_load_name_or_cell(PyObject *mapping, PyObject *name, PyObject *cell);
-PyObject *pl_load_name_or_global(PlFrame *fr, PyObject *mapping, PyObject *name);
 int pl_setup_annotations(PlFrame *fr);
 PyObject *pl_load_build_class(PlFrame *fr);
 PL_FAST PyObject *pl_make_cell(PyObject *value) { return pl_new_cell(value); }
@@ -74,15 +70,8 @@ PyObject *pl_match_keys(PyObject *subject, PyObject *keys);
 PyObject *pl_mapping_rest(PyObject *subject, PyObject *keys);
 PyObject *pl_match_class(PyObject *subject, PyObject *type, Py_ssize_t positional, PyObject *names);
 
-/* typeparams.c */
-PyObject *pl_make_type_var(PyObject *name, PyObject *thunk, int gives_constraints);
-PyObject *pl_make_param_spec(PyObject *name);
-PyObject *pl_make_type_var_tuple(PyObject *name);
-int pl_set_type_default(PyObject *parameter, PyObject *thunk);
-int pl_set_type_params(PyObject *function, PyObject *parameters);
-PyObject *pl_generic_base(PyObject *parameters);
-PyObject *pl_make_type_alias(PyObject *name, PyObject *parameters, PyObject *thunk);
-int pl_check_annotate_format(PyObject *format);
+/* aliases.c */
+PyObject *pl_make_type_alias(PyObject *name, PyObject *function);
 
 /* templates.c */
 PyObject *pl_make_interpolation(PyObject *value, PyObject *text, int conversion, PyObject *spec);

@@ -15,7 +15,7 @@
 /* The rest of pl_frame_enter, for a frame that has its slots and its position. */
 PL_FAST void pl_frame_link(PyThreadState *ts, PlFrame *fr, PlFunction *fn, int named_count) {
     PlPosition position = PL_INSTRUCTION(&fr->base);
-    pl_frame_describe(fr, fn, fn->code_object, named_count);
+    pl_frame_describe(fr, fn, fn->frame_code, named_count);
     PL_AT(fr, position, 0);
     pl_frame_push(ts, fr);
 }
@@ -37,9 +37,9 @@ PL_FAST int pl_take_result(PlResult result, PyObject **object, PlWord *number) {
     return result.object == NULL ? -1 : 0;
 }
 
-/* Whether an object is a function that runs some known code. */
-PL_FAST int pl_runs_code(PyObject *object, PlCode *code) {
-    return pl_likely(pl_is_function(object) && ((PlFunction *)object)->code == code);
+/* Whether an object is a function that runs some known code, and nothing is there to see it run. */
+PL_FAST int pl_runs_code(PyThreadState *ts, PyObject *object, PlCode *code) {
+    return pl_likely(pl_is_function(object) && ((PlFunction *)object)->code == code) && !pl_is_observed(ts, ((PlFunction *)object)->code_object);
 }
 
 /* Calls what is likely to be a compiled function, with the arguments of pl_call. */
@@ -54,7 +54,7 @@ PL_FAST PyObject *pl_next_of_likely_generator(PyThreadState *ts, PyObject *itera
 
 /* Whether a function of this module was made by the same run of it as the caller. */
 PL_FAST int pl_shares_names(PyObject *function, PyObject *globals, PyObject *builtins) {
-    return pl_likely(((PlFunction *)function)->globals == globals && ((PlFunction *)function)->builtins == builtins);
+    return pl_likely(((PyFunctionObject *)function)->func_globals == globals && ((PyFunctionObject *)function)->func_builtins == builtins);
 }
 
 /* A default value, counted from the last, or null. */

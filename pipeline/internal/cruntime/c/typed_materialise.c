@@ -186,7 +186,7 @@ void pl_frame_link_apart(PyThreadState *ts, PlFrame *fr, PlFunction *fn, int nam
 
 PyObject *pl_deoptimise(PyThreadState *ts, PlFrame *fr, PlShadow *shadow, PlCode *code, PlBody general, const char *program,
                         int may_reenter) {
-    /* The frames of inline scopes are on the typed version's C stack. The general one has its own. */
+    /* The general version enters the open inline scopes again. */
     while (PL_CURRENT_FRAME(ts) != &fr->base) {
         pl_scope_leave(ts, (PlFrame *)((char *)PL_CURRENT_FRAME(ts) - offsetof(PlFrame, base)));
     }

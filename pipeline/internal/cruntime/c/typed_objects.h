@@ -238,9 +238,10 @@ typedef struct {
 int pl_recognise_init(PyObject *code, PyObject *names, PlInitCache *cache);
 
 /* Whether an __init__ only stores each argument under the name in a shape, as a dataclass's may. */
-PL_FAST int pl_is_plain_init(PyObject *function, PyObject *names, PlInitCache *cache) {
+PL_FAST int pl_is_plain_init(PyThreadState *ts, PyObject *function, PyObject *names, PlInitCache *cache) {
     if (pl_unlikely(!PyFunction_Check(function))) return 0;
     PyObject *code = PyFunction_GET_CODE(function);
+    if (pl_is_observed(ts, (PyCodeObject *)code)) return 0;
     return pl_likely(code == cache->code) || pl_recognise_init(code, names, cache);
 }
 

@@ -8,9 +8,6 @@
 /* The count of cache entries that follow a RESUME instruction. */
 #define PL_RESUME_CACHES 0
 
-/* Later versions ask a frame's function for its module, and accept only their own type. */
-#define PL_FRAMES_NEED_REAL_FUNCTION 0
-
 PL_FAST int pl_must_poll(PyThreadState *ts) { return _Py_atomic_load_relaxed(&ts->interp->ceval.eval_breaker); }
 
 /* Withdraws the request that PyThreadState_SetAsyncExc made. */

@@ -6,10 +6,13 @@
 #define PL_DEPTH_LEFT(ts) ((ts)->py_recursion_remaining)
 #define PL_INSTRUCTION(frame) ((frame)->instr_ptr)
 #define PL_RESUME_CACHES 0
-#define PL_FRAMES_NEED_REAL_FUNCTION 1
 
 PL_FAST int pl_must_poll(PyThreadState *ts) {
     return (__atomic_load_n(&ts->eval_breaker, __ATOMIC_RELAXED) & _PY_EVAL_EVENTS_MASK) != 0;
+}
+
+PL_FAST uint64_t pl_monitoring_version(PyThreadState *ts) {
+    return __atomic_load_n(&ts->eval_breaker, __ATOMIC_RELAXED) >> _PY_EVAL_EVENTS_BITS;
 }
 
 PL_FAST PyCodeObject *pl_interpreter_code(_PyInterpreterFrame *frame) { return (PyCodeObject *)frame->f_executable; }

@@ -7,7 +7,6 @@
 #define PL_CURRENT_FRAME(ts) ((ts)->current_frame)
 #define PL_DEPTH_LEFT(ts) ((ts)->py_recursion_remaining)
 #define PL_INSTRUCTION(frame) ((frame)->instr_ptr)
-#define PL_FRAMES_NEED_REAL_FUNCTION 1
 #define PL_RELEASES_BACKWARDS 1
 
 typedef uintptr_t PlSlot;
@@ -23,6 +22,10 @@ PL_FAST PlSlot pl_to_interpreter_slot(PyObject *value) {
 
 PL_FAST int pl_must_poll(PyThreadState *ts) {
     return (__atomic_load_n(&ts->eval_breaker, __ATOMIC_RELAXED) & _PY_EVAL_EVENTS_MASK) != 0;
+}
+
+PL_FAST uint64_t pl_monitoring_version(PyThreadState *ts) {
+    return __atomic_load_n(&ts->eval_breaker, __ATOMIC_RELAXED) >> _PY_EVAL_EVENTS_BITS;
 }
 
 PL_FAST PyCodeObject *pl_interpreter_code(_PyInterpreterFrame *frame) {
