@@ -15,6 +15,7 @@ import (
 func Annotate(ctx context.Context, source string, options CompileOptions) (page []byte, err error) {
 	render := func(_ context.Context, b *build) error {
 		u := &unit{Module: project.ModuleOf(source)}
+		b.units = []*unit{u}
 		if err := u.read(); err != nil {
 			return err
 		}
@@ -35,6 +36,6 @@ func Annotate(ctx context.Context, source string, options CompileOptions) (page 
 		page, err = annotate.Page(filepath.Base(source), release, tree.Source, reports)
 		return err
 	}
-	err = newBuild(nil, BuildOptions{CompileOptions: options}).run(ctx, findPython, render)
+	err = newBuild(nil, BuildOptions{CompileOptions: options}).run(ctx, findPython, readProfile, render)
 	return page, err
 }

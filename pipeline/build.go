@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/pleach/pleach/pipeline/internal/profile"
 	"github.com/pleach/pleach/pipeline/internal/project"
 	"github.com/pleach/pleach/pipeline/internal/store"
 	"github.com/pleach/pleach/pipeline/internal/toolchain"
@@ -22,6 +23,8 @@ type CompileOptions struct {
 	Python string
 	// Rules run in order, before the compiler's own.
 	Rules []*transforms.Phase
+	// Profile is a file that [StartProfile] wrote. It guides the compiler, and cannot change a result.
+	Profile string
 	// CFlags go to the C compiler after those of $CFLAGS, split as a shell would.
 	CFlags string
 	// Exclude has patterns, as for [path.Match], of the dotted names of modules and
@@ -65,9 +68,9 @@ func Build(ctx context.Context, sources []string, options BuildOptions) error {
 	b := newBuild(sources, options)
 	switch options.Emit {
 	case "":
-		return b.run(ctx, findPython, findSources, findCompiler, reuseCached, translateToC, compileRuntime, compileC, install)
+		return b.run(ctx, findPython, findSources, readProfile, findCompiler, reuseCached, translateToC, compileRuntime, compileC, install)
 	case "c", "ir":
-		return b.run(ctx, findPython, findSources, translateToC, install)
+		return b.run(ctx, findPython, findSources, readProfile, translateToC, install)
 	}
 	return fmt.Errorf("cannot emit %q: choose c or ir", options.Emit)
 }
@@ -102,11 +105,13 @@ type build struct {
 	BuildOptions
 	sources []string
 
-	cache    *store.Store
-	target   *toolchain.Interpreter
-	compiler *toolchain.Compiler
-	layout   *project.Layout
-	units    []*unit
+	cache      *store.Store
+	target     *toolchain.Interpreter
+	compiler   *toolchain.Compiler
+	profile    profile.File
+	profileKey store.Key
+	layout     *project.Layout
+	units      []*unit
 	// scratch holds the C, so that memory does not grow with the number of modules.
 	scratch func() (string, error)
 

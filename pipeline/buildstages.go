@@ -45,7 +45,7 @@ func reuseCached(ctx context.Context, b *build) error {
 		return nil
 	}
 	defer b.timeSince("cache", time.Now())
-	shared := []string{"extension", ownIdentity(), b.compiler.ID(), os.Getenv("PLEACH_GENERAL")}
+	shared := []string{"extension", ownIdentity(), b.compiler.ID(), b.profileKey.String(), os.Getenv("PLEACH_GENERAL")}
 	for _, phase := range b.Rules {
 		if phase.Source == nil {
 			// Rules written in Go have no text to compare. The C that they lead to is still cached.
@@ -126,7 +126,7 @@ func (b *build) translate(ctx context.Context, u *unit, options translateOptions
 	}
 	b.timeSince("parse", start)
 	options.Module, options.IsPackage, options.Source, options.Target = u.Name, u.IsPackage, u.text, b.target
-	options.Rules, options.Timing = b.Rules, b.timed
+	options.Rules, options.Timing, options.Profile = b.Rules, b.timed, b.hintsFor(u)
 	return translate(ctx, tree, options)
 }
 

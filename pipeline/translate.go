@@ -11,6 +11,7 @@ import (
 	"github.com/pleach/pleach/pipeline/internal/cgen"
 	"github.com/pleach/pleach/pipeline/internal/cruntime"
 	"github.com/pleach/pleach/pipeline/internal/flow"
+	"github.com/pleach/pleach/pipeline/internal/hints"
 	"github.com/pleach/pleach/pipeline/internal/ir"
 	"github.com/pleach/pleach/pipeline/internal/lower"
 	"github.com/pleach/pleach/pipeline/internal/refcount"
@@ -29,6 +30,8 @@ type translateOptions struct {
 	Source []byte
 	// Rules run before the compiler's own.
 	Rules []*transforms.Phase
+	// Profile is what runs of the program showed, or nil.
+	Profile hints.Profile
 	// EmitIR asks for the IR's text instead of C.
 	EmitIR bool
 	// Annotate asks for translation.Lines.

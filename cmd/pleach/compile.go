@@ -16,7 +16,7 @@ import (
 )
 
 func compilerCommands() []*cobra.Command {
-	return []*cobra.Command{newRunCommand(), newBuildCommand(), newAnnotateCommand(), newCleanCommand()}
+	return []*cobra.Command{newRunCommand(), newBuildCommand(), newProfileCommand(), newAnnotateCommand(), newCleanCommand()}
 }
 
 // compileFlags are those of every command that compiles.
@@ -30,6 +30,7 @@ func (f *compileFlags) declareForTranslation(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&f.options.Python, "python", "", "build for the interpreter `EXE` (default: the virtual environment's, else python3)")
 	f.rules.register(cmd)
+	flags.StringVar(&f.options.Profile, "profile", "", "be guided by the profile `FILE`, which pleach profile wrote")
 	flags.BoolVar(&f.timings, "timings", false, "print the time that each stage took")
 }
 

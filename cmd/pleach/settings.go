@@ -27,6 +27,7 @@ var settingKinds = map[string]settingKind{
 	"output":   {holds: "a string", isPath: func(string) bool { return true }},
 	"baseline": {holds: "a string", isPath: func(string) bool { return true }},
 	"fail-on":  {holds: "a string"},
+	"profile":  {holds: "a string", isPath: func(name string) bool { return name != "" }},
 	"jobs":     {holds: "an integer"},
 }
 

@@ -26,6 +26,7 @@ def pleachify(
     exclude: Iterable[str] = (),
     rules: Iterable[str | os.PathLike[str]] = (),
     cflags: str | None = None,
+    profile: str | os.PathLike[str] | None = None,
 ) -> list[Extension]:
     """Return the ext_modules that compile some files, package folders or glob patterns.
 
@@ -38,6 +39,8 @@ def pleachify(
     flags += [f"--rules={file}" for file in _strings(rules)]
     if cflags is not None:
         flags.append(f"--cflags={cflags}")
+    if profile is not None:
+        flags.append(f"--profile={os.fspath(profile)}")
     return extensions(_strings(sources), flags)
 
 

@@ -28,6 +28,8 @@ type FunctionProfile struct {
 	Variables map[string][]Seen
 	// Sites has the values of its expressions.
 	Sites map[Site][]Seen
+	// Lines counts how often each line ran, by its distance from the function's first.
+	Lines map[int32]int64
 }
 
 // Signature is the types of one call's arguments, in the order of the

@@ -106,7 +106,7 @@ func (l *Layout) addSource(source string, sources []string) error {
 	isInner = isInner && slices.ContainsFunc(l.Ignored, func(name string) bool { return holds(resolved(name), resolved(source)) })
 	switch {
 	case info.IsDir() && isInner:
-		return l.walk(folder{path: source, packages: append(outer, filepath.Base(source)), importable: isModuleName(filepath.Base(source))})
+		return l.walk(folder{path: source, packages: append(outer, filepath.Base(source)), importable: IsModuleName(filepath.Base(source))})
 	case info.IsDir():
 		start := folder{path: source, packages: packagesOfFolder(source), importable: true}
 		if l.options.Output != "" && !l.options.NoIgnore && !l.git.ignores(source, true, resolved(source)) {
@@ -119,7 +119,7 @@ func (l *Layout) addSource(source string, sources []string) error {
 		return l.addFile(source, outer, false)
 	case filepath.Ext(source) != ".py":
 		return fmt.Errorf("%s: not a Python file: its name must end in .py", source)
-	case !isModuleName(stem(source)):
+	case !IsModuleName(stem(source)):
 		return fmt.Errorf("%s: an extension module's name can hold only letters, digits, _ and -; rename the file", source)
 	case isInner:
 		return l.addFile(source, outer, true)
@@ -196,7 +196,7 @@ func (l *Layout) visit(in folder, name string) error {
 		}
 		return nil
 	case info.IsDir():
-		in.path, in.packages, in.importable = source, append(slices.Clip(in.packages), name), in.importable && isModuleName(name)
+		in.path, in.packages, in.importable = source, append(slices.Clip(in.packages), name), in.importable && IsModuleName(name)
 		return l.walk(in)
 	}
 	return l.addFile(source, in.packages, in.importable)
@@ -277,7 +277,7 @@ func (l *Layout) addFileAt(source, place string, packages []string, importable b
 // compiles reports whether a file becomes an extension module.
 func (l *Layout) compiles(source string, packages []string) bool {
 	name := filepath.Base(source)
-	if filepath.Ext(name) != ".py" || !isModuleName(stem(name)) || name == "__main__.py" && !l.options.ForReading ||
+	if filepath.Ext(name) != ".py" || !IsModuleName(stem(name)) || name == "__main__.py" && !l.options.ForReading ||
 		exclusions(l.options.Exclude).match(append(slices.Clip(packages), stem(name))) {
 		return false
 	}

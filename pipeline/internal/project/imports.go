@@ -19,7 +19,7 @@ type Root struct {
 // Locate returns the module of a dotted name, if the root holds its source and it is to be compiled.
 func (r Root) Locate(name string) (Module, bool) {
 	parts := strings.Split(name, ".")
-	if slices.ContainsFunc(parts, func(part string) bool { return !isModuleName(part) }) || exclusions(r.Exclude).match(parts) {
+	if slices.ContainsFunc(parts, func(part string) bool { return !IsModuleName(part) }) || exclusions(r.Exclude).match(parts) {
 		return Module{}, false
 	}
 	base := filepath.Join(r.Dir, filepath.Join(parts...))

@@ -47,7 +47,7 @@ func (m Module) Packages() []string {
 func enclosingPackages(dir string) []string {
 	var packages []string
 	dir, _ = filepath.Abs(dir)
-	for isModuleName(filepath.Base(dir)) && exists(filepath.Join(dir, "__init__.py")) {
+	for IsModuleName(filepath.Base(dir)) && exists(filepath.Join(dir, "__init__.py")) {
 		packages = append(packages, filepath.Base(dir))
 		dir = filepath.Dir(dir)
 	}
@@ -55,16 +55,16 @@ func enclosingPackages(dir string) []string {
 	return packages
 }
 
-// isModuleName reports whether CPython can derive an entry point from name.
+// IsModuleName reports whether CPython can derive an entry point from name.
 // That is more than identifiers: migrations start with digits, and scripts have hyphens.
-func isModuleName(name string) bool {
+func IsModuleName(name string) bool {
 	return name != "" && !strings.ContainsFunc(name, func(r rune) bool {
 		return r != '_' && r != '-' && !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark)
 	})
 }
 
 func isIdentifier(name string) bool {
-	return isModuleName(name) && !strings.Contains(name, "-") && !unicode.IsDigit([]rune(name)[0])
+	return IsModuleName(name) && !strings.Contains(name, "-") && !unicode.IsDigit([]rune(name)[0])
 }
 
 // exclusions are patterns, as for [path.Match], of the dotted names that stay source.

@@ -1,0 +1,78 @@
+package profile
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/pleach/pleach/pipeline/internal/hints"
+)
+
+// Hints returns what the profile says of a source as it is now, for Python 3.minor: the entries
+// of its functions that have not changed, and the attributes of every module's classes. names
+// gives the name that a module is compiled under, where that differs from the profile's.
+func (f File) Hints(source Source, minor int, names map[string]string) hints.Profile {
+	result := hints.Profile{}
+	for name, m := range f {
+		if renamed := names[name]; renamed != "" {
+			name = renamed
+		}
+		result[name] = &hints.ModuleProfile{Attributes: attributeHints(m.attributes, names)}
+		if name != source.Name {
+			continue
+		}
+		// What is wrong with a source is for the compiler to report.
+		if o, err := outlineOf(source.Source, source.Text, minor); err == nil {
+			result[name].Functions = map[string]*hints.FunctionProfile{}
+			for _, fn := range o.functions {
+				if entries := m.functions[fn.key]; entries != nil && entries.shape == fn.shape() {
+					result[name].Functions[fn.key] = o.functionHints(fn, entries, names)
+				}
+			}
+		}
+	}
+	return result
+}
+
+func attributeHints(attributes counts, names map[string]string) map[string]map[string][]hints.Seen {
+	classes := map[string]map[string][]hints.Seen{}
+	for _, o := range attributes.sorted() {
+		if dot := strings.LastIndexByte(o.subject, '.'); dot > 0 {
+			class, name := o.subject[:dot], o.subject[dot+1:]
+			if classes[class] == nil {
+				classes[class] = map[string][]hints.Seen{}
+			}
+			classes[class][name] = append(classes[class][name], hints.Seen{Type: renameModules(o.typ, names), Count: attributes[o]})
+		}
+	}
+	return classes
+}
+
+func (o *outline) functionHints(fn *outlined, entries *function, names map[string]string) *hints.FunctionProfile {
+	result := &hints.FunctionProfile{
+		Calls: entries.calls, Variables: map[string][]hints.Seen{}, Sites: map[hints.Site][]hints.Seen{}, Lines: map[int32]int64{},
+	}
+	for _, entry := range entries.counts.sorted() {
+		seen := hints.Seen{Type: renameModules(entry.typ, names), Count: entries.counts[entry]}
+		switch entry.kind {
+		case "arguments":
+			result.Signatures = append(result.Signatures, hints.Signature{Types: strings.Split(seen.Type, signatureSeparator), Count: seen.Count})
+		case "result":
+			result.Results = append(result.Results, seen)
+		case "variable":
+			result.Variables[entry.subject] = append(result.Variables[entry.subject], seen)
+		case "site", "runs":
+			number, err := strconv.Atoi(entry.subject)
+			if err != nil || number < 0 || number >= len(fn.nodes) {
+				continue
+			}
+			start, end := o.placeOf(fn.nodes[number].Start), o.placeOf(fn.nodes[number].End)
+			site := hints.Site{Line: int32(start.line - fn.firstLine), EndLine: int32(end.line - fn.firstLine), Col: int32(start.column), EndCol: int32(end.column)}
+			if entry.kind == "site" {
+				result.Sites[site] = append(result.Sites[site], seen)
+			} else {
+				result.Lines[site.Line] = max(result.Lines[site.Line], seen.Count)
+			}
+		}
+	}
+	return result
+}
