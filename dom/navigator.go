@@ -98,11 +98,11 @@ func (n *Navigator) attributeAt(number int) (name, text string, exists bool) {
 		}
 	}
 	if n.info().Positioned {
-		if i := number - 1; i < len(positionAttributes) {
+		if i := number - 1; i < len(PositionAttributes) {
 			line, column := n.tree.Position([]int32{head.Start, head.End}[i/2])
-			return positionAttributes[i], strconv.Itoa([]int{line, column}[i%2]), true
+			return PositionAttributes[i], strconv.Itoa([]int{line, column}[i%2]), true
 		}
-		number -= len(positionAttributes)
+		number -= len(PositionAttributes)
 	}
 	for _, fact := range n.facts {
 		values := head.Fact(fact)

@@ -54,6 +54,13 @@ func (t *Tree) Errorf(offset int32, format string, args ...any) *Error {
 	return &Error{t.Name, line, column + 1, fmt.Sprintf(format, args...)}
 }
 
+// Comment is one comment in a tree's Source.
+type Comment struct {
+	Start, End int32
+	// Text is without its markers, and trimmed.
+	Text string
+}
+
 // Error is a fault at a place in a file. Lines and columns start at 1, and
 // columns count characters.
 type Error struct {

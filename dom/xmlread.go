@@ -117,7 +117,7 @@ func (r *xmlReader) node(element *etree.Element) (Node, error) {
 func (r *xmlReader) item(element *etree.Element) (Node, error) {
 	n := r.schema.New(Item)
 	n.Head().Made = true
-	text, err := unescapeText(element.Text())
+	text, err := UnescapeText(element.Text())
 	if err == nil {
 		err = n.SetScalar(0, text, text != "" || element.SelectAttr("empty") != nil)
 	}
@@ -162,7 +162,7 @@ func (r *xmlReader) attributes(element *etree.Element, n Node, info *KindInfo) e
 		if field.Shape != Scalar || attribute == nil {
 			continue
 		}
-		text, err := unescapeText(attribute.Value)
+		text, err := UnescapeText(attribute.Value)
 		if err == nil {
 			err = n.SetScalar(slot, text, true)
 		}
@@ -178,7 +178,7 @@ func (r *xmlReader) attributes(element *etree.Element, n Node, info *KindInfo) e
 			continue
 		}
 		var err error
-		if i := slices.Index(positionAttributes[:], key); i >= 0 {
+		if i := slices.Index(PositionAttributes[:], key); i >= 0 {
 			position[i], err = strconv.Atoi(attribute.Value)
 		} else {
 			err = r.fact(n, key, attribute.Value)
@@ -204,7 +204,7 @@ func (r *xmlReader) fact(n Node, name, escaped string) (err error) {
 		values = strings.FieldsFunc(escaped, func(r rune) bool { return r == ' ' })
 	}
 	for i := range values {
-		if values[i], err = unescapeText(values[i]); err != nil {
+		if values[i], err = UnescapeText(values[i]); err != nil {
 			return err
 		}
 	}

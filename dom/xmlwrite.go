@@ -25,7 +25,8 @@ const margin = "\n" +
 	"                                                                " +
 	"                                                                "
 
-var positionAttributes = [4]string{"lineno", "col_offset", "end_lineno", "end_col_offset"}
+// PositionAttributes are those that a positioned kind has besides its scalars.
+var PositionAttributes = [4]string{"lineno", "col_offset", "end_lineno", "end_col_offset"}
 
 // WriteXML dumps a tree. [ReadXML] gives the same tree back.
 func WriteXML(w io.Writer, tree *Tree, options XMLOptions) error {
@@ -111,7 +112,7 @@ func (w xmlWriter) attributes(element *etree.Element, n Node, info *KindInfo) {
 		line, column := w.tree.Position(n.Head().Start)
 		endLine, endColumn := w.tree.Position(n.Head().End)
 		for i, number := range [4]int{line, column, endLine, endColumn} {
-			element.CreateAttr(positionAttributes[i], strconv.Itoa(number))
+			element.CreateAttr(PositionAttributes[i], strconv.Itoa(number))
 		}
 	}
 	for _, name := range w.Facts {
@@ -165,7 +166,8 @@ func startsWithSurrogate(text string) bool {
 	return len(text) >= 3 && text[0] == 0xED && text[1]&0xE0 == 0xA0 && text[2]&0xC0 == 0x80
 }
 
-func unescapeText(text string) (string, error) {
+// UnescapeText reads the escapes that a dump has for what XML cannot hold.
+func UnescapeText(text string) (string, error) {
 	if !strings.Contains(text, `\`) {
 		return text, nil
 	}

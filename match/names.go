@@ -29,7 +29,7 @@ type field struct {
 	list         bool
 }
 
-var positionNames = []string{"lineno", "col_offset", "end_lineno", "end_col_offset"}
+var positionNames = dom.PositionAttributes[:]
 
 // Attributes are numbered in the order of a dump: scalars by slot, then these.
 const (

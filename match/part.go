@@ -56,7 +56,10 @@ func (m *Match) placeOf(n dom.Node) *place {
 			}
 		}
 	}
-	return m.places[n]
+	if at := m.places[n]; at != nil || m.Outer() == nil {
+		return at
+	}
+	return m.Outer().placeOf(n)
 }
 
 func (m *Match) indexPlaces(parent *place, levels int) {

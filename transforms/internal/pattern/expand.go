@@ -77,6 +77,8 @@ func (e *Expander) List(shapes []*Shape, kind string, old []dom.Node) ([]dom.Nod
 		var err error
 		if s.hole.exists() {
 			nodes, err = e.appendCapture(nodes, s, kind)
+		} else if s.built != nil {
+			nodes, err = e.appendBuilt(nodes, s, kind)
 		} else {
 			var model dom.Node
 			model, old = e.takeModel(s, old)
@@ -206,7 +208,7 @@ func (e *Expander) appendCapture(nodes []dom.Node, s *Shape, kind string) ([]dom
 	}
 	values := bound.Nodes
 	if bound.IsText {
-		n, err := l.Syntax.Named(bound.Text)
+		n, err := l.named(*bound)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", s.hole, err)
 		}
@@ -229,11 +231,24 @@ func (e *Expander) appendCapture(nodes []dom.Node, s *Shape, kind string) ([]dom
 		if nodes, err = e.appendFitted(nodes, n, kind, "$"+s.hole.Name); err != nil {
 			return nil, err
 		}
+		if s.node == nil {
+			continue // the capture stands in XML
+		}
 		if err := l.Syntax.StandIn(nodes[len(nodes)-1], s.node, i == 0); err != nil {
 			return nil, err
 		}
 	}
 	return nodes, nil
+}
+
+// named returns the node that a capture of text stands for.
+func (l *Language) named(c Capture) (dom.Node, error) {
+	if namer, names := l.Syntax.(Namer); names {
+		if n := namer.Name(c); n != nil {
+			return n, nil
+		}
+	}
+	return l.Syntax.Named(c.Text)
 }
 
 // Interpolate replaces each $NAME or $$$NAME in text that lookup knows, unless a

@@ -102,7 +102,7 @@ func (b *binder) scalars(s *Shape, from int, n dom.Node, rest func() bool) bool 
 	for i, scalar := range s.scalars[from:] {
 		text, present := n.Scalar(scalar.slot)
 		if scalar.hole.exists() {
-			return present && b.capture(scalar.hole, Capture{Text: text, IsText: true}, func() bool {
+			return present && b.capture(scalar.hole, Capture{Text: text, IsText: true, Owner: n}, func() bool {
 				return b.scalars(s, from+i+1, n, rest)
 			})
 		}

@@ -13,6 +13,7 @@ type Shape struct {
 	hole    Hole // if the whole node is a capture
 	scalars []scalarShape
 	lists   []listShape
+	built   *blueprint // if it is an element of a `build`
 }
 
 // Hole is a place for a capture: $X, or $$$X if many.
@@ -177,6 +178,9 @@ type Capture struct {
 	Nodes  []dom.Node
 	Text   string
 	IsText bool
+	// Owner is the node that the text is a scalar of. IsFresh marks a new name.
+	Owner   dom.Node
+	IsFresh bool
 }
 
 // Captures is a short list, so it is searched rather than hashed.

@@ -6,6 +6,8 @@ import "github.com/pleach/pleach/dom"
 type Language struct {
 	Schema *dom.Schema
 	Syntax Syntax
+	// Facts are those that the XML of a `build` can carry over.
+	Facts []dom.FactDef
 }
 
 // Info describes the kind of a node.

@@ -38,13 +38,16 @@ func (p *Pattern) XPath() string {
 
 // IsBlock reports whether a field is a list of statements.
 func (l *Language) IsBlock(field dom.Field) bool {
-	return field.Shape == dom.List && field.Of == l.Syntax.StatementKind()
+	return field.Shape == dom.List && field.Of != "" && field.Of == l.Syntax.StatementKind()
 }
 
 // Step returns a kind test and predicates. Equalities on plain child paths come
 // first, because those are what the automaton hashes.
 func (l *Language) Step(s *Shape) string {
 	if s.hole.exists() {
+		if l.Syntax.ExpressionKind() == "" {
+			return l.Schema.Prefix + ":*"
+		}
 		if l.Info(s.node).Is(l.Syntax.StatementKind()) {
 			return l.Schema.Prefix + ":" + l.Syntax.StatementKind()
 		}

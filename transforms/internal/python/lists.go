@@ -11,7 +11,7 @@ import (
 	"github.com/pleach/pleach/dom/python"
 )
 
-// Python has three joint lists. The entries of a call, or of a class's bases, are
+// Python has four joint lists; entries.go has that of a subscript. The entries of a call, or of a class's bases, are
 // its arguments and then its keywords. An entry of a dict is a dict of one item,
 // and an entry of a parameter list is a list of one parameter; entryNote marks those.
 const entryNote = "transforms.entry"
@@ -30,6 +30,8 @@ func (Syntax) Joined(node dom.Node, field string) bool {
 		return field == "args" || field == "bases" || field == "keywords"
 	case python.Dict, python.Arguments:
 		return !isEntry(n)
+	case python.Subscript:
+		return field == "slice" && hasGapAmongItems(n)
 	}
 	return false
 }
@@ -47,6 +49,8 @@ func (Syntax) JointList(node dom.Node) []dom.Node {
 		return AsNodes(dictEntries(n))
 	case python.Arguments:
 		return AsNodes(parameterEntries(n))
+	case python.Subscript:
+		return AsNodes(subscriptItems(n))
 	default:
 		return AsNodes(CallEntries(n))
 	}
@@ -62,6 +66,8 @@ func (s Syntax) SetJointList(node dom.Node, nodes []dom.Node) error {
 		return setDictEntries(n, entries)
 	case python.Arguments:
 		return s.setParameters(n, entries)
+	case python.Subscript:
+		return s.setSubscriptItems(n, entries)
 	default:
 		return s.setArguments(n, entries)
 	}
@@ -290,6 +296,9 @@ func (Syntax) Plain(node dom.Node) bool {
 
 func (Syntax) JointPath(owner, node dom.Node, position string) string {
 	n, entry := owner.(*python.Node), node.(*python.Node)
+	if n.Kind == python.Subscript {
+		return subscriptPath(position)
+	}
 	if !n.Is(python.Call, python.ClassDef) {
 		return ""
 	}
