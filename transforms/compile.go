@@ -5,6 +5,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/pleach/pleach/dom"
@@ -12,224 +13,307 @@ import (
 	"github.com/pleach/pleach/transforms/internal/pattern"
 )
 
-// runStarts is the capture that holds the statements at which a run's `where` is true.
-const runStarts = "pleach-run-starts"
-
 // compiledRule is a Rule with its code parsed and its XPaths made.
 type compiledRule struct {
 	*Rule
-	phase    *Phase
+	// cases has one entry for each of the rule's cases, and for each of their patterns.
+	cases []*ruleCase
+}
+
+// ruleCase is one way in which a rule, or a rule for the items of a list, can match.
+type ruleCase struct {
+	// Rule holds the keys of this case, and top is the rule of the phase that it is in.
+	*Rule
+	top      *Rule
+	host     *Language
 	language *pattern.Language
-	pattern  *pattern.Pattern
-	template []*pattern.Shape
+	// list is the one whose items it is tried on, or nil.
+	list *list
+
+	pattern   *pattern.Pattern
+	signature pattern.Signature
+	template  []*pattern.Shape
+	lists     []*list
 	// subject is set when a pattern that is an expression may stand for the statement
 	// that consists of it. It is the path from the matched node to the expression.
 	subject, subjectKind string
-	// lets are the captures of Let that the template or the message uses.
+
+	declared map[string]*declaration
+	// lets are the captures of Let that a template, a message or a list uses.
 	lets []string
-	// xpaths holds the engine's rule without its actions.
+	// xpaths holds the engine's rule without its Go functions and its parts.
 	xpaths match.Rule
 }
 
 func compileRule(phase *Phase, rule *Rule) (*compiledRule, error) {
-	c := &compiledRule{Rule: rule, phase: phase, language: phase.Language.patterns()}
-	c.xpaths = match.Rule{
-		ID: rule.ID, Priority: rule.Priority, Match: rule.Match, Where: rule.Where,
-		Vars: rule.Vars, Let: maps.Clone(rule.Let), Facts: rule.Facts,
+	if err := rule.checkOwnKeys(phase.Language); err != nil {
+		return nil, err
 	}
-	for _, step := range []func() error{c.checkKeys, c.parseCode, c.checkCaptures, c.makeXPaths} {
-		if err := step(); err != nil {
-			return nil, err
-		}
-	}
-	return c, nil
+	cases, err := compileCases(ruleCase{top: rule, host: phase.Language, language: phase.Language.patterns()}, rule)
+	return &compiledRule{rule, cases}, err
 }
 
-func (c *compiledRule) checkKeys() error {
+// checkOwnKeys checks those that only a whole rule has, and not a case of it.
+func (r *Rule) checkOwnKeys(language *Language) error {
 	switch {
-	case c.ID == "":
-		return c.errorAt("", 0, "a rule needs an id")
-	case strings.ContainsFunc(c.ID, func(r rune) bool { return r <= ' ' || strings.ContainsRune(",[]\x7f", r) }):
-		return c.errorAt("id", 0, "an id cannot hold spaces, commas or brackets")
-	case c.Match == "" && c.Pattern == "":
-		return c.errorAt("", 0, "a rule needs a match or a pattern")
-	case c.Match != "" && c.Pattern != "":
-		return c.errorAt("pattern", 0, "give a match or a pattern, not both; `where` adds an XPath to a pattern")
-	case !slices.Contains([]string{"error", "warning", "note"}, c.Level()):
-		return c.errorAt("severity", 0, "%q is not error, warning or note", c.Severity)
-	case c.Replace != nil && c.Apply != nil:
-		return c.errorAt("replace", 0, "give a template or a function, not both")
-	case len(c.Imports) > 0 && c.Replace == nil && c.Apply == nil:
-		return c.errorAt("imports", 0, "a rule that replaces nothing needs no imports")
-	case c.Unsafe != "" && c.Replace == nil && c.Apply == nil:
-		return c.errorAt("unsafe", 0, "a rule that replaces nothing cannot be unsafe")
+	case r.ID == "":
+		return r.errorAt("", 0, "a rule needs an id")
+	case strings.ContainsFunc(r.ID, func(r rune) bool { return r <= ' ' || strings.ContainsRune(",[]\x7f", r) }):
+		return r.errorAt("id", 0, "an id cannot hold spaces, commas or brackets")
+	case !slices.Contains([]string{"error", "warning", "note"}, r.Level()):
+		return r.errorAt("severity", 0, "%q is not error, warning or note", r.Severity)
+	case len(r.Imports) > 0 && !r.Rewrites():
+		return r.errorAt("imports", 0, "a rule that replaces nothing needs no imports")
+	case r.Unsafe != "" && !r.Rewrites():
+		return r.errorAt("unsafe", 0, "a rule that replaces nothing cannot be unsafe")
 	}
-	for _, text := range c.Imports {
-		if err := c.language.Syntax.CheckImport(text); err != nil {
-			return c.codeError("imports", err)
+	for _, text := range r.Imports {
+		if err := language.syntax().CheckImport(text); err != nil {
+			return r.codeError("imports", err)
 		}
 	}
 	return nil
 }
 
-func (c *compiledRule) codeError(key string, err error) error {
-	if positioned := (*dom.Error)(nil); errors.As(err, &positioned) {
-		return c.errorAt(key, positioned.Line, "%s", positioned.Message)
+func (r *Rule) checkCaseKeys() error {
+	hasPattern := r.Pattern != "" || len(r.Patterns) > 0
+	switch {
+	case r.Match == "" && !hasPattern:
+		return r.errorAt("", 0, "a rule needs a match or a pattern")
+	case r.Match != "" && hasPattern:
+		return r.errorAt("pattern", 0, "give a match or a pattern, not both; `where` adds an XPath to a pattern")
+	case r.Replace != nil && r.Build != "":
+		return r.errorAt("build", 0, "give `replace` or `build`, not both")
+	case r.Apply != nil && (r.hasTemplate() || len(r.Each) > 0):
+		return r.errorAt(r.templateKey(), 0, "give a template or a function, not both")
 	}
-	return c.errorAt(key, 0, "%v", err)
+	return nil
 }
 
-func (c *compiledRule) parseCode() (err error) {
+func (r *Rule) codeError(key string, err error) error {
+	if positioned := (*dom.Error)(nil); errors.As(err, &positioned) {
+		return r.errorAt(key, positioned.Line, "%s", positioned.Message)
+	}
+	return r.errorAt(key, 0, "%v", err)
+}
+
+// compileCases spells a rule out as cases, each of which starts as a copy of base.
+func compileCases(base ruleCase, rule *Rule) (cases []*ruleCase, err error) {
+	written, err := rule.writtenCases()
+	if err != nil {
+		return nil, err
+	}
+	for _, one := range written {
+		for reading, readings := 0, 1; reading < readings; reading++ {
+			c := base
+			c.Rule = one
+			if readings, err = c.compile(reading); err != nil {
+				return nil, err
+			}
+			cases = append(cases, &c)
+		}
+	}
+	return cases, nil
+}
+
+// writtenCases returns a rule for each of its Cases, and for each of their Patterns.
+func (r *Rule) writtenCases() (written []*Rule, err error) {
+	if len(r.Cases) > 0 {
+		if r.Match != "" || r.Pattern != "" || len(r.Patterns) > 0 || r.Where != "" || r.Signature != "" || r.hasTemplate() || len(r.Each)+len(r.Compute) > 0 {
+			return nil, r.errorAt("cases", 0, "a rule with cases leaves what to match and what to make to them")
+		}
+		for i := range r.Cases {
+			more, err := r.Cases[i].sharing(r).writtenCases()
+			if err != nil {
+				return nil, err
+			}
+			written = append(written, more...)
+		}
+		return written, nil
+	}
+	if err := r.checkCaseKeys(); err != nil || len(r.Patterns) == 0 {
+		return []*Rule{r}, err
+	}
+	if r.Pattern != "" {
+		written = append(written, r)
+	}
+	for i, code := range r.Patterns {
+		one := *r
+		one.Pattern, one.places = code, r.places.with("pattern", r.places.byKey["pattern "+strconv.Itoa(i)])
+		written = append(written, &one)
+	}
+	return written, nil
+}
+
+// within returns a case, or a rule for items, with the name and variables of its rule.
+func (r Rule) within(outer *Rule) *Rule {
+	r.ID, r.Vars, r.Maps = outer.ID, merged(outer.Vars, r.Vars), merged(outer.Maps, r.Maps)
+	return &r
+}
+
+// sharing returns a case with all that its rule declares for every case.
+func (r Rule) sharing(outer *Rule) *Rule {
+	for name := range outer.Let {
+		if _, overrides := r.Let[name]; !overrides {
+			r.places = r.places.with("let "+name, outer.places.byKey["let "+name])
+		}
+	}
+	r.Let, r.Fresh, r.Message = merged(outer.Let, r.Let), slices.Concat(outer.Fresh, r.Fresh), cmp.Or(r.Message, outer.Message)
+	return r.within(outer)
+}
+
+// merged returns a map with the entries of both. It may be one of them.
+func merged[V any](outer, inner map[string]V) map[string]V {
+	switch {
+	case len(outer) == 0:
+		return inner
+	case len(inner) == 0:
+		return outer
+	}
+	both := maps.Clone(outer)
+	maps.Copy(both, inner)
+	return both
+}
+
+// compile makes the case for one reading of its pattern, and says how many there are.
+func (c *ruleCase) compile(reading int) (readings int, err error) {
+	c.xpaths = match.Rule{
+		ID: c.ID, Priority: c.top.Priority, Match: c.Match, Where: c.Where, Let: map[string]string{},
+		Vars: merged(c.host.Vars, c.Vars), Maps: c.Maps, Functions: c.host.functions(c), Facts: c.Facts, Origin: c,
+	}
+	if readings, err = c.parseCode(reading); err != nil {
+		return 0, err
+	}
+	for _, step := range []func() error{c.declareCaptures, c.compileLists, c.checkUses, c.makeXPaths} {
+		if err := step(); err != nil {
+			return 0, err
+		}
+	}
+	return readings, nil
+}
+
+func (c *ruleCase) parseCode(reading int) (readings int, err error) {
 	l := c.language
-	var pattern, template []dom.Node
+	var source, target pattern.Place
+	if c.list != nil {
+		source, target = c.list.source, c.list.target
+	}
+	var code, template []dom.Node
+	var areEntries bool
 	if c.Replace != nil {
-		if template, err = l.Syntax.Fragment(*c.Replace); err != nil {
-			return c.codeError("replace", err)
+		if template, _, err = l.FragmentIn(target, *c.Replace); err != nil {
+			return 0, c.codeError("replace", err)
 		}
 		if len(template) == 0 && strings.TrimSpace(*c.Replace) != "" {
-			return c.errorAt("replace", 0, `a comment needs some code to go with; to delete the match, write ""`)
+			return 0, c.errorAt("replace", 0, `a comment needs some code to go with; to delete the match, write ""`)
 		}
 	}
 	if c.Pattern != "" {
-		if pattern, err = l.Syntax.Fragment(c.Pattern); err != nil {
-			return c.codeError("pattern", err)
+		if code, areEntries, err = l.FragmentIn(source, c.Pattern); err != nil {
+			return 0, c.codeError("pattern", err)
 		}
-		l.Syntax.Widen(pattern, template)
-		if c.pattern, err = l.NewPattern(pattern); err != nil {
-			return c.codeError("pattern", err)
+		c.widen(code, template)
+	}
+	if c.template, err = l.Shapes(template); c.Build != "" {
+		c.template, err = l.Build(c.Build)
+	}
+	if err != nil {
+		return 0, c.codeError(c.templateKey(), err)
+	}
+	if readings = 1; c.Pattern != "" {
+		readings, err = c.setPattern(code, areEntries, reading)
+	}
+	if err != nil {
+		return 0, c.codeError("pattern", err)
+	}
+	return readings, c.parseSignature()
+}
+
+// widen keeps a pattern from matching more than it spells out where XML, which
+// cannot carry the rest over, would drop it.
+func (c *ruleCase) widen(code, template []dom.Node) {
+	if c.Build != "" {
+		if name, err := c.language.Syntax.Named("_"); err == nil {
+			template = []dom.Node{name}
+		}
+	}
+	c.language.Syntax.Widen(code, template)
+}
+
+func (c *ruleCase) setPattern(code []dom.Node, areEntries bool, reading int) (readings int, err error) {
+	l := c.language
+	if c.list == nil {
+		if c.pattern, err = l.NewPattern(code); err != nil {
+			return 0, err
 		}
 		c.xpaths.Match = c.pattern.XPath()
-		if c.Replace != nil && len(pattern) == 1 && l.Syntax.Holder(pattern[0]) == "" {
-			c.liftToStatement(pattern[0], template)
+		if c.hasTemplate() && len(code) == 1 && l.Syntax.Holder(code[0]) == "" {
+			c.liftToStatement(code[0])
+		}
+		return 1, nil
+	}
+	all, err := l.Readings(code)
+	if err != nil {
+		return 0, err
+	}
+	if areEntries {
+		all = all[:1]
+	}
+	if c.pattern, c.xpaths.Match = all[reading], "*"; !c.pattern.IsHole() {
+		c.xpaths.Match = l.Step(c.pattern.Shapes[0])
+	}
+	if reading > 0 && l.Info(code[0]).Is(l.Syntax.ExpressionKind()) {
+		// Conditions start from the expression, as they do in a whole rule.
+		if statement := l.Fit(code[0], l.Syntax.StatementKind()); statement != nil && strings.HasPrefix(c.xpaths.Match+"[", l.Tag(statement)+"[") {
+			c.pattern, c.subject, c.subjectKind = all[0], l.Info(statement).Fields[0].Name+"/*", l.Syntax.ExpressionKind()
 		}
 	}
-	if c.template, err = l.Shapes(template); err != nil {
-		return c.codeError("replace", err)
-	}
-	return nil
+	return len(all), nil
 }
 
 // liftToStatement lets a pattern such as log($X) take the whole statement, if its
 // template is statements. If the rule deletes, it takes the statement where there is one.
-func (c *compiledRule) liftToStatement(expression dom.Node, template []dom.Node) {
+func (c *ruleCase) liftToStatement(expression dom.Node) {
 	l, step := c.language, c.xpaths.Match
 	statement := l.Fit(expression, l.Syntax.StatementKind())
-	if statement == nil || statement == expression || len(template) > 0 && !l.Info(template[0]).Is(l.Syntax.StatementKind()) {
+	if statement == nil || statement == expression || len(c.template) > 0 && !l.StartsWithStatement(c.template) {
 		return
 	}
 	c.subjectKind = l.Info(expression).Abstract[0]
 	tag, field := l.Tag(statement), l.Info(statement).Fields[0].Name
 	c.xpaths.Match, c.subject = tag+"["+field+"/"+step+"]", field+"/*"
-	if len(template) == 0 {
+	if len(c.template) == 0 {
 		c.xpaths.Match += " | " + step + "[not(../parent::" + tag + ")]"
 		c.subject = "(self::" + tag + "/" + c.subject + " | self::" + l.Schema.Prefix + ":" + c.subjectKind + ")"
 	}
 }
 
-func (c *compiledRule) checkCaptures() (err error) {
-	bound := map[string]bool{}
-	if c.pattern != nil {
-		pattern.EachHole(c.pattern.Shapes, func(h pattern.Hole) { bound[h.Name] = !h.Anonymous() })
+func (c *ruleCase) parseSignature() (err error) {
+	parser, parses := c.language.Syntax.(pattern.SignatureParser)
+	switch {
+	case c.Signature == "":
+		return nil
+	case !parses:
+		return c.errorAt("signature", 0, "calls in %s have no named arguments; use a pattern", c.host.Name)
+	case c.isRun():
+		return c.errorAt("signature", 0, "a run of statements is not a call")
 	}
-	declare := func(key string, names []string) {
-		for _, name := range names {
-			if _, isVar := c.Vars[name]; bound[name] || isVar && key != "vars" {
-				err = c.errorAt(key, 0, "$%s is defined twice", name)
-			} else if name == "" || key != "vars" && pattern.IdentifierLength(name) < len(name) {
-				err = c.errorAt(key, 0, "%q is not a name; write it without the $", name)
-			}
-			bound[name] = key != "vars"
-		}
+	if c.signature, err = parser.Signature(c.Signature); err != nil {
+		return c.codeError("signature", err)
 	}
-	declare("vars", slices.Sorted(maps.Keys(c.Vars)))
-	declare("let", slices.Sorted(maps.Keys(c.Let)))
-	declare("fresh", c.Fresh)
-	use := func(name string) {
-		if _, isLet := c.Let[name]; isLet && !slices.Contains(c.lets, name) {
-			c.lets = append(c.lets, name)
-		}
-	}
-	pattern.EachHole(c.template, func(h pattern.Hole) {
-		if use(h.Name); !bound[h.Name] && err == nil {
-			err = c.errorAt("replace", 0, "%s is not bound by the pattern or by `let`", h)
-		}
-	})
-	for _, text := range []*string{c.Replace, &c.Message} {
-		if text == nil {
-			continue
-		}
-		pattern.Interpolate(*text, func(name string) (string, bool) {
-			// Prose may speak of $5 or $home, but $NAME is surely a capture.
-			looksLikeCapture := name != "" && name[0] >= 'A' && name == strings.ToUpper(name)
-			if use(name); text == &c.Message && looksLikeCapture && !bound[name] && err == nil {
-				err = c.errorAt("message", 0, "$%s is not bound by the pattern or by `let`; write \\$ for a plain dollar", name)
-			}
-			return "", bound[name]
-		})
-	}
-	return err
+	return nil
 }
 
-// makeXPaths gives the engine the places of the pattern's captures that `where`
-// and `let` read.
-func (c *compiledRule) makeXPaths() (err error) {
-	if c.pattern == nil || c.Where == "" && len(c.Let) == 0 {
-		return nil
-	}
-	if c.pattern.IsRun() && len(c.Let) > 0 {
-		return c.errorAt("let", 0, "a run of statements has no one node to start from; capture it in the pattern")
-	}
-	captured, paths := map[string]bool{}, c.pattern.CapturePaths(cmp.Or(c.subject, "."))
-	pattern.EachHole(c.pattern.Shapes, func(h pattern.Hole) { captured[h.Name] = !h.Anonymous() })
-	if c.xpaths.Let == nil {
-		c.xpaths.Let = map[string]string{}
-	}
-	// A capture is handed to the engine as a variable where that is possible, and
-	// otherwise replaced by its path, which is right only outside predicates.
-	resolve := func(key, xpath string, asVariable bool) string {
-		return pattern.EachVariable(xpath, func(name string, nested bool) string {
-			switch {
-			case !captured[name]:
-			case paths[name] == "":
-				err = c.errorAt(key, 0, "$%s has no fixed place in the pattern, so XPath cannot read it; write a path from the matched node", name)
-			case asVariable:
-				c.xpaths.Let[name] = paths[name]
-			case nested:
-				err = c.errorAt(key, 0, "$%s can be read here only outside square brackets", name)
-			default:
-				return "(" + paths[name] + ")"
-			}
-			return "$" + name
-		})
-	}
-	for _, name := range slices.Sorted(maps.Keys(c.Let)) {
-		xpath := c.Let[name]
-		if c.subject != "" && pattern.IsRelativePath(xpath) {
-			xpath = c.subject + "/" + xpath
-		} else if c.subject != "" && !strings.Contains(xpath, "$") {
-			return c.errorAt("let "+name, 0, "as this rule replaces a whole statement, write a plain path, or start from a capture")
-		}
-		c.xpaths.Let[name] = resolve("let", xpath, false)
-	}
-	where := resolve("where", c.Where, !c.pattern.IsRun())
-	switch {
-	case c.pattern.IsRun():
-		c.xpaths.Where = ""
-		c.xpaths.Let[runStarts] = "*/" + c.language.Step(c.pattern.Shapes[0]) + "[boolean(" + where + ")]"
-	case c.subject != "" && where != "":
-		c.xpaths.Where = c.subject + "[boolean(" + where + ")]"
-	}
-	return err
-}
+func (c *ruleCase) isRun() bool { return c.pattern != nil && c.pattern.IsRun() }
+
+func (c *compiledRule) hasRuns() bool { return slices.ContainsFunc(c.cases, (*ruleCase).isRun) }
 
 // explainXPathError moves an error of the engine to its place in the rule file.
-func (c *compiledRule) explainXPathError(err *match.SyntaxError) error {
-	key := err.Part
+func explainXPathError(err *match.SyntaxError) error {
+	c, key := err.Origin.(*ruleCase), err.Part
 	switch {
-	case key == "let" && err.Name == runStarts:
-		key = "where"
 	case key == "let":
-		return c.errorAt("let "+err.Name, err.Line, "%s", err.Message)
+		key = "let " + err.Name
 	case key == "match" && c.pattern != nil:
 		key = "pattern"
 	}

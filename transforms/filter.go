@@ -44,17 +44,17 @@ func (p *Phase) newFilter(tree *dom.Tree, options Options) *filter {
 
 // admits reports whether the run's filter lets the rule have a match, which reaches
 // from the node first to the node last.
-func (c *compiledRule) admits(m *match.Match, first, last dom.Node) bool {
+func (c *ruleCase) admits(m *match.Match, first, last dom.Node) bool {
 	f, filtered := m.RunData().(*filter)
 	switch {
 	case !filtered:
 		return true
-	case f.elsewhere[c.Rule]:
+	case f.elsewhere[c.top]:
 		return false
 	case f.comments != nil && f.comments.silence(m.Tree(), c.ID, first, c.language.Info(first).Is(c.language.Syntax.ExpressionKind())):
 		return false
 	}
-	return f.only == nil || f.only(c.Rule, first.Head().Start, last.Head().End)
+	return f.only == nil || f.only(c.top, first.Head().Start, last.Head().End)
 }
 
 // Rewrites reports whether the rule changes code, and does not only report.

@@ -1,9 +1,13 @@
 package transforms
 
 import (
+	"errors"
+	"fmt"
 	"iter"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/dom/golang"
@@ -27,14 +31,22 @@ type Language struct {
 	// Print writes a tree back, keeping the text of whatever did not change. It
 	// fails unless parsing that text gives the tree, and the text compiles if the source did.
 	Print func(tree *dom.Tree) ([]byte, error)
+
+	// The rest may be nil, and so may Parse and Print for a tree that has no text.
+
+	// Syntax is what code patterns and templates need to know. Without it, rules
+	// have only `match` and `build`.
+	Syntax Syntax
 	// PruneImports, if set, removes the imports whose last use the rules have removed.
 	// matched yields the source of the code that they rewrote.
 	PruneImports func(tree *dom.Tree, matched iter.Seq[string])
-	// Syntax is what code patterns and templates need to know.
-	Syntax Syntax
-
-	// The rest may be nil.
-
+	// Comments lists those of a tree's source, in order.
+	Comments func(tree *dom.Tree) []dom.Comment
+	// Vars are variables that every rule has.
+	Vars map[string][]string
+	// Computations are the functions that a rule's `compute` can name. Each is given
+	// the matched node, and changes nothing. It returns a new node, or nil for no match.
+	Computations map[string]func(dom.Node) dom.Node
 	// SkipsPath and IsGenerated recognise the files that the language's own tools
 	// pass over in a folder: by the path from that folder, with slashes, and by content.
 	SkipsPath   func(path string) bool
@@ -49,6 +61,10 @@ type Language struct {
 // Syntax is what code patterns and templates need to know beyond the schema.
 type Syntax = pattern.Syntax
 
+// BasicSyntax has a default for every method of [Syntax]. A language embeds it, and
+// implements Fragment and Identifier to get code patterns and templates.
+type BasicSyntax = pattern.Basic
+
 var pythonLanguage = Language{
 	Name:         "python",
 	Extensions:   []string{".py", ".pyi"},
@@ -59,6 +75,7 @@ var pythonLanguage = Language{
 	PruneImports: pythonsyntax.PruneImports,
 	Syntax:       pythonsyntax.Syntax{},
 	FromEditor:   python.FromEditor,
+	Comments:     python.Comments,
 }
 
 var goLanguage = Language{
@@ -69,6 +86,7 @@ var goLanguage = Language{
 	Parse:       golang.Parse,
 	Print:       golang.Print,
 	Syntax:      gosyntax.Syntax{},
+	Comments:    golang.Comments,
 	SkipsPath:   golang.SkipsPath,
 	IsGenerated: golang.IsGenerated,
 }
@@ -79,16 +97,61 @@ func Python() *Language { return &pythonLanguage }
 // Go returns that language.
 func Go() *Language { return &goLanguage }
 
-// Languages returns every language, the default first.
-func Languages() []*Language { return []*Language{Python(), Go()} }
+// registry holds the languages that rule files and paths can name.
+var registry = struct {
+	sync.RWMutex
+	languages []*Language
+}{languages: []*Language{&pythonLanguage, &goLanguage}}
+
+// Register adds a language, so that rule files can name it and, if it has Extensions,
+// package pipeline takes its files.
+func Register(language *Language) error {
+	registry.Lock()
+	defer registry.Unlock()
+	switch {
+	case language.Name == "" || language.Schema == nil:
+		return errors.New("a language needs a name and a schema")
+	case len(language.Extensions) > 0 && (language.Parse == nil || language.Print == nil):
+		return fmt.Errorf("the language %s has files, and so needs Parse and Print", language.Name)
+	}
+	for _, other := range registry.languages {
+		if other.Name == language.Name || slices.ContainsFunc(language.Extensions, other.hasExtension) {
+			return fmt.Errorf("the language %s has the name or an extension of %s, which is already registered", language.Name, other.Name)
+		}
+	}
+	registry.languages = append(registry.languages, language)
+	return nil
+}
+
+func registered() []*Language {
+	registry.RLock()
+	defer registry.RUnlock()
+	return slices.Clone(registry.languages)
+}
+
+// Languages returns every language that has files, the default first.
+func Languages() []*Language {
+	return slices.DeleteFunc(registered(), func(l *Language) bool { return len(l.Extensions) == 0 })
+}
+
+// LanguageNames spells out the names of those, for a message.
+func LanguageNames() string {
+	var names []string
+	for _, language := range Languages() {
+		names = append(names, language.Name)
+	}
+	return strings.Join(names[:len(names)-1], ", ") + " or " + names[len(names)-1]
+}
+
+func (l *Language) hasExtension(extension string) bool {
+	return slices.ContainsFunc(l.Extensions, func(own string) bool { return strings.EqualFold(own, extension) })
+}
 
 // LanguageOf returns the language that a file's extension implies, or nil.
 func LanguageOf(path string) *Language {
-	for _, language := range Languages() {
-		for _, extension := range language.Extensions {
-			if strings.EqualFold(filepath.Ext(path), extension) {
-				return language
-			}
+	for _, language := range registered() {
+		if language.hasExtension(filepath.Ext(path)) {
+			return language
 		}
 	}
 	return nil
@@ -96,7 +159,7 @@ func LanguageOf(path string) *Language {
 
 // LanguageNamed returns the language with a name, or nil.
 func LanguageNamed(name string) *Language {
-	for _, language := range Languages() {
+	for _, language := range registered() {
 		if language.Name == name {
 			return language
 		}
@@ -105,9 +168,16 @@ func LanguageNamed(name string) *Language {
 }
 
 // Code returns source text for a node, in no particular layout.
-func (l *Language) Code(n dom.Node) string { return l.Syntax.Code(n) }
+func (l *Language) Code(n dom.Node) string { return l.patterns().Code(n) }
+
+func (l *Language) syntax() Syntax {
+	if l.Syntax == nil {
+		return BasicSyntax{}
+	}
+	return l.Syntax
+}
 
 // patterns returns the language as package pattern sees it.
 func (l *Language) patterns() *pattern.Language {
-	return &pattern.Language{Schema: l.Schema, Syntax: l.Syntax}
+	return &pattern.Language{Schema: l.Schema, Syntax: l.syntax(), Facts: l.Facts.Defs}
 }

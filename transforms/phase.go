@@ -3,6 +3,7 @@ package transforms
 import (
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/pleach/pleach/dom"
@@ -17,6 +18,8 @@ type Phase struct {
 	Language *Language
 	// Rules are in the order given; see Walks for the order in which they run.
 	Rules []Rule
+	// Repeat runs the rules again, with fresh facts, until they change nothing.
+	Repeat bool
 	// Source is the rule file, if there is one.
 	Source []byte
 
@@ -55,6 +58,9 @@ func NewPhase(name string, language *Language, rules []Rule) (*Phase, error) {
 }
 
 func compilePhase(p *Phase) (*Phase, error) {
+	if p.Language == nil || p.Language.Schema == nil {
+		return nil, errors.New("a phase needs a language, with a schema")
+	}
 	p.byID = make(map[string]*compiledRule, len(p.Rules))
 	var compiled []*compiledRule
 	var faults []error
@@ -81,7 +87,7 @@ func compilePhase(p *Phase) (*Phase, error) {
 	p.rewriting, err = compile(false)
 	for _, fault := range unjoin(err) {
 		if syntax := (*match.SyntaxError)(nil); errors.As(fault, &syntax) {
-			fault = compiled[syntax.Index].explainXPathError(syntax)
+			fault = explainXPathError(syntax)
 		}
 		faults = append(faults, fault)
 	}
@@ -147,10 +153,13 @@ func (p *Phase) Rule(id string) *Rule {
 // XPath returns the match that the engine is given for a rule, which for a code
 // pattern is made from it.
 func (p *Phase) XPath(id string) string {
+	var matches []string
 	if c := p.byID[id]; c != nil {
-		return c.xpaths.Match
+		for _, one := range c.cases {
+			matches = append(matches, one.xpaths.Match)
+		}
 	}
-	return ""
+	return strings.Join(slices.Compact(matches), " | ")
 }
 
 // Walks returns the rules in the order that they run, grouped by walk.
@@ -163,6 +172,13 @@ func (p *Phase) Facts() []string { return p.rewriting.Facts() }
 // place. It then mends emptied blocks and adds missing imports. After an error
 // the tree is in no defined state.
 func (p *Phase) Run(tree *dom.Tree, options Options) (*match.Result, error) {
+	if p.Repeat && options.Until == "" {
+		return p.runRounds(tree, options)
+	}
+	return p.runRound(tree, options)
+}
+
+func (p *Phase) runRound(tree *dom.Tree, options Options) (*match.Result, error) {
 	engine, err := p.engine(options)
 	if err != nil {
 		return nil, err
@@ -175,9 +191,9 @@ func (p *Phase) Run(tree *dom.Tree, options Options) (*match.Result, error) {
 	if !result.Changed {
 		return result, nil
 	}
-	p.Language.Syntax.Repair(tree)
+	p.Language.syntax().Repair(tree)
 	if imports := p.neededImports(result); len(imports) > 0 {
-		err = p.Language.Syntax.AddImports(tree, imports)
+		err = p.Language.syntax().AddImports(tree, imports)
 	}
 	return result, err
 }
@@ -186,12 +202,12 @@ func (p *Phase) Run(tree *dom.Tree, options Options) (*match.Result, error) {
 // runs that a node holds.
 func (p *Phase) countRuns(result *match.Result) {
 	for id := range result.Fired {
-		if p.byID[id].isRun() {
+		if p.byID[id].hasRuns() {
 			result.Fired[id] = 0
 		}
 	}
 	for _, finding := range result.Findings {
-		if p.byID[finding.Rule].isRun() {
+		if p.byID[finding.Rule].hasRuns() {
 			result.Fired[finding.Rule]++
 		}
 	}

@@ -7,6 +7,8 @@ package transforms
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/match"
@@ -20,13 +22,28 @@ type Rule struct {
 	Priority    int
 	// One of Match, an XPath, and Pattern, which is code, says what to look for.
 	Match, Pattern string
-	Where          string
-	Vars           map[string][]string
-	Let            map[string]string
+	// Patterns are several, of which the first that matches counts.
+	Patterns []string
+	Where    string
+	// Signature is a parameter list, to which the arguments of the matched call are bound.
+	Signature string
+	// Vars are sets of strings, and Maps are those of `vars` that are mappings.
+	Vars map[string][]string
+	Maps map[string]map[string]string
+	Let  map[string]string
+	// Compute gives captures by the names of the language's Computations.
+	Compute map[string]string
 	// Fresh lists captures that stand for new, unused names.
 	Fresh []string
+	// Each rewrites the items of list captures, in this order.
+	Each []Each
 	// Replace is a template. "" deletes the match, and nil leaves it.
 	Replace *string
+	// Build is a template in XML, in place of Replace.
+	Build string
+	// Cases take the place of Match, Pattern and all that goes with those. At each
+	// node, the first case that matches acts. They share Vars, Let, Fresh and Message.
+	Cases   []Rule
 	Imports []string
 	// Unsafe says how the replacement may change behaviour. A rule that has it is
 	// always reported, but is applied only with [Options.Unsafe].
@@ -49,11 +66,15 @@ type Rule struct {
 // Example is one of a rule's own tests.
 type Example struct {
 	In string
-	// Out is what the rule must make of In. If it is nil, and Matches is 0, the
-	// rule must not match.
+	// Out is what the rule must make of In. If it is nil, and neither Matches
+	// nor Then is given, the rule must not match.
 	Out *string
 	// Matches, unless 0, is how often the rule must match.
 	Matches int
+	// Then lists XPaths, each of which must be true of the tree once the rule has matched.
+	Then []string
+	// After lists other rules of the phase, to run with this one.
+	After []string
 
 	place place
 }
@@ -69,6 +90,28 @@ type place struct {
 type places struct {
 	file  string
 	byKey map[string]place
+}
+
+// with returns a copy in which a key is at another place.
+func (p places) with(key string, at place) places {
+	if p.byKey = maps.Clone(p.byKey); p.byKey != nil {
+		p.byKey[key] = at
+	}
+	return p
+}
+
+// Rewrites reports whether the rule changes what it matches, and does not only report it.
+func (r *Rule) Rewrites() bool {
+	return r.hasTemplate() || r.Apply != nil || len(r.Each) > 0 || slices.ContainsFunc(r.Cases, func(c Rule) bool { return c.Rewrites() })
+}
+
+func (r *Rule) hasTemplate() bool { return r.Replace != nil || r.Build != "" }
+
+func (r *Rule) templateKey() string {
+	if r.Build != "" {
+		return "build"
+	}
+	return "replace"
 }
 
 // errorAt reports a mistake in the value of a key; line counts from 1 within it.

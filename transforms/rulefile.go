@@ -26,7 +26,7 @@ func IsPack(name string) bool { return name == "modernize" }
 // "modernize". To read a file with the name of a pack, write "./modernize".
 func Load(nameOrPath string) (*Phase, error) {
 	if IsPack(nameOrPath) {
-		r := readRuleFile(nameOrPath, modernizePack)
+		r := readRuleFile(nameOrPath, modernizePack, Python())
 		for i := range r.rules {
 			completeModernize(&r.rules[i])
 		}
@@ -50,38 +50,45 @@ func Load(nameOrPath string) (*Phase, error) {
 // Parse compiles the text of a rule file. Its rules heed `# pleach: ignore`
 // comments. Its error joins a *dom.Error for each mistake.
 func Parse(name string, data []byte) (*Phase, error) {
-	return readRuleFile(name, data).compile(data)
+	return Python().ParseRules(name, data)
+}
+
+// ParseRules is [Parse] for a file that is in this language unless it names another.
+// The language need not be registered.
+func (l *Language) ParseRules(name string, data []byte) (*Phase, error) {
+	return readRuleFile(name, data, l).compile(data)
 }
 
 func (r *ruleReader) compile(data []byte) (*Phase, error) {
 	if r.language == nil {
 		return nil, joinByLine(r.faults)
 	}
-	phase, err := compilePhase(&Phase{Name: r.file, Language: r.language, Rules: r.rules, Source: data, heedsComments: true})
+	phase, err := compilePhase(&Phase{Name: r.file, Language: r.language, Rules: r.rules, Repeat: r.repeat, Source: data, heedsComments: true})
 	if len(r.faults) > 0 {
 		return nil, joinByLine(append(r.faults, unjoin(err)...))
 	}
 	return phase, err
 }
 
-// ParseRules reads a rule file without compiling it, for [NewPhase].
-func ParseRules(name string, data []byte) ([]Rule, error) {
-	r := readRuleFile(name, data)
-	return r.rules, joinByLine(r.faults)
+// ReadRules reads a rule file without compiling it, for [NewPhase].
+func ReadRules(name string, data []byte) (*Language, []Rule, error) {
+	r := readRuleFile(name, data, Python())
+	return r.language, r.rules, joinByLine(r.faults)
 }
 
 type ruleReader struct {
 	file     string
 	language *Language
 	rules    []Rule
+	repeat   bool
 	faults   []error
 	current  string // the id of the rule being read
 }
 
-func readRuleFile(name string, data []byte) *ruleReader {
+func readRuleFile(name string, data []byte, fallback *Language) *ruleReader {
 	r := &ruleReader{file: name}
 	if top := r.readDocument(data); top != nil {
-		r.readTop(top)
+		r.readTop(top, fallback)
 	}
 	return r
 }
@@ -98,19 +105,24 @@ func (r *ruleReader) fail(at *yaml.Node, format string, args ...any) {
 	r.failAt(at.Line, at.Column, format, args...)
 }
 
-func (r *ruleReader) readTop(top *yaml.Node) {
+func (r *ruleReader) readTop(top *yaml.Node, fallback *Language) {
 	if top.Kind != yaml.MappingNode {
 		r.fail(top, "a rule file needs its list of rules under `rules:`")
 		return
 	}
-	r.language = Python()
+	r.language = fallback
 	listed := false
 	r.mapping(top, "a rule file", fileKeys, func(key string, value *yaml.Node) {
 		switch key {
 		case "language":
-			name := r.text(key, value)
-			if r.language = LanguageNamed(name); r.language == nil {
-				r.fail(value, "language: %q is not python or go", name)
+			if name := r.text(key, value); name != fallback.Name {
+				if r.language = LanguageNamed(name); r.language == nil {
+					r.fail(value, "language: %q is not %s", name, LanguageNames())
+				}
+			}
+		case "repeat":
+			if r.repeat = strings.EqualFold(value.Value, "true"); value.Tag != "!!bool" {
+				r.fail(value, "repeat: expected true or false")
 			}
 		case "rules":
 			listed = true
@@ -122,98 +134,6 @@ func (r *ruleReader) readTop(top *yaml.Node) {
 	if !listed && len(r.faults) == 0 {
 		r.fail(top, "a rule file needs its list of rules under `rules:`")
 	}
-}
-
-// The keys of a file, a rule and a test, which docs/rules.schema.json has too.
-var (
-	fileKeys = []string{"language", "rules", "$schema"}
-	ruleKeys = []string{
-		"id", "description", "priority", "match", "pattern", "where", "vars", "let", "fresh",
-		"replace", "imports", "unsafe", "paths", "message", "severity", "tests",
-	}
-	exampleKeys = []string{"in", "out", "matches"}
-)
-
-func (r *ruleReader) readRule(node *yaml.Node) {
-	node = resolveAlias(node)
-	rule := Rule{places: places{r.file, map[string]place{"": placeOf(node)}}}
-	for i := 0; node.Kind == yaml.MappingNode && i < len(node.Content); i += 2 {
-		if node.Content[i].Value == "id" {
-			r.current = node.Content[i+1].Value
-		}
-	}
-	faults := len(r.faults)
-	r.mapping(node, "a rule", ruleKeys, func(key string, value *yaml.Node) {
-		rule.places.byKey[key] = placeOf(value)
-		r.readKey(&rule, key, value)
-	})
-	if len(r.faults) == faults {
-		r.rules = append(r.rules, rule)
-	}
-	r.current = ""
-}
-
-func (r *ruleReader) readKey(rule *Rule, key string, value *yaml.Node) {
-	switch key {
-	case "id":
-		rule.ID = r.text(key, value)
-	case "description":
-		rule.Description = strings.TrimSpace(r.text(key, value))
-	case "priority":
-		rule.Priority = r.integer(key, value)
-	case "match":
-		rule.Match = r.text(key, value)
-	case "pattern":
-		rule.Pattern = r.text(key, value)
-	case "where":
-		rule.Where = r.text(key, value)
-	case "vars":
-		rule.Vars = map[string][]string{}
-		r.mapping(value, key, nil, func(name string, value *yaml.Node) { rule.Vars[name] = r.texts(key, value) })
-	case "let":
-		rule.Let = map[string]string{}
-		r.mapping(value, key, nil, func(name string, value *yaml.Node) {
-			rule.Let[name], rule.places.byKey["let "+name] = r.text(key, value), placeOf(value)
-		})
-	case "fresh":
-		rule.Fresh = r.texts(key, value)
-	case "replace":
-		rule.Replace = new(r.text(key, value))
-	case "imports":
-		rule.Imports = r.texts(key, value)
-	case "unsafe":
-		if rule.Unsafe = strings.TrimSpace(r.text(key, value)); value.Tag == "!!bool" || rule.Unsafe == "" && value.Tag == "!!str" {
-			r.fail(value, "unsafe: give the reason, in words; a safe rule leaves the key out")
-		}
-	case "paths":
-		rule.Paths = r.texts(key, value)
-	case "message":
-		rule.Message = r.text(key, value)
-	case "severity":
-		rule.Severity = r.text(key, value)
-	case "tests":
-		for _, item := range r.sequence(key, value) {
-			rule.Tests = append(rule.Tests, r.readExample(resolveAlias(item)))
-		}
-	}
-}
-
-func (r *ruleReader) readExample(node *yaml.Node) Example {
-	example, given := Example{place: placeOf(node)}, false
-	r.mapping(node, "a test", exampleKeys, func(key string, value *yaml.Node) {
-		switch key {
-		case "in":
-			example.In, given = r.text(key, value), true
-		case "out":
-			example.Out = new(r.text(key, value))
-		case "matches":
-			example.Matches = r.integer(key, value)
-		}
-	})
-	if !given && node.Kind == yaml.MappingNode {
-		r.fail(node, "a test needs its code under `in`")
-	}
-	return example
 }
 
 func placeOf(node *yaml.Node) place {

@@ -2,6 +2,7 @@ package pattern
 
 import (
 	"fmt"
+	"iter"
 	"regexp"
 	"slices"
 	"strconv"
@@ -211,30 +212,18 @@ func IsRelativePath(xpath string) bool {
 	return regexp.MustCompile(`^[A-Za-z_.@*][\w.@*:/-]*$`).MatchString(steps)
 }
 
-// EachVariable calls replace for each $name in an XPath, outside its literals, and
-// puts what it returns in that place. nested is set inside a predicate.
-func EachVariable(xpath string, replace func(name string, nested bool) string) string {
-	var out strings.Builder
-	depth := 0
-	for i := 0; i < len(xpath); {
-		end := i + 1
-		switch c := xpath[i]; c {
-		case '\'', '"':
-			if length := strings.IndexByte(xpath[end:], c); length >= 0 {
-				end += length + 1
+// Variables yields the name of each $name in an XPath, outside its literals.
+func Variables(xpath string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i := 0; i < len(xpath); i++ {
+			switch c, rest := xpath[i], xpath[i+1:]; c {
+			case '\'', '"':
+				i += 1 + strings.IndexByte(rest, c)
+			case '$':
+				if !yield(rest[:IdentifierLength(rest)]) {
+					return
+				}
 			}
-		case '[':
-			depth++
-		case ']':
-			depth--
-		case '$':
-			end += IdentifierLength(xpath[end:])
-			out.WriteString(replace(xpath[i+1:end], depth > 0))
-			i = end
-			continue
 		}
-		out.WriteString(xpath[i:end])
-		i = end
 	}
-	return out.String()
 }
