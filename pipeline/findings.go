@@ -30,10 +30,15 @@ func (f *Finding) Reaches(severity string) bool {
 	return slices.Index(Severities(), f.Rule.Level()) >= slices.Index(Severities(), severity)
 }
 
-func (r *rewriting) addFindings(phase *transforms.Phase, found []match.Finding) {
+// addFindings locates those of a phase, and sorts them into a list.
+func (r *rewriting) addFindings(list []Finding, phase *transforms.Phase, found []match.Finding) []Finding {
+	if len(found) == 0 {
+		return list
+	}
 	places := r.file.locator(r.tree)
 	for _, finding := range found {
-		r.result.Findings = append(r.result.Findings, Finding{places.span(finding.Start, finding.End), phase.Rule(finding.Rule), finding.Message})
+		list = append(list, Finding{places.span(finding.Start, finding.End), phase.Rule(finding.Rule), finding.Message})
 	}
-	slices.SortStableFunc(r.result.Findings, func(a, b Finding) int { return cmp.Or(a.Cell-b.Cell, a.Line-b.Line, a.Col-b.Col) })
+	slices.SortStableFunc(list, func(a, b Finding) int { return cmp.Or(a.Cell-b.Cell, a.Line-b.Line, a.Col-b.Col) })
+	return list
 }

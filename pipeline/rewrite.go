@@ -53,6 +53,8 @@ type RewriteResult struct {
 	Patch []byte
 	// Findings are sorted by position, then rule. They are kept only with ReportOnly.
 	Findings []Finding
+	// Declined are the calls that a rule was meant for, but that do not fit its signature.
+	Declined []Finding
 	// Fired counts the matches of each rule that had any.
 	Fired map[*transforms.Rule]int
 }
@@ -127,8 +129,9 @@ func (r *rewriting) runRules() error {
 			r.result.Fired[phase.Rule(id)] += count
 		}
 		if r.options.ReportOnly {
-			r.addFindings(phase, result.Findings)
+			r.result.Findings = r.addFindings(r.result.Findings, phase, result.Findings)
 		}
+		r.result.Declined = r.addFindings(r.result.Declined, phase, result.Declined)
 	})
 }
 
@@ -202,7 +205,7 @@ func (r *rewriting) blame(cause error) error {
 	_ = r.runPhases(tree, trace, func(phase *transforms.Phase, _ *match.Result) {
 		for _, rule := range phase.Rules {
 			distance, fired := distances[rule.ID]
-			if !fired || rule.Replace == nil && rule.Apply == nil || nearest >= 0 && distance > nearest {
+			if !fired || !rule.Rewrites() || nearest >= 0 && distance > nearest {
 				continue
 			}
 			if distance != nearest {

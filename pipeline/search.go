@@ -97,7 +97,7 @@ func (o SearchOptions) compile(language *transforms.Language) (selector, error) 
 		// The compiler's facts are those that rode along from the source.
 		facts.Compute = func(*dom.Tree, []string) error { return nil }
 	}
-	query, err := match.CompileQuery(language.Schema, facts, o.XPath, o.Vars)
+	query, err := match.CompileQuery(language.Schema, facts, o.XPath, o.Vars, language.Functions()...)
 	if err != nil {
 		return nil, err
 	}

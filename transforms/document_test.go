@@ -13,7 +13,7 @@ func TestDialectsOfARuleFile(t *testing.T) {
 		"# rules\n%YAML 1.2\n---\nrules: [{id: a, pattern: f(), priority: 2, message: a/b 😀}]",
 		"{\"rules\": [{\"id\": \"a\", \"pattern\": \"f()\", \"priority\": 2, \"message\": \"a/b 😀\"},]} # only YAML allows this",
 	} {
-		rules, err := transforms.ParseRules("r.json", []byte(text))
+		_, rules, err := transforms.ReadRules("r.json", []byte(text))
 		if err != nil || len(rules) != 1 || rules[0].Message != "a/b 😀" || rules[0].Priority != 2 {
 			t.Errorf("%q gives %+v, %v", text, rules, err)
 		}

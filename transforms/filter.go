@@ -56,6 +56,3 @@ func (c *ruleCase) admits(m *match.Match, first, last dom.Node) bool {
 	}
 	return f.only == nil || f.only(c.top, first.Head().Start, last.Head().End)
 }
-
-// Rewrites reports whether the rule changes code, and does not only report.
-func (r *Rule) Rewrites() bool { return r.Replace != nil || r.Apply != nil }

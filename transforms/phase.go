@@ -220,10 +220,7 @@ func (p *Phase) neededImports(result *match.Result) []pattern.Import {
 		for _, text := range p.byID[finding.Rule].Imports {
 			i := slices.IndexFunc(imports, func(needed pattern.Import) bool { return needed.Text == text })
 			if i < 0 {
-				i, imports = len(imports), append(imports, pattern.Import{Text: text, Rule: finding.Rule})
-				if template := p.byID[finding.Rule].Replace; template != nil {
-					imports[i].Code = *template
-				}
+				i, imports = len(imports), append(imports, pattern.Import{Text: text, Rule: finding.Rule, Code: p.Rule(finding.Rule).templates()})
 			}
 			imports[i].Uses = append(imports[i].Uses, finding.Start)
 		}

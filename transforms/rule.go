@@ -6,6 +6,7 @@
 package transforms
 
 import (
+	"strings"
 	"fmt"
 	"maps"
 	"slices"
@@ -106,6 +107,21 @@ func (r *Rule) Rewrites() bool {
 }
 
 func (r *Rule) hasTemplate() bool { return r.Replace != nil || r.Build != "" }
+
+// templates returns the text of all that a rule has, a line apart.
+func (r *Rule) templates() string {
+	texts, inner := []string{r.Build}, r.Cases
+	if r.Replace != nil {
+		texts[0] = *r.Replace
+	}
+	for _, each := range r.Each {
+		texts, inner = append(texts, each.Join, each.Nest), slices.Concat(inner, each.Rules)
+	}
+	for i := range inner {
+		texts = append(texts, inner[i].templates())
+	}
+	return strings.Join(texts, "\n")
+}
 
 func (r *Rule) templateKey() string {
 	if r.Build != "" {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v4"
+	"github.com/pleach/pleach/transforms/internal/pattern"
 )
 
 // The keys of each part of a file, which docs/rules.schema.json has too.
@@ -122,7 +123,10 @@ func (r *ruleReader) readPatterns(rule *Rule, node *yaml.Node) {
 		}
 	}
 	// YAML reads the unquoted code [$A, $B] as a list of two patterns.
-	isCapture := func(code string) bool { return strings.HasPrefix(code, "$") && !strings.ContainsAny(code, " .([") }
+	isCapture := func(code string) bool {
+		name := strings.TrimLeft(code, "$")
+		return name != code && pattern.IdentifierLength(name) == len(name)
+	}
 	if node.Style == yaml.FlowStyle && (len(node.Content) == 0 || slices.ContainsFunc(rule.Patterns, isCapture)) {
 		r.fail(node, "pattern: this is a list of patterns; put code that starts with a bracket in quotes")
 	}

@@ -241,7 +241,7 @@ func TestTheSchemaHasTheKeysThatRuleFilesDo(t *testing.T) {
 	type object struct{ Properties map[string]any }
 	var schema struct {
 		object
-		Definitions struct{ Rule, Test object }
+		Definitions struct{ Rule, Test, Case, ItemRule, Items object }
 	}
 	data, err := os.ReadFile("../docs/rules.schema.json")
 	if err == nil {
@@ -251,10 +251,10 @@ func TestTheSchemaHasTheKeysThatRuleFilesDo(t *testing.T) {
 		t.Fatal(err)
 	}
 	got := [][]string{slices.Sorted(maps.Keys(schema.Properties))}
-	for _, definition := range []object{schema.Definitions.Rule, schema.Definitions.Test} {
+	for _, definition := range []object{schema.Definitions.Rule, schema.Definitions.Test, schema.Definitions.Case, schema.Definitions.ItemRule, schema.Definitions.Items} {
 		got = append(got, slices.Sorted(maps.Keys(definition.Properties)))
 	}
-	for i, keys := range [][]string{fileKeys, ruleKeys, exampleKeys} {
+	for i, keys := range [][]string{fileKeys, ruleKeys, exampleKeys, caseKeys, itemKeys, eachKeys} {
 		if want := slices.Sorted(slices.Values(keys)); !slices.Equal(got[i], want) {
 			t.Errorf("the schema has %v, want %v", got[i], want)
 		}

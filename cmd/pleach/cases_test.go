@@ -97,8 +97,9 @@ func runCommandCases(t *testing.T, file string) {
 	})
 }
 
-func TestRewriteCases(t *testing.T) { runRewriteCases(t, "rewrite.toml") }
-func TestSafetyCases(t *testing.T)  { runRewriteCases(t, "safety.toml") }
+func TestRewriteCases(t *testing.T)  { runRewriteCases(t, "rewrite.toml") }
+func TestSafetyCases(t *testing.T)   { runRewriteCases(t, "safety.toml") }
+func TestLanguageCases(t *testing.T) { runRewriteCases(t, "language.toml") }
 
 func runRewriteCases(t *testing.T, file string) {
 	eachCase(t, file, func(t *testing.T, c acceptanceCase) {

@@ -79,6 +79,9 @@ func (c *rewriteCommand) run(cmd *cobra.Command, args []string) error {
 			out.writeSource(file.Text)
 		}
 		out.writePatch(file.Patch)
+		for _, call := range file.Declined {
+			out.say(fmt.Sprintf("%s:%d:%d: rule %s: left alone: %s", pipeline.InCell(file.Path, call.Cell), call.Line, call.Col, call.Rule.ID, call.Message))
+		}
 		if err := out.endFile(file.Err); err != nil || !questions.stopped {
 			return err
 		}

@@ -40,7 +40,7 @@ func testRules(cmd *cobra.Command, rules ruleFiles) error {
 				continue
 			}
 			failed++
-			fmt.Fprintf(out, "%s %s %s: %s\n", out.position(phase.Name, result.Line, result.Col), out.paint(red, "FAIL"),
+			fmt.Fprintf(out, "%s %s %s: %s\n", out.position(result.File, result.Line, result.Col), out.paint(red, "FAIL"),
 				printable(result.Rule), strings.ReplaceAll(printableLines(result.Failure), "\n", "\n    "))
 		}
 	}

@@ -81,6 +81,9 @@ type modelSearch struct {
 // chooseModels pairs shapes with old nodes, the most alike first. A shape that has
 // nothing in common with any is left to takeModel.
 func (e *Expander) chooseModels(shapes []*Shape, old []dom.Node) {
+	if slices.ContainsFunc(shapes, func(s *Shape) bool { return s.built != nil || s.node == nil }) {
+		return // XML has no layout to pass on
+	}
 	if len(shapes) == 0 || len(shapes) == 1 && len(old) == 1 && shapes[0].isFlat() && shapes[0].node.Head().Kind == old[0].Head().Kind {
 		return
 	}

@@ -92,7 +92,7 @@ func (e *evaluation) run() (err error) {
 	}
 	switch e.request.Mode {
 	case "xpath":
-		query, err := match.CompileQuery(e.language.Schema, e.language.Facts, e.request.Query, nil)
+		query, err := match.CompileQuery(e.language.Schema, e.language.Facts, e.request.Query, nil, e.language.Functions()...)
 		if err != nil {
 			return err
 		}
