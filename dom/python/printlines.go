@@ -125,7 +125,8 @@ func (p *printer) copiedBodies() (definitions map[*Node]bool, bodies []span) {
 // sharesLine reports whether two statements have the places of two on one line.
 func (p *printer) sharesLine(a, b *Node) bool {
 	line := p.originOf(spanOf(a))
-	return line >= 0 && a.End <= b.Start && line == p.originOf(spanOf(b)) && !isCompound(a) && !isCompound(b)
+	return line >= 0 && a.End <= b.Start && line == p.originOf(spanOf(b)) && !isCompound(a) && !isCompound(b) &&
+		strings.Contains(p.source.text[a.End:b.Start], ";") // and not those of two arguments
 }
 
 func (p *printer) continueLine(n *Node, separator string) {
