@@ -28,6 +28,26 @@ func UnifiedDiff(name string, before, after []byte) []byte {
 	return patch
 }
 
+// TextEdit replaces the bytes of a text from Start up to End.
+type TextEdit struct {
+	Start, End int
+	Text       string
+}
+
+// LineEdits returns the edits, of whole lines and in order, that turn one text into another.
+func LineEdits(before, after string) []TextEdit {
+	a, b := slices.Collect(strings.Lines(before)), slices.Collect(strings.Lines(after))
+	starts := make([]int, len(a)+1)
+	for i, line := range a {
+		starts[i+1] = starts[i] + len(line)
+	}
+	var edits []TextEdit
+	for _, e := range align(a, b) {
+		edits = append(edits, TextEdit{starts[e.fromA], starts[e.toA], strings.Join(b[e.fromB:e.toB], "")})
+	}
+	return edits
+}
+
 func appendHunk(patch []byte, a, b []string, edits []edit) []byte {
 	first, last := edits[0], edits[len(edits)-1]
 	above, below := min(diffContext, first.fromA), min(diffContext, len(a)-last.toA)

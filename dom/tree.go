@@ -72,3 +72,18 @@ type Error struct {
 func (e *Error) Error() string {
 	return fmt.Sprintf("%s:%d:%d: %s", e.File, e.Line, e.Col, e.Message)
 }
+
+// Faults returns the errors that err joins, at any depth, or err alone.
+func Faults(err error) (faults []error) {
+	joined, isJoined := err.(interface{ Unwrap() []error })
+	switch {
+	case err == nil:
+		return nil
+	case !isJoined:
+		return []error{err}
+	}
+	for _, part := range joined.Unwrap() {
+		faults = append(faults, Faults(part)...)
+	}
+	return faults
+}

@@ -113,18 +113,12 @@ func (f *sourceFile) locateError(err error) error {
 	if f.notebook == nil {
 		return err
 	}
-	switch fault := err.(type) {
-	case interface{ Unwrap() []error }:
-		var located []error
-		for _, part := range fault.Unwrap() {
-			located = append(located, f.locateError(part))
-		}
-		return errors.Join(located...)
-	case *dom.Error:
-		if fault.File == f.name {
+	faults := dom.Faults(err)
+	for i, fault := range faults {
+		if fault, ok := fault.(*dom.Error); ok && fault.File == f.name {
 			at := f.notebook.Locate(fault.Line)
-			return &dom.Error{File: InCell(f.name, at.Cell), Line: at.Line, Col: fault.Col, Message: fault.Message}
+			faults[i] = &dom.Error{File: InCell(f.name, at.Cell), Line: at.Line, Col: fault.Col, Message: fault.Message}
 		}
 	}
-	return err
+	return errors.Join(faults...)
 }

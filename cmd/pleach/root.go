@@ -43,7 +43,7 @@ finding for check, a failure for test, and a change for rewrite --check.`,
 		cmd.GroupID = compileGroup
 		root.AddCommand(cmd)
 	}
-	root.AddCommand(newRewriteCommand(), newCheckCommand(), newTestCommand(), newExplainCommand())
+	root.AddCommand(newRewriteCommand(), newCheckCommand(), newTestCommand(), newExplainCommand(), newLSPCommand())
 	root.AddCommand(newQueryCommand(), newDumpCommand(), newDiffCommand(), newPlayCommand())
 	return root
 }

@@ -90,21 +90,30 @@ func applySettings(cmd *cobra.Command, _ []string) error {
 	return nil
 }
 
-// readSettings returns [tool.pleach] of the first pyproject.toml in or above the current folder.
-func readSettings() (file string, table map[string]any, err error) {
+const settingsName = "pyproject.toml"
+
+// findSettings returns the first pyproject.toml in or above the current folder, or "".
+func findSettings() (file string, data []byte) {
 	dir, err := os.Getwd()
 	if err != nil {
-		return "", nil, nil
+		return "", nil
 	}
 	if real, err := filepath.EvalSymlinks(dir); err == nil {
 		dir = real // where ".." leads from
 	}
-	file = "pyproject.toml"
-	data, err := os.ReadFile(file)
-	for ; err != nil && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		file = filepath.Join("..", file)
-		data, err = os.ReadFile(file)
+	for file = settingsName; ; dir, file = filepath.Dir(dir), filepath.Join("..", file) {
+		if data, err := os.ReadFile(file); err == nil {
+			return file, data
+		}
+		if dir == filepath.Dir(dir) {
+			return "", nil
+		}
 	}
+}
+
+// readSettings returns [tool.pleach] of that file.
+func readSettings() (file string, table map[string]any, err error) {
+	file, data := findSettings()
 	// Faults in a file that is not about pleach are not for pleach to report.
 	if !bytes.Contains(data, []byte("pleach")) {
 		return "", nil, nil
