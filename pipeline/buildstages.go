@@ -31,7 +31,7 @@ func findPython(ctx context.Context, b *build) error {
 
 func findCompiler(_ context.Context, b *build) (err error) {
 	b.compiler, err = toolchain.NewCompiler(toolchain.Config{
-		Target: b.target, Runtime: cruntime.Files, Mark: project.Mark, Cache: b.cache, CFlags: b.CFlags, Workers: b.Workers, Timed: b.timed,
+		Target: b.target, Runtime: cruntime.Files, Header: cruntime.Header, Mark: project.Mark, Cache: b.cache, CFlags: b.CFlags, Workers: b.Workers, Timed: b.timed,
 	})
 	if err == nil {
 		b.cleanups = append(b.cleanups, b.compiler.Close)

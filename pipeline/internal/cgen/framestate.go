@@ -3,7 +3,7 @@ package cgen
 import "github.com/pleach/pleach/pipeline/internal/ir"
 
 // stateEncoder writes frame states and value states as programs for the
-// runtime's materialiser. typed_materialise.c describes the instructions.
+// runtime's materialiser. typed/materialise.c describes the instructions.
 type stateEncoder struct {
 	program []byte
 	// uses counts the times that each state is named, and numbers has those that have been remembered.

@@ -11,7 +11,7 @@ import (
 
 // A typed version keeps the values of its unboxed locals in a PlShadow on the C
 // stack: a tag for each such local, which says what form the value has, and as
-// many words as its largest form takes. See typed_shadows.h.
+// many words as its largest form takes. See typed/shadows.h.
 
 // shadowLayout places a function's shadowed locals.
 type shadowLayout struct {

@@ -13,16 +13,22 @@ import (
 //go:embed c
 var embedded embed.FS
 
-// Files has the runtime's .c and .h files at its top level.
+// Files has the runtime's .c and .h files, which name each other by their paths in it.
 var Files = must(fs.Sub(embedded, "c"))
+
+// Header includes all of the runtime that a module needs.
+const Header = "pleach.h"
 
 // Version identifies the runtime's source. Modules of one version share their
 // function and generator types, and so call each other directly.
 var Version = sync.OnceValue(func() string {
 	hash := sha256.New()
-	for _, entry := range must(fs.ReadDir(Files, ".")) {
-		fmt.Fprintf(hash, "%s %x\n", entry.Name(), sha256.Sum256(must(fs.ReadFile(Files, entry.Name()))))
-	}
+	must(0, fs.WalkDir(Files, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			fmt.Fprintf(hash, "%s %x\n", name, sha256.Sum256(must(fs.ReadFile(Files, name))))
+		}
+		return err
+	}))
 	return fmt.Sprintf("%x", hash.Sum(nil)[:8])
 })
 

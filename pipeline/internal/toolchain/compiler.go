@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -22,6 +23,8 @@ type Config struct {
 	Target *Interpreter
 	// Runtime holds the headers that modules include and the C files that they link.
 	Runtime fs.FS
+	// Header, if set, is one of them that is read before any C, and so is worth precompiling.
+	Header string
 	// Mark is the name of a symbol for every library to export, by which a later build knows it.
 	Mark string
 	// Cache keeps the runtime's objects.
@@ -42,13 +45,14 @@ type Compiler struct {
 	commands *commands
 	slots    chan struct{}
 
-	prepareOnce sync.Once
-	prepareErr  error
-	scratch     string
-	headers     string // one digest of all the runtime's
-	sources     []sourceFile
-	objects     []string
-	headerUses  sync.Map // of *headerUse, by name
+	prepareOnce    sync.Once
+	prepareErr     error
+	scratch        string
+	headers        string // one digest of all the runtime's
+	sources        []sourceFile
+	objects        []string
+	headerUses     atomic.Int32
+	precompileOnce sync.Once
 }
 
 type sourceFile struct{ name, text string }
@@ -122,7 +126,7 @@ func (c *Compiler) unpack() (err error) {
 			return err
 		}
 		if strings.HasSuffix(name, ".c") {
-			c.sources = append(c.sources, sourceFile{entry.Name(), string(text)})
+			c.sources = append(c.sources, sourceFile{strings.ReplaceAll(name, "/", "_"), string(text)})
 			return nil
 		}
 		headers = append(headers, name, string(text))
@@ -155,8 +159,7 @@ func (c *Compiler) compileRuntime(ctx context.Context) ([]string, error) {
 func (c *Compiler) compile(ctx context.Context, stage string, source sourceFile, cache *store.Store, precompileFrom int32) (store.Entry, error) {
 	key := store.NewKey("object", c.ID(), c.headers, source.name, source.text)
 	return cache.Get(key, func() ([]byte, error) {
-		c.noteHeader(ctx, source, precompileFrom)
-		argv := slices.Concat(c.commands.compile, []string{"-I../runtime", "-c", source.name})
+		argv := slices.Concat(c.commands.compile, c.readHeader(ctx, precompileFrom), []string{"-I../runtime", "-c", source.name})
 		return c.run(ctx, stage, argv, source, objectName(source.name))
 	})
 }

@@ -4,35 +4,24 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"sync"
-	"sync/atomic"
 )
 
 // precompileAt is the module at which a header is precompiled. Doing so costs about as
 // much as reading the header four times, and the result is too large to be worth caching.
 const precompileAt = 4
 
-var firstInclude = regexp.MustCompile(`(?m)^#include "(\w+\.h)"$`)
-
-type headerUse struct {
-	count      atomic.Int32
-	precompile sync.Once
-}
-
-// noteHeader notes that a file is about to be compiled. Once enough of them have
-// begun with one header, it precompiles that.
-func (c *Compiler) noteHeader(ctx context.Context, source sourceFile, enough int32) {
-	include := firstInclude.FindStringSubmatch(source.text)
+// readHeader returns the flags that have the compiler read the header first. Once it has
+// been asked often enough, it precompiles that.
+func (c *Compiler) readHeader(ctx context.Context, enough int32) []string {
+	if c.Header == "" {
+		return nil
+	}
 	// A launcher sends the compiler preprocessed text, and debug information would show the difference.
-	if include == nil || len(c.commands.stamps) > 1 || slices.ContainsFunc(c.commands.compile, wantsDebugInfo) {
-		return
+	if len(c.commands.stamps) == 1 && !slices.ContainsFunc(c.commands.compile, wantsDebugInfo) && c.headerUses.Add(1) >= enough {
+		c.precompileOnce.Do(func() { c.precompile(ctx, c.Header) })
 	}
-	stored, _ := c.headerUses.LoadOrStore(include[1], new(headerUse))
-	if use := stored.(*headerUse); use.count.Add(1) >= enough {
-		use.precompile.Do(func() { c.precompile(ctx, include[1]) })
-	}
+	return []string{"-include", c.Header}
 }
 
 // precompile puts a precompiled copy beside a header, where GCC finds it unasked.

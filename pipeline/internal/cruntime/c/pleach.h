@@ -3,7 +3,17 @@
    A compiled function is an ordinary function with its own bytecode, and with a PlCode
    that points at C. Each native call runs in a PlFrame, which holds a real interpreter
    frame on the thread's data stack, so CPython's own tools see it as any other. When
-   native code would be wrong or blind, the bytecode runs instead; see entering.c.
+   native code would be wrong or blind, the bytecode runs instead; see core/entering.c.
+
+   Each folder is a layer, and includes only from those before it in this list:
+
+       cpython     the interpreter's headers, and what differs between its versions
+       core        references, functions, frames, generators and exceptions
+       objects     attributes, calls, operators, containers, and their caches and pools
+       statements  imports, with, match, except* and the like
+       typed       what typed versions are made of
+       stdlib      shortcuts for the standard library's modules in C
+       loader      importing a compiled module
 
    Unless a comment says otherwise, arguments are borrowed, a result is a new
    reference, and failure is null or a negative number with an exception set.
@@ -14,121 +24,10 @@
 #ifndef PLEACH_H
 #define PLEACH_H
 
-#define PY_SSIZE_T_CLEAN
-#define Py_BUILD_CORE_MODULE 1
-#include <Python.h>
-
-#if PY_MAJOR_VERSION != 3 || PY_MINOR_VERSION < 11 || PY_MINOR_VERSION > 15
-#error "pleach supports CPython 3.11 to 3.15"
-#endif
-#ifdef Py_GIL_DISABLED
-#error "pleach does not support free-threaded builds of CPython"
-#endif
-
-#include <frameobject.h>
-#include <math.h>
-#include <stddef.h>
-#include <stdint.h>
-
-#include "internal/pycore_frame.h"
-#include "internal/pycore_pystate.h"
-
-#include "refcount.h"
-
-#if PY_MINOR_VERSION == 11
-#include "version_311.h"
-#elif PY_MINOR_VERSION == 12
-#include "version_312.h"
-#elif PY_MINOR_VERSION == 13
-#include "version_313.h"
-#elif PY_MINOR_VERSION == 14
-#include "version_314.h"
-#else
-#include "version_315.h"
-#endif
-
-#pragma GCC visibility push(hidden)
-
-typedef struct PlFrame PlFrame;
-typedef struct PlFunction PlFunction;
-typedef struct PlModule PlModule;
-
-/* Runs a function's statements in a frame that has been entered. For one that
-   suspends, `sent` is what the last yield gives, which the body takes, or null
-   if it is to fail with the pending exception. It is not used at the start. */
-typedef PyObject *(*PlBody)(PyThreadState *ts, PlFrame *fr, PyObject *sent);
-
-/* Calls a function with its parameters bound. It takes their references. */
-typedef PyObject *(*PlEntry)(PyThreadState *ts, PlFunction *fn, PyObject **args);
-
-/* A code object of a module, with the native code that stands beside it. */
-typedef struct {
-    /* Both are null for code that is always interpreted, and for an inline scope. */
-    PlEntry entry;
-    PlBody body;
-    /* Of the code object in the module's bytecode, or -1 if it can never run. */
-    int index;
-    /* The slots are the parameters, the other named variables, of which the
-       free ones come last, and then hidden ones. */
-    int slot_count, word_count;
-    /* Set if it is known that an exception at a yield would only unwind the frame. */
-    int has_no_handlers;
-    /* For a class body: the constant to give pl_reserve_attributes, or null. */
-    PyObject **reserved;
-    /* For an inline scope: a '1' for each free variable that is shown without its cell. */
-    const char *bare_variables;
-
-    /* The runtime fills in the rest. The objects are never freed. */
-    int param_count, named_count, free_count;
-    int arity, argcount, posonly_count, kwonly_count, flags;
-    PyObject *varnames; /* a tuple of interned strs, which starts with the parameters */
-    PyObject *doc;
-    PlModule *module;
-    /* What a function has as its __code__. */
-    PyCodeObject *object;
-    /* What native frames show. It is the same but under -O, which moves instructions. */
-    PyCodeObject *frame_code;
-    /* For an interpreted body: the copy that gives the functions it defines their native code. */
-    PyCodeObject *with_hooks;
-} PlCode;
-
-typedef struct {
-    Py_ssize_t size;
-    const char *start;
-} PlBytes;
-
-struct PlModule {
-    /* The first four stay so in every version, for the loader of one module to run another. */
-    PyModuleDef definition;
-    int (*execute)(PlModule *module, PyObject *globals);
-
-    const char *name, *file_name; /* in UTF-8 */
-    int is_package;
-    uint64_t source_hash; /* FNV-1a */
-    PyObject **constants;
-    Py_ssize_t constant_count;
-    PlBytes data;        /* the constants, as a marshalled tuple */
-    PlBytes bytecode[3]; /* by optimisation level; see package bytecode */
-    PlCode *codes;       /* the module's body comes first */
-    Py_ssize_t code_count;
-    /* Modules that agree on this share their types. */
-    const char *runtime_version;
-
-    int is_loaded;
-};
+#include "statements/statements.h"
+#include "typed/typed.h"
 
 /* The result of a module's PyInit function. */
-PyObject *pl_module_init(PlModule *module);
-
-#include "functions.h"
-#include "frames.h"
-#include "generators.h"
-#include "statements.h"
-
-#pragma GCC visibility pop
-
-#include "objects.h"
-#include "language.h"
-#include "typed.h"
+__attribute__((visibility("hidden"))) PyObject *pl_module_init(PlModule *module);
 
 #endif

@@ -1,0 +1,150 @@
+/* Looking inside dicts, for keys whose hash and equality run no Python code. */
+#include "objects/private.h"
+#include "objects/keys.h"
+
+/* The end of a search: the index of an entry, or DKIX_EMPTY with the bucket that was empty, or UNDECIDED. */
+typedef struct {
+    Py_ssize_t index;
+    size_t bucket;
+} Probe;
+enum { UNDECIDED = -3 };
+
+/* A hasty search calls nothing, and so gives up on a key that has the right hash but is another object. */
+PL_FAST Probe probe_names(PyDictKeysObject *keys, PyObject *name, Py_hash_t hash, int hasty) {
+    PyDictUnicodeEntry *entries = pl_keys_entries(keys);
+    size_t mask = ((size_t)1 << keys->dk_log2_size) - 1, perturb = (size_t)hash;
+    for (size_t bucket = perturb & mask;; bucket = pl_next_bucket(bucket, &perturb, mask)) {
+        Py_ssize_t index = pl_keys_bucket(keys, bucket);
+        if (index == DKIX_EMPTY) return (Probe){index, bucket};
+        if (index < 0) continue;
+        PyObject *other = entries[index].me_key;
+        if (other == name) return (Probe){index, bucket};
+        if (pl_known_hash(other) != hash) continue;
+        if (hasty) return (Probe){UNDECIDED, 0};
+        if (pl_texts_equal(other, name)) return (Probe){index, bucket};
+    }
+}
+
+PL_FAST Probe probe_any(PyDictKeysObject *keys, PlKey key, Py_hash_t hash, int hasty) {
+    PyDictKeyEntry *entries = pl_keys_entries(keys);
+    size_t mask = ((size_t)1 << keys->dk_log2_size) - 1, perturb = (size_t)hash;
+    for (size_t bucket = perturb & mask;; bucket = pl_next_bucket(bucket, &perturb, mask)) {
+        Py_ssize_t index = pl_keys_bucket(keys, bucket);
+        if (index == DKIX_EMPTY) return (Probe){index, bucket};
+        if (index < 0 || entries[index].me_hash != hash) continue;
+        int equal = pl_matches_key(entries[index].me_key, key, hasty);
+        if (equal != 0) return (Probe){equal > 0 ? index : UNDECIDED, bucket};
+    }
+}
+
+Py_ssize_t pl_keys_find(PyDictKeysObject *keys, PyObject *name) { return probe_names(keys, name, pl_quick_hash(name), 0).index; }
+
+/* Gives what pl_dict_find does, and also the bucket for a key that is absent. */
+PL_FAST PyObject **search(PyObject *object, PyObject *key, Py_hash_t hash, int hasty, size_t *bucket) {
+    PyDictObject *dict = (PyDictObject *)object;
+    PyDictKeysObject *keys = dict->ma_keys;
+    Probe probe;
+    if (keys->dk_kind == DICT_KEYS_GENERAL) {
+        probe = probe_any(keys, pl_object_key(key), hash, hasty);
+        if (probe.index >= 0) return &((PyDictKeyEntry *)pl_keys_entries(keys))[probe.index].me_value;
+    } else if (PyUnicode_CheckExact(key)) {
+        probe = probe_names(keys, key, hash, hasty);
+        if (probe.index >= 0) {
+            if (dict->ma_values == NULL) return &((PyDictUnicodeEntry *)pl_keys_entries(keys))[probe.index].me_value;
+            PyObject **place = dict->ma_values->values + probe.index;
+            return *place != NULL ? place : NULL;
+        }
+    } else {
+        return keys->dk_nentries == 0 || PyLong_CheckExact(key) || PyTuple_CheckExact(key) || key == Py_None ? NULL : PL_UNSURE;
+    }
+    *bucket = probe.bucket;
+    return probe.index == UNDECIDED ? PL_UNSURE : NULL;
+}
+
+PL_APART static PyObject **find_carefully(PyObject *dict, PyObject *key) {
+    size_t bucket;
+    Py_hash_t hash = pl_quick_hash(key);
+    return hash == -1 ? PL_UNSURE : search(dict, key, hash, 0, &bucket);
+}
+
+PyObject **pl_dict_find(PyObject *dict, PyObject *key) {
+    size_t bucket;
+    PyObject **place = PL_UNSURE;
+    if (PyUnicode_CheckExact(key)) {
+        if (pl_likely(pl_known_hash(key) != -1)) place = search(dict, key, pl_known_hash(key), 1, &bucket);
+    } else if (pl_is_short(key)) {
+        place = search(dict, key, pl_int_hash(pl_short_value(key)), 1, &bucket);
+    } else if (PyType_CheckExact(key)) {
+        place = search(dict, key, pl_address_hash(key), 1, &bucket);
+    }
+    return pl_likely(place != PL_UNSURE) ? place : find_carefully(dict, key);
+}
+
+PL_FAST PyObject **find_numbers(PyObject *dict, PlKey key) {
+    PyDictKeysObject *keys = pl_dict_keys(dict);
+    if (keys->dk_kind != DICT_KEYS_GENERAL) return NULL;
+    Py_ssize_t index = probe_any(keys, key, pl_numbers_hash(key), 0).index;
+    return index >= 0 ? &((PyDictKeyEntry *)pl_keys_entries(keys))[index].me_value : index == UNDECIDED ? PL_UNSURE : NULL;
+}
+
+PyObject **pl_dict_find_int(PyObject *dict, int64_t a) { return find_numbers(dict, (PlKey){1, NULL, {a}}); }
+PyObject **pl_dict_find_pair(PyObject *dict, int64_t a, int64_t b) { return find_numbers(dict, (PlKey){2, NULL, {a, b}}); }
+PyObject **pl_dict_find_triple(PyObject *dict, int64_t a, int64_t b, int64_t c) { return find_numbers(dict, (PlKey){3, NULL, {a, b, c}}); }
+
+/* Adds an entry if the table has room for it as it is, and then has taken the value, or returns 0. */
+PL_FAST int append_entry(PyObject *object, PyObject *key, Py_hash_t hash, PyObject *value, size_t bucket) {
+    PyDictObject *dict = (PyDictObject *)object;
+    PyDictKeysObject *keys = dict->ma_keys;
+    int is_general = keys->dk_kind == DICT_KEYS_GENERAL;
+    if (keys->dk_usable <= 0 || dict->ma_values != NULL || !(is_general || PyUnicode_CheckExact(key))) return 0;
+    if (!pl_dict_can_hold(object, key) || !pl_dict_can_hold(object, value)) {
+        /* Only some tuples and types make a dict tracked. */
+        if (PyTuple_CheckExact(key) || PyTuple_CheckExact(value) || PyType_Check(key) || PyType_Check(value)) return 0;
+        pl_gc_track(object);
+    }
+    if (!pl_dict_begin_store(object)) return 0;
+    Py_ssize_t index = keys->dk_nentries++;
+    pl_retain(key);
+    if (is_general) {
+        ((PyDictKeyEntry *)pl_keys_entries(keys))[index] = (PyDictKeyEntry){hash, key, value};
+    } else {
+        ((PyDictUnicodeEntry *)pl_keys_entries(keys))[index] = (PyDictUnicodeEntry){key, value};
+    }
+    keys->dk_usable--;
+    keys->dk_version = 0;
+    dict->ma_used++;
+    pl_keys_set_bucket(keys, bucket, index);
+    return 1;
+}
+
+/* Gives a dict that has never had an item a table that suits its first key, if one is at hand. */
+PL_FAST void give_first_keys(PyObject *dict, PyObject *key) {
+    PlPool *pool = &pl_pools.keys[PyUnicode_CheckExact(key) ? DICT_KEYS_UNICODE : DICT_KEYS_GENERAL];
+    if (pool->top == NULL) return;
+    ((PyDictObject *)dict)->ma_keys = (PyDictKeysObject *)pl_pool_take(pool);
+    pl_count_empty_keys(pl_empty_keys, -1);
+}
+
+int pl_dict_store(PyObject *dict, PyObject *key, PyObject *value) {
+    size_t bucket = 0;
+    Py_hash_t hash = pl_quick_hash(key);
+    if (pl_dict_keys(dict) == pl_empty_keys && hash != -1) give_first_keys(dict, key);
+    PyObject **place = hash == -1 ? PL_UNSURE : search(dict, key, hash, 0, &bucket);
+    if (place == NULL) {
+        if (append_entry(dict, key, hash, value, bucket)) return 0;
+    } else if (place != PL_UNSURE && pl_dict_may_overwrite(dict, value)) {
+        pl_overwrite(place, value);
+        return 0;
+    }
+    int status = PyDict_SetItem(dict, key, value);
+    pl_release(value);
+    return status;
+}
+
+PyObject *pl_build_dict(PyObject **items, Py_ssize_t count) {
+    PyObject *dict = pl_new_dict();
+    for (Py_ssize_t i = 0; dict != NULL && i < count; i += 2) {
+        if (pl_dict_store(dict, items[i], pl_retained(items[i + 1])) < 0) Py_CLEAR(dict);
+    }
+    return dict;
+}

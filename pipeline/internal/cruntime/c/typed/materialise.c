@@ -1,0 +1,215 @@
+/* Materialising the objects that a typed version has done without, and deoptimising.
+
+   The typed version puts what it has in C variables into words. A program then says
+   how to make of those words the locals and the temporaries that the general version
+   expects. It works on a stack of words, and what it leaves there is the temporaries.
+   A letter is an instruction, and n is a number that follows it, six bits to a byte,
+   the last with 64 added and others with 128:
+
+     w     push the next word, a C value or an object with its reference
+     p     push the next word, an object without a reference
+     0     push null
+     k n   push a constant of the module
+     l n   push what a slot holds, which may be null
+     = d n remember the top, or push the nth that was remembered
+     i f c b m   if the top is null, box the next word as an int, a float, a str
+           of one character or a bool; m is a mixed number, of two words
+     ?     replace the top with null if the next word is 0
+     s n   pop into a slot
+     t n, z n    replace the top n with a tuple or a zip of them
+     W j   push a wide int or a complex number, from two words
+     r R   push a range or its iterator, from three words
+     q v e replace the top with its iterator, a reversed one or an enumerate, at the next word
+     K V I replace a dict with an iterator of its keys, values or items, from three words
+     o     pop a name, and replace the top with what its method of that name gives
+     a     pop a name, and replace the top with the method of its type
+     x     replace a class with a new instance
+     .     pop a value and a name, and set them on the top
+     !     fail with the pending exception */
+#include "typed/typed.h"
+
+typedef struct {
+    PlFrame *fr;
+    PyObject **constants;
+    PlShadow *shadow; /* the frame's own, or null */
+    /* If set, the slots that were published may have been assigned since, and are left as they are. */
+    int is_disturbed;
+    const unsigned char *step;
+    PlWord *word, *top;
+    PyObject **remembered;
+    size_t remembered_count;
+} Machine;
+
+static size_t read_number(Machine *m) {
+    size_t number = 0;
+    for (int shift = 0;; shift += 6) {
+        unsigned char byte = *m->step++;
+        number |= (size_t)(byte & 63) << shift;
+        if (byte & 64) return number;
+    }
+}
+
+static void push(Machine *m, PyObject *object) { (++m->top)->o = object; }
+static PyObject *pop(Machine *m) { return (m->top--)->o; }
+static int64_t next_int(Machine *m) { return (m->word++)->i; }
+
+static PyObject *box(Machine *m, unsigned char step) {
+    PyObject *known = pop(m);
+    PlWord number = *m->word++;
+    int whole = step == 'm' && next_int(m);
+    if (known != NULL) return known;
+    switch (step) {
+    case 'i': return pl_new_int(number.i);
+    case 'c': return pl_char((Py_UCS4)number.i);
+    case 'b': return pl_retained(pl_bool(number.i != 0));
+    default: return pl_box_mixed(number.f, whole);
+    }
+}
+
+/* Takes the operands of a step that makes an object from the stack, and gives that object. */
+static PyObject *make(Machine *m, unsigned char step) {
+    if (step == 'r' || step == 'R') {
+        int64_t start = next_int(m), stop = next_int(m), stride = next_int(m);
+        return (step == 'r' ? pl_new_range : pl_new_range_iterator)(start, stop, stride);
+    }
+    if (step == 'W' || step == 'j') {
+        PlWord *parts = m->word;
+        m->word += 2;
+        return step == 'W' ? pl_new_wide(parts[0].i, parts[1].i) : pl_new_complex(parts[0].f, parts[1].f);
+    }
+    Py_ssize_t count = step == 't' || step == 'z' ? (Py_ssize_t)read_number(m) : step == 'a' || step == 'o' ? 2 : 1;
+    m->top -= count;
+    PyObject **operands = &m->top[1].o, *made;
+    switch (step) {
+    case 't': return pl_build_tuple(operands, count);
+    case 'z': made = pl_new_zip(operands, count); break;
+    case 'q': made = pl_new_sequence_iterator(operands[0], next_int(m)); break;
+    case 'v': made = pl_new_reversed_iterator(operands[0], next_int(m)); break;
+    case 'e': made = pl_new_enumerate(operands[0], next_int(m)); break;
+    case 'K':
+    case 'V':
+    case 'I': {
+        int64_t position = next_int(m), left = next_int(m), size = next_int(m);
+        made = pl_new_dict_iterator(operands[0], step == 'K' ? PL_OF_KEYS : step == 'V' ? PL_OF_VALUES : PL_OF_ITEMS, position, left, size);
+        break;
+    }
+    case 'o': made = PyObject_CallMethodNoArgs(operands[0], operands[1]); break;
+    case 'a': made = pl_retained(_PyType_Lookup(Py_TYPE(operands[0]), operands[1])); break;
+    default: made = pl_new_instance((PyTypeObject *)operands[0]);
+    }
+    for (Py_ssize_t i = 0; i < count; i++) pl_drop(operands[i]);
+    return made;
+}
+
+static void store(Machine *m, int slot, PyObject *value) {
+    for (int i = 0; m->shadow != NULL && i < m->shadow->map->count; i++) {
+        if (m->shadow->map->entries[i].slot != slot) continue;
+        if (m->is_disturbed && m->shadow->tags[i] < 0) return pl_xdrop(value);
+        m->shadow->tags[i] = 0;
+    }
+    pl_store(m->fr, slot, value);
+}
+
+/* Fails only for want of memory, and then leaks what it holds, since it cannot tell which words are objects. */
+static int follow(Machine *m) {
+    for (unsigned char step; (step = *m->step++) != 0;) {
+        switch (step) {
+        case 'w': *++m->top = *m->word++; break;
+        case 'p': push(m, pl_retained((m->word++)->o)); break;
+        case '0': push(m, NULL); break;
+        case 'k': push(m, pl_retained(m->constants[read_number(m)])); break;
+        case 'l': push(m, Py_XNewRef(PL_SLOT(m->fr, read_number(m)))); break;
+        case '=': m->remembered[m->remembered_count++] = m->top->o; break;
+        case 'd': push(m, Py_XNewRef(m->remembered[read_number(m)])); break;
+        case 's': store(m, (int)read_number(m), pop(m)); break;
+        case '?':
+            if (!next_int(m)) Py_CLEAR(m->top->o);
+            break;
+        case '.': {
+            PyObject *value = pop(m), *name = pop(m);
+            int status = pl_init_attribute(m->top->o, name, value);
+            pl_drop(name);
+            if (status < 0) return -1;
+            break;
+        }
+        default:
+            push(m, strchr("ifcbm", step) != NULL ? box(m, step) : make(m, step));
+            if (m->top->o == NULL) return -1;
+        }
+    }
+    return 0;
+}
+
+/* Runs a program on some words, and puts what it leaves in `results`. */
+static int run(Machine *m, const char *program, PlWord *results) {
+    size_t most = strlen(program) + 1;
+    PlWord stack[most];
+    PyObject *remembered[most];
+    m->step = (const unsigned char *)program;
+    m->top = stack;
+    m->remembered = remembered;
+    /* A handler starts with its exception pending. */
+    PyObject *type = NULL, *exception = NULL, *traceback = NULL;
+    if (PyErr_Occurred()) PyErr_Fetch(&type, &exception, &traceback);
+    /* A collection would run finalisers while the frame is half made. */
+    int collecting = PyGC_Disable(), status = follow(m);
+    if (collecting) PyGC_Enable();
+    if (type != NULL) PyErr_Restore(type, exception, traceback);
+    if (status == 0) memcpy(results, stack + 1, (size_t)(m->top - stack) * sizeof(PlWord));
+    return status;
+}
+
+PyObject *pl_materialise(const char *program, PlWord *words, PyObject **constants) {
+    PlWord made = {.o = NULL};
+    run(&(Machine){.constants = constants, .word = words}, program, &made);
+    return made.o;
+}
+
+void pl_drop_unused_frame_object(PlFrame *fr) {
+#if PY_MINOR_VERSION >= 13
+    PyFrameObject *object = fr->base.frame_obj;
+    if (object != NULL && Py_REFCNT(object) == 1 && object->f_trace == NULL && object->f_extra_locals == NULL) {
+#if PY_MINOR_VERSION >= 14
+        if (object->f_overwritten_fast_locals != NULL) return;
+#endif
+        Py_CLEAR(fr->base.frame_obj);
+    }
+#endif
+}
+
+void pl_frame_link_apart(PyThreadState *ts, PlFrame *fr, PlFunction *fn, int named_count) {
+    pl_frame_link(ts, fr, fn, named_count);
+}
+
+/* A loop whose guards keep failing tries the typed version once in so many turns. */
+#define MOST_PATIENCE 32
+
+PyObject *pl_deoptimise(PyThreadState *ts, PlFrame *fr, PlShadow *shadow, PlCode *code, PlBody general, const char *program,
+                        int may_reenter) {
+    /* The general version enters the open inline scopes again. */
+    while (PL_CURRENT_FRAME(ts) != &fr->base) {
+        pl_scope_leave(ts, (PlFrame *)((char *)PL_CURRENT_FRAME(ts) - offsetof(PlFrame, base)));
+    }
+#ifdef PL_LOG_DEOPTIMISATIONS
+    fprintf(stderr, "deoptimisation in %s at point %d\n", PyUnicode_AsUTF8(code->object->co_qualname), fr->point);
+#endif
+    PlWord *words = PL_WORDS(fr, code->slot_count), *carried = words + PL_PATIENCE + 1;
+    Machine machine = {.fr = fr, .constants = code->module->constants, .word = carried};
+    if (shadow != NULL && shadow->fr == fr) {
+        machine.shadow = shadow;
+        machine.is_disturbed = !pl_is_undisturbed(fr, shadow);
+    }
+    int failed = program[0] == '!' || run(&machine, program, carried) < 0;
+    pl_publish(shadow);
+    if (failed) {
+        pl_traceback(ts);
+        fr->point = PL_FINISHED;
+        return NULL;
+    }
+    pl_stay_general(words);
+    if (may_reenter) {
+        words[PL_TURNS_LEFT].i = words[PL_PATIENCE].i;
+        words[PL_PATIENCE].i = Py_MIN(words[PL_PATIENCE].i * 2, MOST_PATIENCE);
+    }
+    return general(ts, fr, NULL);
+}

@@ -1,0 +1,175 @@
+/* Hot symbol tables, and instances that typed code makes. */
+#include "typed/typed.h"
+
+#include <opcode.h>
+#if PY_MINOR_VERSION >= 15
+#include "internal/pycore_opcode_utils.h"
+#endif
+
+#include "objects/private.h"
+
+static int is_plain(PyTypeObject *type) {
+    PlClass *known = pl_class(type);
+    return known->plain && type->tp_new == PyBaseObject_Type.tp_new && !(type->tp_flags & Py_TPFLAGS_IS_ABSTRACT);
+}
+
+static int is_data_descriptor(PyObject *member) { return member != NULL && Py_TYPE(member)->tp_descr_set != NULL; }
+
+/* A class that keeps changing, or a site that sees many, is bound ever more rarely. */
+static int may_bind(PlShapeCache *shape) {
+    uint32_t misses = ++shape->misses;
+    return misses < 32 || (misses & (misses - 1)) == 0 || misses % 4096 == 0;
+}
+
+/* Gives names their places among a class's shared keys, as the first instance to set them
+   would. It makes only one, because every new instance takes away room for a key. */
+static void add_shared_keys(PyTypeObject *type, PyObject *names) {
+    int collecting = PyGC_Disable();
+    PyObject *instance = NULL;
+    for (Py_ssize_t i = 1; i < PyTuple_GET_SIZE(names) && !PyErr_Occurred(); i++) {
+        PlLookup *lookup = pl_current_lookup(type, PyTuple_GET_ITEM(names, i));
+        if (lookup->index >= 0 || is_data_descriptor(lookup->value)) continue;
+        if (instance == NULL) instance = pl_new_instance(type);
+        if (instance != NULL) PyObject_GenericSetAttr(instance, PyTuple_GET_ITEM(names, i), Py_None);
+    }
+    PyErr_Clear();
+    Py_XDECREF(instance);
+    if (collecting) PyGC_Enable();
+}
+
+void pl_reserve_attributes(PyObject *class_, PyObject *names) {
+    PyTypeObject *type = (PyTypeObject *)class_;
+    if (!PyType_Check(class_) || !(type->tp_flags & Py_TPFLAGS_HEAPTYPE) || PyTuple_GET_SIZE(names) > PL_SHAPE_FIELDS + 1) return;
+    if (pl_type_has_values(type) && pl_type_version(type) != 0 && is_plain(type)) add_shared_keys(type, names);
+}
+
+/* Makes a class the table's first, and keeps the one that was among those alike. */
+static void put_first(PlShapeCache *shape, uint64_t version, int plain) {
+    shape->alike[shape->version % PL_SHAPES_ALIKE] = shape->version * 2 + shape->is_plain;
+    shape->version = version;
+    shape->is_plain = (uint8_t)plain;
+}
+
+PL_RARE static int bind_anew(PyTypeObject *type, PyObject *names, PlShapeCache *shape) {
+    if (!may_bind(shape) || !(type->tp_flags & Py_TPFLAGS_HEAPTYPE) || pl_type_version(type) == 0) return 0;
+    PlShapeCache bound = {.misses = shape->misses, .has_slots = !pl_type_has_values(type)};
+    int plain = is_plain(type);
+    if (plain && !bound.has_slots) add_shared_keys(type, names);
+    bound.is_storable = type->tp_setattro == PyObject_GenericSetAttr;
+    for (Py_ssize_t i = 1; i < PyTuple_GET_SIZE(names); i++) {
+        PlLookup *lookup = pl_current_lookup(type, PyTuple_GET_ITEM(names, i));
+        PlRoute route = bound.has_slots ? PL_IN_SLOT : PL_IN_VALUES;
+        size_t index = bound.has_slots ? (size_t)lookup->index / sizeof(PyObject *) : (size_t)lookup->index;
+        if (lookup->load != route || index > UINT8_MAX) return 0;
+        bound.is_storable &= lookup->store == route;
+        bound.index[i - 1] = (uint8_t)index;
+    }
+    if (bound.has_slots != shape->has_slots || bound.is_storable != shape->is_storable || memcmp(bound.index, shape->index, sizeof bound.index) != 0) {
+        *shape = bound;
+    }
+    put_first(shape, pl_shape_key((PyObject *)type), bound.is_storable && plain && type->tp_getattro == PyObject_GenericGetAttr);
+    return 1;
+}
+
+int pl_bind_shape(PyObject *type, PyObject *names, PlShapeCache *shape) {
+    uint64_t version = pl_shape_key(type), alike = shape->alike[version % PL_SHAPES_ALIKE];
+    if (alike / 2 != version) return names != NULL && bind_anew((PyTypeObject *)type, names, shape);
+    put_first(shape, version, alike % 2);
+    return 1;
+}
+
+int pl_init_attribute(PyObject *object, PyObject *name, PyObject *value) {
+    PyObject *member = _PyType_Lookup(Py_TYPE(object), name);
+    int status;
+    if (is_data_descriptor(member) && !Py_IS_TYPE(member, &PyMemberDescr_Type)) {
+        PyObject *dict = PyObject_GenericGetDict(object, NULL);
+        status = dict == NULL ? -1 : PyDict_SetItem(dict, name, value);
+        Py_XDECREF(dict);
+    } else {
+        status = PyObject_GenericSetAttr(object, name, value);
+    }
+    pl_drop(value);
+    return status;
+}
+
+PL_RARE static PyObject *fill_by_name(PyObject *object, PyObject *names, PyObject *order, PyObject **values) {
+    for (Py_ssize_t i = 0; i < PL_SIZE(order); i++) {
+        if (object == NULL) {
+            pl_drop(values[i]);
+        } else if (pl_init_attribute(object, PyTuple_GET_ITEM(names, PL_BYTES(order)[i] + 1), values[i]) < 0) {
+            Py_CLEAR(object);
+        }
+    }
+    return object;
+}
+
+PyObject *pl_new_shaped(PyObject *type, PyObject *names, PyObject *order, PyObject **values, PlShapeCache *shape) {
+    PyObject *object = pl_new_instance((PyTypeObject *)type);
+    void *fields;
+    if (pl_unlikely(object == NULL || !pl_fields(object, NULL, shape, &fields))) {
+        return fill_by_name(object, names, order, values);
+    }
+    for (Py_ssize_t i = 0, count = PL_SIZE(order); i < count; i++) {
+        *pl_field_to_set(fields, PL_BYTES(order)[i], shape) = values[i];
+    }
+    return object;
+}
+
+/* Follows bytecode that may only load locals, store attributes in order and return None. */
+static int only_stores(PyCodeObject *code, const uint8_t *step, const uint8_t *end) {
+    int stored = 0, loaded = 0; /* the locals on the stack, each plus one, in base 256 */
+    for (; step < end; step += 2) {
+        int argument = step[1];
+        switch (step[0]) {
+        case RESUME:
+        case CACHE: break;
+#ifdef LOAD_FAST_BORROW
+        case LOAD_FAST_BORROW:
+#endif
+        case LOAD_FAST: loaded = (loaded & 0xffff) * 256 + argument + 1; break;
+#ifdef LOAD_FAST_BORROW
+        case LOAD_FAST_BORROW_LOAD_FAST_BORROW:
+#endif
+#ifdef LOAD_FAST_LOAD_FAST
+        case LOAD_FAST_LOAD_FAST: loaded = (argument / 16 + 1) * 256 + argument % 16 + 1; break;
+#endif
+        case STORE_ATTR:
+            if (argument != stored++ || loaded != (stored + 1) * 256 + 1) return 0;
+            loaded = 0;
+            break;
+#ifdef RETURN_CONST
+        case RETURN_CONST:
+#endif
+        case LOAD_CONST:
+            return stored == code->co_argcount - 1 && end - step <= 4 && PyTuple_GET_ITEM(code->co_consts, argument) == Py_None;
+#ifdef CONSTANT_NONE
+        case LOAD_COMMON_CONSTANT: return stored == code->co_argcount - 1 && end - step <= 4 && argument == CONSTANT_NONE;
+#endif
+        default: return 0;
+        }
+    }
+    return 0;
+}
+
+int pl_recognise_init(PyObject *object, PyObject *names, PlInitCache *cache) {
+    PyCodeObject *code = (PyCodeObject *)object;
+    Py_ssize_t count = PyTuple_GET_SIZE(names);
+    if (code->co_argcount != count || code->co_nlocalsplus != count || code->co_posonlyargcount != 0) return 0;
+    if (PyTuple_GET_SIZE(code->co_names) != count - 1) return 0;
+    for (Py_ssize_t i = 1; i < count; i++) {
+        PyObject *name = PyTuple_GET_ITEM(names, i);
+        if (PyTuple_GET_ITEM(code->co_names, i - 1) != name || PyTuple_GET_ITEM(code->co_localsplusnames, i) != name) return 0;
+    }
+    PyObject *bytecode = PyCode_GetCode(code);
+    if (bytecode == NULL) PyErr_Clear();
+    int is_plain = bytecode != NULL && only_stores(code, PL_BYTES(bytecode), PL_BYTES(bytecode) + PL_SIZE(bytecode));
+    Py_XDECREF(bytecode);
+    if (is_plain && cache->code == NULL) cache->code = pl_retained(object);
+    return is_plain;
+}
+
+PyObject *pl_find_member(PyObject *type, PyObject *name, PlMemberCache *cache) {
+    PyObject *value = _PyType_Lookup((PyTypeObject *)type, name);
+    if (pl_type_version((PyTypeObject *)type) != 0) *cache = (PlMemberCache){pl_shape_key(type), value};
+    return value;
+}

@@ -1,4 +1,0 @@
-/* Frames and thread state in CPython 3.15; see version_311.h. */
-#include "version_tagged_slots.h"
-
-#define PL_RESUME_CACHES 1
