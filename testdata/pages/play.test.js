@@ -1,36 +1,12 @@
-// Drives the playground and an annotated page in headless Chromium.
-// PLEACH names the program, CHROMIUM the browser, and SCREENSHOTS a folder for the pictures in the docs.
+// Drives the playground.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { after, test } from "node:test";
-import { fileURLToPath, pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
-
-const pleach = process.env.PLEACH ?? "pleach";
-const scratch = mkdtempSync(join(tmpdir(), "pleach-pages-"));
-const MARKUP = `</textarea></pre><img src=x onerror="document.title='ran'">`;
-const browser = await chromium.launch({
-  executablePath: process.env.CHROMIUM ?? execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim(),
-});
-after(async () => {
-  await browser.close();
-  rmSync(scratch, { recursive: true });
-});
-
-async function open(t, url, viewport = { width: 1400, height: 760 }) {
-  const page = await browser.newPage({ viewport });
-  const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("request", (request) => request.url().startsWith(url) || faults.push(`fetched ${request.url()}`));
-  t.after(() => assert.deepEqual(faults, []));
-  await page.goto(url);
-  return page;
-}
+import { test } from "node:test";
+import { MARKUP, open, photograph, pleach, scratch, texts } from "./browser.js";
 
 async function play(t, ...args) {
   const server = spawn(pleach, ["play", ...args], { stdio: ["ignore", "pipe", "inherit"] });
@@ -49,12 +25,6 @@ async function enter(page, editor, text) {
   await page.$eval(editor, (area, value) => Object.assign(area, { value }).dispatchEvent(new Event("input", { bubbles: true })), text);
   await settled(page);
 }
-
-async function photograph(page, name) {
-  if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, name) });
-}
-
-const texts = (page, selector) => page.locator(selector).allTextContents();
 
 test("rules show their matches, steps and result", async (t) => {
   const page = await play(t);
@@ -115,31 +85,4 @@ test("runaway rules and too much text are stopped", async (t) => {
   await enter(page, "#source", "x = 1\n".repeat(2000));
   assert.ok(await page.isHidden("#error"));
   assert.ok((await page.locator(".row").count()) < 100, "only the rows in sight are drawn");
-});
-
-function annotate(t, source) {
-  const file = join(scratch, "annotated.html");
-  execFileSync(pleach, ["annotate", source, "-o", file]);
-  return open(t, pathToFileURL(file).href, { width: 1100, height: 800 });
-}
-
-test("an annotated line opens", async (t) => {
-  const page = await annotate(t, fileURLToPath(new URL("orbit.py", import.meta.url)));
-  const line = page.locator("details", { has: page.locator("summary", { hasText: "for step in range" }) });
-  assert.ok(await line.locator("dl").isHidden());
-  await line.locator("summary").click();
-  assert.match(await line.locator("dl").innerText(), /Likely types\s+.*step: int[^]*Rules that fired[^]*\nC\n/);
-  const generic = page.locator("details", { has: page.locator("summary[class*=shade]", { hasText: "log.write" }) });
-  await generic.locator("summary").click();
-  assert.match(await generic.locator("dl").innerText(), /Why generic/);
-  await line.locator("summary").click();
-  await photograph(page, "annotate.png");
-});
-
-test("annotated source stays text", async (t) => {
-  const file = join(scratch, "markup.py");
-  writeFileSync(file, `print('''${MARKUP}''')  # ${MARKUP}\n`);
-  const page = await annotate(t, file);
-  assert.equal(await page.textContent("#L1 code"), `print('''${MARKUP}''')  # ${MARKUP}`);
-  assert.equal(await page.locator("img").count(), 0);
 });
