@@ -37,7 +37,9 @@ type Language struct {
 	// Syntax is what code patterns and templates need to know. Without it, rules
 	// have only `match` and `build`.
 	Syntax Syntax
-	// PruneImports, if set, removes the imports whose last use the rules have removed.
+	// PrintExample takes the place of Print for the examples of a rule, which need not compile.
+	PrintExample func(tree *dom.Tree) ([]byte, error)
+	// PruneImports removes the imports whose last use the rules have removed.
 	// matched yields the source of the code that they rewrote.
 	PruneImports func(tree *dom.Tree, matched iter.Seq[string])
 	// Comments lists those of a tree's source, in order.
@@ -72,6 +74,7 @@ var pythonLanguage = Language{
 	Facts:        pythonsyntax.Facts(),
 	Parse:        python.Parse,
 	Print:        pythonsyntax.Print,
+	PrintExample: python.Print,
 	PruneImports: pythonsyntax.PruneImports,
 	Syntax:       pythonsyntax.Syntax{},
 	FromEditor:   python.FromEditor,
@@ -79,16 +82,18 @@ var pythonLanguage = Language{
 }
 
 var goLanguage = Language{
-	Name:        "go",
-	Extensions:  []string{".go"},
-	Schema:      golang.Schema,
-	Facts:       facts.Go,
-	Parse:       golang.Parse,
-	Print:       golang.Print,
-	Syntax:      gosyntax.Syntax{},
-	Comments:    golang.Comments,
-	SkipsPath:   golang.SkipsPath,
-	IsGenerated: golang.IsGenerated,
+	Name:         "go",
+	Extensions:   []string{".go"},
+	Schema:       golang.Schema,
+	Facts:        gosyntax.Facts(facts.Go),
+	Parse:        golang.Parse,
+	Print:        gosyntax.Print,
+	PrintExample: golang.Print,
+	PruneImports: gosyntax.PruneImports,
+	Syntax:       gosyntax.Syntax{},
+	Comments:     golang.Comments,
+	SkipsPath:    golang.SkipsPath,
+	IsGenerated:  golang.IsGenerated,
 }
 
 // Python returns that language.

@@ -6,10 +6,10 @@
 package transforms
 
 import (
-	"strings"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/match"

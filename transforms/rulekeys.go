@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v4"
 	"github.com/pleach/pleach/transforms/internal/pattern"
+	"go.yaml.in/yaml/v4"
 )
 
 // The keys of each part of a file, which docs/rules.schema.json has too.

@@ -88,7 +88,11 @@ func (p *Phase) try(rule *Rule, example Example) error {
 	if err := p.Language.checkAll(tree, example.Then); err != nil || example.Out == nil {
 		return err
 	}
-	got, err := p.Language.Print(tree)
+	printExample := p.Language.PrintExample
+	if printExample == nil {
+		printExample = p.Language.Print
+	}
+	got, err := printExample(tree)
 	if err != nil {
 		return err
 	}

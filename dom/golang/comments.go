@@ -7,15 +7,14 @@ import (
 	"go/token"
 	"maps"
 	"slices"
-	"sort"
 	"strings"
 )
 
 // commentKeeper finds places for the comments that lay in source which the draft does not copy.
 type commentKeeper struct {
-	comments []span
-	written  []bool
-	anchors  []anchor
+	sourceText
+	written []bool
+	anchors []anchor
 	// openings maps the source offset after a { or the like to that in the draft.
 	openings map[int32]int
 }
@@ -29,21 +28,15 @@ type anchor struct {
 	before, after int
 	// block is set for the owner of a list of lines. Its before is the end of the last one.
 	block bool
-}
-
-func (k *commentKeeper) firstCommentFrom(offset int32) int {
-	return sort.Search(len(k.comments), func(i int) bool { return k.comments[i].start >= offset })
+	// documented is set for a definition of the source, which keeps its doc comment
+	// even if new ones take its place with it.
+	documented bool
 }
 
 func (k *commentKeeper) markWritten(start, end int32) {
 	for i := k.firstCommentFrom(start); i < len(k.comments) && k.comments[i].end <= end; i++ {
 		k.written[i] = true
 	}
-}
-
-func (p *printer) followsComment(offset int32) bool {
-	i := p.firstCommentFrom(offset) - 1
-	return i >= 0 && int(p.comments[i].end) >= len(p.textBefore(offset))
 }
 
 func (p *printer) addAnchor(start, end int32) int {
@@ -79,14 +72,6 @@ func openingEnd(n *Node) int32 {
 	return int32(last + 1 - fileBase)
 }
 
-// leadStart returns the start of the comments that come directly before an offset.
-func (p *printer) leadStart(offset int32) int32 {
-	for p.followsComment(offset) {
-		offset = p.comments[p.firstCommentFrom(offset)-1].start
-	}
-	return offset
-}
-
 // origin returns the offset in the source of the line that holds an offset in the draft.
 func (p *printer) origin(offset int) (start int32) {
 	for _, a := range p.anchors {
@@ -97,7 +82,7 @@ func (p *printer) origin(offset int) (start int32) {
 	return start
 }
 
-// withLostComments returns the draft with the missing comments put in. One that
+// withLostComments returns the draft with the missing prose put in. One that
 // ended a line goes after that line's node; one inside a changed statement goes
 // above it; one between lines goes above the next, or at the end of their block.
 func (p *printer) withLostComments() []byte {
@@ -105,7 +90,15 @@ func (p *printer) withLostComments() []byte {
 	for _, a := range anchors {
 		lineEnds[a.end] = max(lineEnds[a.end], a.after)
 	}
-	slices.SortStableFunc(anchors, func(a, b anchor) int { return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end)) })
+	rank := func(a anchor) int {
+		if a.documented {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(anchors, func(a, b anchor) int {
+		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(b.end, a.end), cmp.Compare(rank(a), rank(b)))
+	})
 	type insertion struct {
 		at   int
 		text string
@@ -113,7 +106,7 @@ func (p *printer) withLostComments() []byte {
 	var insertions []insertion
 	var open []anchor // those that start before the comment, innermost last
 	for i, c := range p.comments {
-		if p.written[i] {
+		if p.written[i] || p.isTied(c) {
 			continue
 		}
 		for ; len(anchors) > 0 && anchors[0].start <= c.start; anchors = anchors[1:] {
@@ -134,7 +127,9 @@ func (p *printer) withLostComments() []byte {
 		case lineEnd > 0:
 			insertions = append(insertions, insertion{lineEnd, " " + text})
 		case len(anchors) > 0 && !anchors[0].block && (holder.block && anchors[0].start < holder.end || c.start >= anchors[0].lead):
-			insertions = append(insertions, insertion{anchors[0].before, blank + text + "\n"})
+			// A blank line below it keeps it from becoming the doc comment of what now follows.
+			below := p.source[c.end : len(p.source)-len(strings.TrimLeft(p.source[c.end:], " \t\r\n"))]
+			insertions = append(insertions, insertion{anchors[0].before, blank + text + strings.Repeat("\n", min(2, max(1, strings.Count(below, "\n"))))})
 		case !holder.block:
 			insertions = append(insertions, insertion{holder.before, text + "\n"})
 		default:

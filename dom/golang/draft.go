@@ -12,22 +12,26 @@ import (
 // printer writes a draft for gofmt to tidy. go/printer is no use for that: it
 // places comments by position, and so scatters them once nodes have moved.
 type printer struct {
-	source string
-	out    []byte
+	out []byte
 	// changed holds the nodes whose source text no longer stands for them.
 	changed map[*Node]bool
+	// claimed holds the offsets of the list members whose line breaks some list has taken.
+	claimed map[int32]bool
+	// hasRemarks means that some node has comments of a template.
+	hasRemarks bool
 	commentKeeper
 }
 
 func newPrinter(source string, comments []span, root *Node) *printer {
-	p := &printer{source: source, changed: map[*Node]bool{}}
-	p.commentKeeper = commentKeeper{comments: comments, written: make([]bool, len(comments)), openings: map[int32]int{}}
+	p := &printer{changed: map[*Node]bool{}, claimed: map[int32]bool{}}
+	p.commentKeeper = commentKeeper{sourceText: sourceText{source, comments}, written: make([]bool, len(comments)), openings: map[int32]int{}}
 	p.findChanges(root)
 	return p
 }
 
 func (p *printer) findChanges(n *Node) bool {
-	changed := !p.keepsShape(n)
+	changed := !p.keepsShape(n) || n.remarks != nil
+	p.hasRemarks = p.hasRemarks || n.remarks != nil
 	for i, s := range n.slots {
 		for j, child := range s.nodes {
 			changed = p.findChanges(child) || changed || !samePlace(child, n.parsed[i].nodes[j])
@@ -125,7 +129,12 @@ func (p *printer) movesComments(n *Node) bool {
 	}
 	for i, f := range n.info().Fields {
 		for j, child := range n.slots[i].nodes {
-			if old := n.parsed[i].nodes[j]; f.Shape == dom.List && !child.Made && (child.Start < old.Start || child.End > old.End) {
+			old := n.parsed[i].nodes[j]
+			elsewhere := child.Start < old.Start || child.End > old.End
+			if child.Made { // it may have the extent of a whole match
+				elsewhere = child.End <= old.Start || child.Start >= old.End
+			}
+			if f.Shape == dom.List && elsewhere {
 				return true
 			}
 		}
@@ -135,20 +144,35 @@ func (p *printer) movesComments(n *Node) bool {
 
 // splice writes a node's own source around its present children.
 func (p *printer) splice(n *Node, at setting) {
-	from := n.Start
+	from, previousStays := n.Start, true
 	for i, s := range n.slots {
 		within := at.enter(n, i)
 		for j, child := range s.nodes {
 			old := n.parsed[i].nodes[j]
-			p.copySource(from, old.Start)
+			stays := !p.changed[child] && samePlace(child, old)
+			p.copyGap(span{from, old.Start}, previousStays && stays)
 			if within.holdsLines() {
 				p.addAnchor(old.Start, old.End)
 			}
 			p.node(child, within)
-			from = old.End
+			from, previousStays = old.End, stays
 		}
 	}
-	p.copySource(from, n.End)
+	p.copyGap(span{from, n.End}, previousStays)
+}
+
+// copyGap copies the source between two children. Unless both are as they were, it leaves
+// out the directives, each with its line if it has one to itself.
+func (p *printer) copyGap(gap span, untouched bool) {
+	for i := p.firstCommentFrom(gap.start); !untouched && i < len(p.comments) && p.comments[i].end <= gap.end; i++ {
+		if c := p.comments[i]; p.isTied(c) {
+			p.copySource(gap.start, c.start)
+			if gap.start = c.end; p.breaksBefore(c.start) > 0 {
+				gap.start += int32(strings.IndexByte(p.source[c.end:], '\n') + 1)
+			}
+		}
+	}
+	p.copySource(gap.start, gap.end)
 }
 
 // generate writes a node from its kind's form.

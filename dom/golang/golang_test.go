@@ -3,13 +3,13 @@ package golang_test
 import (
 	"bytes"
 	"errors"
-	"go/build"
 	"go/format"
 	"go/scanner"
 	"go/token"
 	"io/fs"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -88,7 +88,7 @@ func TestRewrites(t *testing.T) {
 		"header":         {call, "args/*", "$A", "if v := old(T{}); v == old(T{}) && f(old(T{})) {\n}", "if v := (T{}); v == (T{}) && f(T{}) {\n}"},
 		"arguments keep their lines": {
 			call, "args/*", "new(ctx, $A)",
-			"old(\na, // first\n\n// second\nb, // last\n)", "new(ctx,\na, // first\n\n// second\nb, // last\n)",
+			"old(\na, // first\n\n// second\nb, // last\n)", "new(\nctx,\na, // first\n\n// second\nb, // last\n)",
 		},
 		"a comment inside a match goes above": {call, "args/*[2]", "$A", "a()\nx = old(a /* why */, b) // kept", "a()\n/* why */\nx = b // kept"},
 		"deletion keeps comments": {
@@ -140,7 +140,7 @@ func TestMovedNodesTakeTheirComments(t *testing.T) {
 	}
 }
 
-// Deleting, repeating and moving the lines of real files must lose no comment, and put none where it harms.
+// Deleting, repeating and moving the lines of real files must lose no prose, and put none where it harms.
 func TestRandomEdits(t *testing.T) {
 	random, count := rand.New(rand.NewPCG(1, 2)), 0
 	edit := func(m *match.Match) ([]dom.Node, error) {
@@ -158,8 +158,8 @@ func TestRandomEdits(t *testing.T) {
 		return nil, match.Skip
 	}
 	rule := match.Rule{
-		Match: "go:BlockStmt/list/*[not(self::go:LabeledStmt)] | go:CaseClause/body/*[not(self::go:LabeledStmt)] | fields/*/list/* | elts/* | go:FuncDecl",
-		Let:   map[string]string{"inner": "self::go:IfStmt/body/*/list/*[not(self::go:LabeledStmt)]"}, Apply: edit,
+		Match: "go:BlockStmt/list/* | go:CaseClause/body/* | elts/*", Where: "not(self::go:LabeledStmt or .//go:Field or .//go:Spec)",
+		Let: map[string]string{"inner": "self::go:IfStmt/body/*/list/*[not(self::go:LabeledStmt)]"}, Apply: edit,
 	}
 	eachStandardFile(t, func(path, source string) {
 		if count++; count%4 != 1 && os.Getenv("PLEACH_ALL_GO") == "" || strings.Contains(path, "testdata") {
@@ -245,11 +245,15 @@ func TestDocFact(t *testing.T) {
 
 // eachStandardFile visits Go's own src/go, or all of src if PLEACH_ALL_GO is set.
 func eachStandardFile(t *testing.T, visit func(path, source string)) {
-	root, files := filepath.Join(build.Default.GOROOT, "src"), 0
+	goroot, err := exec.Command("go", "env", "GOROOT").Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	root, files := filepath.Join(strings.TrimSpace(string(goroot)), "src"), 0
 	if os.Getenv("PLEACH_ALL_GO") == "" {
 		root = filepath.Join(root, "go")
 	}
-	err := filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+	err = filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || filepath.Ext(path) != ".go" {
 			return err
 		}

@@ -1,6 +1,10 @@
 package golang
 
-import "strings"
+import (
+	"slices"
+	"sort"
+	"strings"
+)
 
 // list writes the nodes of a list field. Its owner stands at ownerAt.
 func (p *printer) list(nodes []*Node, at, ownerAt setting) {
@@ -33,11 +37,14 @@ func (p *printer) lines(nodes []*Node, at setting) {
 	owner, placed := at.parent, map[int32]bool{}
 	block := p.addBlock(owner)
 	for i, n := range nodes {
-		p.write("\n")
-		anchor := p.addAnchor(n.Start, n.End)
 		// Of the nodes that replace one, only the first takes over the space above it.
 		inPlace := n.Start > owner.Start && !placed[n.Start]
-		if inPlace && p.breaksBefore(n.Start) > 1 && (i > 0 || p.followsComment(n.Start)) || !inPlace && owner.is("File") {
+		if p.write("\n"); !inPlace && owner.is("File") || i > 0 && p.lostParagraph(at, nodes[i-1], n) {
+			p.write("\n")
+		}
+		anchor := p.addAnchor(n.Start, n.End)
+		p.anchors[anchor].documented = !n.Made && n.is("Decl", "Spec", "Field")
+		if inPlace && p.breaksBefore(n.Start) > 1 && (i > 0 || p.followsComment(n.Start)) {
 			p.write("\n")
 		}
 		placed[n.Start] = true
@@ -50,21 +57,41 @@ func (p *printer) lines(nodes []*Node, at setting) {
 	}
 }
 
-// commaList keeps the line breaks before the nodes, and before a closing bracket.
+// lostParagraph reports whether a blank line stood above a member of a list that was between two others.
+func (p *printer) lostParagraph(at setting, previous, next *Node) bool {
+	if at.parent.Made || p.source == "" || previous.End == 0 {
+		return false
+	}
+	old := at.parent.parsed[slotNamed(at.parent.Kind, at.field)].nodes
+	for _, n := range old[sort.Search(len(old), func(i int) bool { return old[i].Start >= previous.End }):] {
+		if n.End > next.Start {
+			break
+		}
+		if strings.Contains(strings.ReplaceAll(p.source[len(p.textBefore(p.leadStart(n.Start))):n.Start], "\r", ""), "\n\n") {
+			return true
+		}
+	}
+	return false
+}
+
+// commaList keeps the line breaks before the nodes, and before a closing bracket. If each
+// had a line of its own, so have new ones.
 func (p *printer) commaList(nodes []*Node, at setting) {
 	owner := at.parent
 	bracketed := owner.is("FieldList") || isBracketed(owner, at.field)
+	places, onePerLine := p.formerPlaces(nodes, at)
 	startsLine := func(i int) bool {
-		return (bracketed || i > 0) && nodes[i].Start > owner.Start && nodes[i].End <= owner.End && p.breaksBefore(nodes[i].Start) > 0 &&
-			(i == 0 || nodes[i].Start != nodes[i-1].Start)
+		return (bracketed || i > 0) && (onePerLine || places[i].end > 0 && p.breaksBefore(places[i].start) > 0)
 	}
 	broken := false
 	for i, n := range nodes {
 		anchor := -1
 		if startsLine(i) {
 			p.write("\n")
-			anchor, broken = p.addAnchor(n.Start, n.End), true
-			p.write(strings.Repeat("\n", min(i, 1, p.breaksBefore(n.Start)-1)))
+			if broken = true; places[i].end > 0 {
+				anchor = p.addAnchor(places[i].start, places[i].end)
+				p.write(strings.Repeat("\n", max(0, min(i, 1, p.breaksBefore(places[i].start)-1))))
+			}
 		}
 		p.node(n, at)
 		last := i == len(nodes)-1
@@ -84,15 +111,54 @@ func (p *printer) commaList(nodes []*Node, at setting) {
 	}
 }
 
-// textBefore returns the source before an offset, up to the last that is not white space.
-func (p *printer) textBefore(offset int32) string {
-	return strings.TrimRight(p.source[:min(int(offset), len(p.source))], " \t\r\n")
+// formerPlaces returns where each member of a list stood in its owner's source, or an empty
+// span, and whether every member of that list started a line.
+func (p *printer) formerPlaces(nodes []*Node, at setting) (places []span, onePerLine bool) {
+	owner, places := at.parent, make([]span, len(nodes))
+	if p.source == "" {
+		return places, false
+	}
+	var old []*Node
+	if !owner.Made {
+		old = owner.parsed[slotNamed(owner.Kind, at.field)].nodes
+	}
+	var starts []int32
+	for _, n := range old {
+		starts = append(starts, n.Start)
+	}
+	taken := map[int32]bool{}
+	for i, n := range nodes {
+		place := originIn(owner, n, maxWrappers)
+		if j := sort.Search(len(old), func(j int) bool { return old[j].End > place.start }); j < len(old) && old[j].Start <= place.start {
+			place = span{old[j].Start, old[j].End}
+		}
+		if place.end == 0 || taken[place.start] || owner.Made && p.claimed[place.start] {
+			continue
+		}
+		places[i], taken[place.start], p.claimed[place.start] = place, true, true
+		if owner.Made {
+			starts = append(starts, place.start)
+		}
+	}
+	return places, len(starts) > 0 && !slices.ContainsFunc(starts, func(start int32) bool { return p.breaksBefore(start) == 0 })
 }
 
-// breaksBefore counts the line breaks in the white space before an offset.
-func (p *printer) breaksBefore(offset int32) int {
-	if offset < 0 || int(offset) > len(p.source) {
-		return 0
+// maxWrappers bounds the search for source under made nodes, to keep printing linear.
+const maxWrappers = 4
+
+// originIn returns the source inside an owner's that a node is, replaces or starts with; or an empty span.
+func originIn(owner, n *Node, levels int) span {
+	if n.Start > owner.Start && n.End <= owner.End {
+		return span{n.Start, n.End}
 	}
-	return strings.Count(p.source[len(p.textBefore(offset)):offset], "\n")
+	for _, s := range n.slots {
+		for _, child := range s.nodes {
+			if n.Made && levels > 0 {
+				if origin := originIn(owner, child, levels-1); origin.end > 0 {
+					return origin
+				}
+			}
+		}
+	}
+	return span{}
 }

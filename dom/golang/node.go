@@ -13,6 +13,7 @@ type Node struct {
 	syntax ast.Node
 	// slots is parsed until the first write. It is never written in place, so copies share it.
 	slots, parsed []slot
+	remarks       []remark
 }
 
 // slot holds the nodes of a field, or the text of a scalar, which is "" when absent.

@@ -35,7 +35,7 @@ func Parse(name string, data []byte) (*dom.Tree, error) {
 	}
 	source, marked := strings.CutPrefix(string(data), byteOrderMark)
 	tree := &dom.Tree{Name: name, Schema: Schema, Source: source}
-	file, fault := parseFile(source)
+	file, fault := parseFile(token.NewFileSet(), source)
 	if fault != nil {
 		return nil, tree.Errorf(int32(fault.Pos.Offset), "%s", fault.Msg)
 	}
@@ -45,8 +45,9 @@ func Parse(name string, data []byte) (*dom.Tree, error) {
 	return tree, nil
 }
 
-func parseFile(source string) (*ast.File, *scanner.Error) {
-	file, err := parser.ParseFile(token.NewFileSet(), "", source, parser.ParseComments|parser.SkipObjectResolution)
+// parseFile parses the first file of a set.
+func parseFile(files *token.FileSet, source string) (*ast.File, *scanner.Error) {
+	file, err := parser.ParseFile(files, "", source, parser.ParseComments|parser.SkipObjectResolution)
 	if faults, failed := errors.AsType[scanner.ErrorList](err); failed {
 		// The list is sorted by line, which a //line comment can falsify.
 		return nil, slices.MinFunc(faults, func(a, b *scanner.Error) int { return a.Pos.Offset - b.Pos.Offset })
@@ -54,17 +55,11 @@ func parseFile(source string) (*ast.File, *scanner.Error) {
 	return file, nil
 }
 
-// commentSpans measures comments in the source, since go/ast drops their carriage returns.
 func commentSpans(file *ast.File, source string) (spans []span) {
 	for _, group := range file.Comments {
 		for _, comment := range group.List {
 			start := int(comment.Slash - fileBase)
-			text, _, _ := strings.Cut(source[start:], "\n")
-			length := len(strings.TrimSuffix(text, "\r"))
-			if strings.HasPrefix(text, "/*") {
-				length = len("/**/") + strings.Index(source[start+2:], "*/")
-			}
-			spans = append(spans, span{int32(start), int32(start + length)})
+			spans = append(spans, span{int32(start), int32(start + commentLength(source[start:]))})
 		}
 	}
 	return spans
@@ -114,72 +109,4 @@ func (n *Node) measure() {
 		signature := n.get("type")
 		signature.Start = slices.Concat(signature.field("typeparams").nodes, signature.field("params").nodes)[0].Start
 	}
-}
-
-// dollar is a letter that stands for $ while go/parser reads a fragment.
-const dollar = "\u1564"
-
-// fragmentForms are the places in which a fragment is tried, and the way down to
-// it from the file. The line breaks end any comment.
-var fragmentForms = []struct {
-	before, after string
-	path          []string
-}{
-	{"package p;var _=", "\n", []string{"decls", "specs", "values"}},
-	{"package p;", "\n", []string{"decls"}},
-	{"package p;var _=T{", ",\n}", []string{"decls", "specs", "values", "elts"}},
-	{"package p;func _(){", "\n}", []string{"decls", "body", "list"}},
-	{"package p;func _(){switch{", "\n}}", []string{"decls", "body", "list", "body", "list"}},
-	{"package p;func _(){select{", "\n}}", []string{"decls", "body", "list", "body", "list"}},
-	{"package p;type _ struct{", "\n}", []string{"decls", "specs", "type", "fields", "list"}},
-}
-
-// ParseFragment reads the code of a pattern or template, in which identifiers may
-// hold $. That is the first that fits of: expressions, declarations, key-value
-// pairs, statements, case clauses and struct fields. The nodes count as made. A
-// fault is a [*dom.Error].
-func ParseFragment(code string) ([]dom.Node, error) {
-	tree := &dom.Tree{Source: strings.ReplaceAll(code, "$", dollar)}
-	furthest, message := -1, "this is not one piece of Go code"
-	for _, form := range fragmentForms {
-		file, fault := parseFile(form.before + tree.Source + form.after)
-		if fault != nil {
-			if offset := min(fault.Pos.Offset-len(form.before), len(tree.Source)); offset > furthest {
-				furthest, message = offset, strings.ReplaceAll(fault.Msg, dollar, "$")
-			}
-		} else if nodes, found := descend(adapt(file), form.path); found && !isBareLiteral(nodes) {
-			return detach(nodes), nil
-		}
-	}
-	return nil, tree.Errorf(int32(max(furthest, 0)), "%s", message)
-}
-
-// isBareLiteral recognises a block that was read as an element of a literal.
-func isBareLiteral(nodes []*Node) bool {
-	return len(nodes) == 1 && nodes[0].is("CompositeLit") && nodes[0].get("type") == nil
-}
-
-// descend follows fields that each hold one node, and returns what the last holds.
-func descend(n *Node, path []string) (nodes []*Node, found bool) {
-	nodes = []*Node{n}
-	for _, name := range path {
-		if len(nodes) != 1 {
-			return nil, false
-		}
-		nodes = nodes[0].field(name).nodes
-	}
-	return nodes, true
-}
-
-// detach makes the nodes of a fragment forget their source.
-func detach(nodes []*Node) (detached []dom.Node) {
-	for _, n := range nodes {
-		n.Made, n.Start, n.End, n.syntax, n.parsed = true, 0, 0, nil, nil
-		for i, s := range n.slots {
-			n.slots[i].text = strings.ReplaceAll(s.text, dollar, "$")
-			detach(s.nodes)
-		}
-		detached = append(detached, n)
-	}
-	return detached
 }

@@ -3,7 +3,21 @@
 //
 // The kinds are go/ast's node types and the fields are theirs, in lower case.
 // [Parse] reads a file and [ParseFragment] a pattern or template. [Print] writes
-// a tree back with all its comments, formatted as gofmt would.
+// a tree back in four steps:
+//
+//  1. It drafts the code, copying the source of each node that has not changed, and
+//     spelling the others from the form of their kind (draft.go, lists.go).
+//  2. It finds a place for each comment that lay in source which was not copied (comments.go),
+//     but for those of deleted definitions (definitions.go).
+//  3. It parses the draft and compares it with the tree. That also says where each node has
+//     landed, and directives such as //go:embed are put there (directives.go).
+//  4. gofmt tidies the result.
+//
+// So when a rule deletes the first of these, its comment stays and its directive goes:
+//
+//	// Clean up.
+//	os.Remove(path) //nolint:errcheck
+//	return nil
 package golang
 
 import (
@@ -198,4 +212,8 @@ func scalarText(member any) string {
 // slotNamed returns the slot of a kind's field, or -1.
 func slotNamed(kind dom.Kind, name string) int {
 	return slices.IndexFunc(kindInfos[kind].Fields, func(f dom.Field) bool { return f.Name == name })
+}
+
+func kindNamed(name string) dom.Kind {
+	return dom.Kind(slices.IndexFunc(kindInfos, func(k dom.KindInfo) bool { return k.Name == name }))
 }

@@ -91,7 +91,7 @@ var (
 
 // Fragment first tries each $$$ in a signature with the type $_, since Go does not
 // mix named parameters with unnamed ones.
-func (Syntax) Fragment(code string) ([]dom.Node, error) {
+func (s Syntax) Fragment(code string) ([]dom.Node, error) {
 	if strings.Contains(code, "func") {
 		nodes, err := golang.ParseFragment(goSignature().ReplaceAllStringFunc(code, func(signature string) string {
 			return goParameterGap().ReplaceAllString(signature, "$1 $$_$2")
@@ -100,7 +100,14 @@ func (Syntax) Fragment(code string) ([]dom.Node, error) {
 			return nodes, nil
 		}
 	}
-	return golang.ParseFragment(code)
+	nodes, err := golang.ParseFragment(code)
+	// Several declarations are a run of statements, unless one is a func.
+	if len(nodes) > 1 && !slices.ContainsFunc(nodes, func(n dom.Node) bool { return !goNode{n}.is("GenDecl") }) {
+		for i, n := range nodes {
+			nodes[i] = s.Convert(n, "Stmt")
+		}
+	}
+	return nodes, err
 }
 
 // sharesTypeWithGap finds func(int, $$$P $_), in which int has become a name.
@@ -119,6 +126,8 @@ func (Syntax) Identifier(node dom.Node) (string, bool) {
 	case n.is("ExprStmt"):
 		n = n.only("x")
 	case n.is("Field") && n.only("names").isGap() && n.only("type").text("name") == "$_":
+		n = n.only("names")
+	case n.is("ValueSpec") && n.only("names").isGap() && n.list("type") == nil && n.list("values") == nil:
 		n = n.only("names")
 	case n.is("Field") && n.list("names") == nil && n.list("tag") == nil:
 		n = n.only("type")
@@ -147,10 +156,19 @@ func (s Syntax) Convert(node dom.Node, kind string) dom.Node {
 		return wrap("ExprStmt", "x")
 	case kind == "Stmt" && n.is("GenDecl"):
 		return wrap("DeclStmt", "decl")
+	case kind == "Field" && n.text("op") == "*" && n.only("x").is("Ident"): // next *Node
+		pointer := newGoNode("StarExpr", node).set("x", n.only("y").Node)
+		return withComments(newGoNode("Field", node).set("names", n.only("x").Node).set("type", pointer.Node), node)
 	case kind == "Field" && n.is("Expr"):
 		return wrap("Field", "type")
 	case kind == "Spec" && n.is("BasicLit"):
 		return wrap("ImportSpec", "path")
+	case kind == "Spec" && n.is("AssignStmt") && n.text("tok") == "=":
+		return withComments(newGoNode("ValueSpec", node).set("names", n.list("lhs")...).set("values", n.list("rhs")...), node)
+	case kind == "Spec" && n.is("Field") && n.list("names") == nil && n.list("tag") != nil: // name "path"
+		return withComments(newGoNode("ImportSpec", node).set("name", n.list("type")...).set("path", n.list("tag")...), node)
+	case kind == "Spec" && n.is("Field") && n.list("names") != nil && n.list("tag") == nil:
+		return withComments(newGoNode("ValueSpec", node).set("names", n.list("names")...).set("type", n.list("type")...), node)
 	case n.is("ExprStmt"):
 		inner = n.only("x")
 	case n.is("DeclStmt"):
@@ -164,6 +182,12 @@ func (s Syntax) Convert(node dom.Node, kind string) dom.Node {
 		return inner.Node
 	}
 	return s.Convert(inner.Node, kind)
+}
+
+// withComments gives a node the comments of a template's node that it stands for.
+func withComments(n goNode, from dom.Node) dom.Node {
+	n.Node.(*golang.Node).AdoptComments(from.(*golang.Node), true)
+	return n.Node
 }
 
 func (Syntax) LiteralSlot(node dom.Node) int {
@@ -214,22 +238,27 @@ func (Syntax) JointPath(_, entry dom.Node, position string) string {
 	return "args/*[" + position + "]"
 }
 
-func (Syntax) Holder(dom.Node) string              { return "" }
-func (Syntax) Positional(dom.Node) bool            { return true }
-func (Syntax) Plain(entry dom.Node) bool           { return !goNode{entry}.is("Ellipsis") }
-func (Syntax) Ignores(dom.Kind, string) bool       { return false }
-func (Syntax) StandIn(_, _ dom.Node, _ bool) error { return nil }
-func (Syntax) Inherits(_, _ dom.Node) bool         { return true }
-func (Syntax) Finish(n, _ dom.Node) dom.Node       { return n }
-func (Syntax) Code(n dom.Node) string              { return golang.Unparse(n) }
+func (Syntax) Holder(dom.Node) string        { return "" }
+func (Syntax) Positional(dom.Node) bool      { return true }
+func (Syntax) Plain(entry dom.Node) bool     { return !goNode{entry}.is("Ellipsis") }
+func (Syntax) Ignores(dom.Kind, string) bool { return false }
+func (Syntax) Inherits(_, _ dom.Node) bool   { return true }
+func (Syntax) Code(n dom.Node) string        { return golang.Unparse(n) }
+
+func (Syntax) StandIn(n, model dom.Node, first bool) error {
+	n.(*golang.Node).AdoptComments(model.(*golang.Node), first)
+	return nil
+}
+
+func (Syntax) Finish(n, template dom.Node) dom.Node { return withComments(goNode{n}, template) }
 
 // Widen lets a func match one with type parameters or results that it does not mention.
-func (Syntax) Widen(pattern, template []dom.Node) {
+func (Syntax) Widen(code, template []dom.Node) {
 	isFunction := func(n dom.Node) bool { return goNode{n}.is("FuncDecl") }
-	if len(pattern) != 1 || !isFunction(pattern[0]) {
+	if len(code) != 1 || !isFunction(code[0]) {
 		return
 	}
-	signatures := []goNode{goNode{pattern[0]}.only("type")}
+	signatures := []goNode{goNode{code[0]}.only("type")}
 	if heir := slices.IndexFunc(template, isFunction); heir >= 0 {
 		signatures = append(signatures, goNode{template[heir]}.only("type"))
 	} else if len(template) > 0 {
@@ -238,7 +267,7 @@ func (Syntax) Widen(pattern, template []dom.Node) {
 	for _, field := range []string{"typeparams", "results"} {
 		if !slices.ContainsFunc(signatures, func(n goNode) bool { return n.list(field) != nil }) {
 			for _, signature := range signatures {
-				signature.set(field, newGoNode("Ident", nil).setText("name", "$$$("+field+")").Node)
+				signature.set(field, newGoNode("Ident", nil).setText("name", pattern.ImpliedGap(field)).Node)
 			}
 		}
 	}

@@ -44,7 +44,7 @@ func (Basic) SetJointList(dom.Node, []dom.Node) error  { return nil }
 func (Basic) JointPath(_, _ dom.Node, _ string) string { return "" }
 func (Basic) Positional(dom.Node) bool                 { return true }
 func (Basic) Plain(dom.Node) bool                      { return true }
-func (Basic) StandIn(_, _ dom.Node, _ bool) error              { return nil }
+func (Basic) StandIn(_, _ dom.Node, _ bool) error      { return nil }
 func (Basic) Inherits(_, _ dom.Node) bool              { return false }
 func (Basic) Finish(n, _ dom.Node) dom.Node            { return n }
 func (Basic) Widen(_, _ []dom.Node)                    {}
