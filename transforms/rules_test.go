@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/dom/python"
 )
 
@@ -219,21 +218,6 @@ func TestFreshNamesAreDistinctAndUnused(t *testing.T) {
 	})
 	if counts := slices.Sorted(maps.Values(uses)); !slices.Equal(counts, []int{1, 1, 2, 2, 2}) {
 		t.Errorf("got %s", got)
-	}
-}
-
-func TestTemplatesServeRulesWrittenInGo(t *testing.T) {
-	tree, _ := python.Parse("", []byte("a.b\nf()\ng()"))
-	body := tree.Root.(*python.Node).List(python.FBody)
-	nodes, err := NewTemplate("for $T in $NAME:\n  $$$BODY\n  del $T").Statements(body[0], Bindings{
-		"T": body[0].Get(python.FValue), "NAME": "items", "BODY": body[1:],
-	})
-	if err != nil {
-		t.Fatal(err)
-	}
-	want, _ := python.Parse("", []byte("for a.b in items:\n  f()\n  g()\n  del a.b"))
-	if !dom.Equal(python.Schema, nodes[0], want.Root.Child(0, 0)) {
-		t.Errorf("got %s", Python().Code(nodes[0]))
 	}
 }
 

@@ -1,17 +1,27 @@
-// Package compiler holds the compiler's own rules, which turn a module into the
-// small core language that is lowered to native code.
+// Package compiler turns a module into the small core language that is lowered to
+// native code. It does so with ordinary rules, which are in rules/*.yml, a topic a file.
 //
-// It serves pleach's commands and is unstable: any release may change it.
+// Scopes and facts are found once, on the module as it was written, and ride along on
+// the nodes. Two phases follow, each of which is one walk. The first, desugar, leaves no
+// node that [Sugar] selects:
 //
-// Scopes and facts are found on the module as written, and ride along on the
-// nodes. The desugar phase then leaves no node that [Sugar] selects, and the
-// optimize phase makes the rest cheaper. Each takes one walk.
+//	assert ready, "too soon"      if $debug():
+//	                                  if ready:
+//	                                      pass
+//	                                  else:
+//	                                      $raise_assertion("too soon")
+//
+// The second, optimize, makes what is left cheaper. A call with a dollar is an
+// intrinsic, which lowering turns into a primitive; notation.go has the rest of what
+// these rules can write beyond Python. Nothing here is particular to one rule but the
+// three functions in compute.go, which work out constants.
+//
+// The package serves pleach's commands and is unstable: any release may change it.
 package compiler
 
 import (
 	"fmt"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/pleach/pleach/dom"
@@ -42,26 +52,8 @@ type Options struct {
 
 const newestMinor = 15
 
-// compiledPhases maps a minor version to its phases, which are made on first use.
-var compiledPhases sync.Map
-
-// Phases returns desugar and optimize for Python 3.minor. 0 means the newest.
-func Phases(minor int) ([]*transforms.Phase, error) {
-	if minor == 0 {
-		minor = newestMinor
-	}
-	phases, _ := compiledPhases.LoadOrStore(minor, sync.OnceValues(func() ([]*transforms.Phase, error) {
-		language := *transforms.Python()
-		language.Facts = facts.Prepared
-		desugar, err := transforms.NewPhase("desugar", &language, desugarRules(minor))
-		if err != nil {
-			return nil, err
-		}
-		optimize, err := transforms.NewPhase("optimize", &language, append(optimizeRules(minor), consumeRule()))
-		return []*transforms.Phase{desugar, optimize}, err
-	}))
-	return phases.(func() ([]*transforms.Phase, error))()
-}
+// factsStage is the last before the compiler's own rules.
+const factsStage = "facts"
 
 // stage is one step of [Run]. A phase of rules has no run of its own.
 type stage struct {
@@ -114,13 +106,16 @@ func listStages(tree *dom.Tree, options Options) ([]stage, error) {
 	}
 	var stages []stage
 	for _, phase := range options.Rules {
+		if phase.Language != transforms.Python() {
+			return nil, fmt.Errorf("%s: the rules of a build must be for python, not %s", phase.Name, phase.Language.Name)
+		}
 		stages = append(stages, stage{name: "rules", phase: phase})
 	}
 	var module *scope.Scope
 	stages = append(stages,
 		stage{name: "version", run: func() error { return python.CheckVersion(tree, options.Minor) }},
 		stage{name: "scopes", run: func() (err error) { module, err = scope.Analyze(tree, options.Minor); return err }},
-		stage{name: "facts", run: func() error { facts.Prepare(tree, module); return nil }},
+		stage{name: factsStage, run: func() error { facts.Prepare(tree, module); return nil }},
 	)
 	for _, phase := range own {
 		stages = append(stages, stage{name: phase.Name, phase: phase})
@@ -129,7 +124,7 @@ func listStages(tree *dom.Tree, options Options) ([]stage, error) {
 		return stages, nil
 	}
 	last := slices.IndexFunc(stages, func(s stage) bool {
-		return s.phase != nil && (s.phase.Name == options.Until || s.phase.Rule(options.Until) != nil)
+		return s.name == options.Until || s.phase != nil && (s.phase.Name == options.Until || s.phase.Rule(options.Until) != nil)
 	})
 	if last < 0 {
 		return nil, fmt.Errorf("no rule or phase is named %q; the compiler's phases are desugar and optimize", options.Until)
