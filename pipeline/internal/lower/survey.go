@@ -53,7 +53,7 @@ func (s *survey) visit(n *python.Node, within *scope.Scope, inFinally bool) {
 	case python.Constant:
 		return
 	case python.Attribute:
-		if n.Str(python.FAttr) == "set_trace" {
+		if name := n.Str(python.FAttr); name == "set_trace" || name == "f_trace" && n.Ctx() == python.Store {
 			s.startsDebugger[within.Host()] = true
 		}
 	case python.For, python.ForRange, python.While, python.Nested:

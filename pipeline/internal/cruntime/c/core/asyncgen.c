@@ -89,7 +89,7 @@ static PySendResult refuse_spent(Step *step) {
 }
 
 /* A step that was only thrown into has claimed its generator since 3.12.4. */
-#define THROWING_STARTS_A_STEP (PY_VERSION_HEX >= 0x030c0400)
+#define THROWING_STARTS_A_STEP (Py_Version >= 0x030c0400)
 
 static PySendResult refuse_running(Step *step) {
     if (step->action != SEND || THROWING_STARTS_A_STEP) step->progress = SPENT;

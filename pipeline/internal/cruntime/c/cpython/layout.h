@@ -97,6 +97,8 @@ typedef struct {
 /* The interpreter that this copy of the runtime serves, and its collector. */
 extern PyInterpreterState *pl_interpreter;
 extern struct _gc_runtime_state *pl_collector;
+/* The shared ints, from the lowest. Their place in the runtime's state moves between patch releases. */
+extern PyLongObject *pl_small_ints;
 
 #if PY_MINOR_VERSION == 11
 #include "cpython/layout_311.h"
@@ -138,8 +140,6 @@ extern struct _gc_runtime_state *pl_collector;
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 PL_FAST PyObject *pl_allocate_int(Py_ssize_t digits) { return (PyObject *)_PyLong_New(digits); }
 #pragma GCC diagnostic pop
-
-PL_FAST int pl_is_audited(PyThreadState *ts) { return ts->interp->audit_hooks != NULL || PL_NATIVE_AUDIT_HOOKS != NULL; }
 
 PL_FAST PyGC_Head *pl_gc_head(void *object) { return (PyGC_Head *)object - 1; }
 

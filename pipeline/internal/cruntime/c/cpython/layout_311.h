@@ -1,7 +1,6 @@
 /* Layouts of CPython 3.11; see layout.h. */
 
 #define pl_is_immortal(object) 0
-#define PL_NATIVE_AUDIT_HOOKS _PyRuntime.audit_hook_head
 
 /* The flags of types whose instances have two words before their collector's header. */
 #define PL_PREHEADER_FLAGS Py_TPFLAGS_MANAGED_DICT

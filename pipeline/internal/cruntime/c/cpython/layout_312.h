@@ -3,7 +3,6 @@
 #include "internal/pycore_range.h"
 
 #define pl_is_immortal _Py_IsImmortal
-#define PL_NATIVE_AUDIT_HOOKS _PyRuntime.audit_hooks.head
 #define PL_PREHEADER_FLAGS Py_TPFLAGS_PREHEADER
 
 PL_FAST void pl_revive(PyObject *object) { *(int64_t *)object = 1; }

@@ -57,14 +57,31 @@ static int refuse_if_strict(PlModule *module, const char *reason) {
     return -1;
 }
 
+static PyObject *source_loader(PlModule *module, PyObject *path) {
+    PyObject *machinery = PyImport_ImportModule("_frozen_importlib_external");
+    PyObject *loader = machinery == NULL ? NULL : PyObject_CallMethod(machinery, "SourceFileLoader", "sO", module->name, path);
+    Py_XDECREF(machinery);
+    return loader;
+}
+
+/* Has the module's __file__ and its loader lead to the source, as tools expect of Python code. */
+static int point_at_source(PlModule *module, PyObject *globals, PyObject *path) {
+    if (PyDict_SetItemString(globals, "__file__", path) < 0) return -1;
+    PyObject *own = PyDict_GetItemString(globals, "__loader__");
+    if (own == NULL || strcmp(Py_TYPE(own)->tp_name, "ExtensionFileLoader") != 0) return 0;
+    PyObject *loader = source_loader(module, path), *method = loader == NULL ? NULL : PyObject_GetAttrString(loader, "get_source");
+    int status = method == NULL ? -1 : PyObject_SetAttrString(own, "get_source", method);
+    Py_XDECREF(loader);
+    Py_XDECREF(method);
+    return status;
+}
+
 static int run_source(PlModule *module, PyObject *globals, PyObject *path) {
     if (refuse_if_strict(module, "its source has changed since it was built") < 0) return -1;
     PyObject *spec = PyDict_GetItemString(globals, "__spec__");
     if (spec != NULL && spec != Py_None && PyObject_SetAttrString(spec, "origin", path) < 0) return -1;
-    PyObject *machinery = PyImport_ImportModule("_frozen_importlib_external");
-    PyObject *loader = machinery == NULL ? NULL : PyObject_CallMethod(machinery, "SourceFileLoader", "sO", module->name, path);
+    PyObject *loader = source_loader(module, path);
     PyObject *code = loader == NULL ? NULL : PyObject_CallMethod(loader, "get_code", "s", module->name);
-    Py_XDECREF(machinery);
     Py_XDECREF(loader);
     return interpret(code, globals);
 }
@@ -109,7 +126,7 @@ static int run_natively(PlModule *module, PyObject *globals, PyObject *path) {
 
 static int choose_and_run(PlModule *module, PyObject *globals, PyObject *path) {
     Source source = compare_source(module, path);
-    if (source == FAILED || (source != ABSENT && PyDict_SetItemString(globals, "__file__", path) < 0)) return -1;
+    if (source == FAILED || (source != ABSENT && point_at_source(module, globals, path) < 0)) return -1;
     /* As exec() does. */
     if (PyDict_GetItemString(globals, "__builtins__") == NULL && PyDict_SetItemString(globals, "__builtins__", PyEval_GetBuiltins()) < 0) return -1;
     if (module->is_package && pl_adapt_finder(globals) < 0) return -1;

@@ -79,6 +79,7 @@ PL_RARE static int make_texts(void) {
 PL_RARE int pl_objects_init(void) {
     if (pl_collector != NULL) return 0;
     PyInterpreterState *interpreter = pl_interpreter = PyInterpreterState_Get();
+    pl_small_ints = (PyLongObject *)PyLong_FromLong(-_PY_NSMALLNEGINTS);
     if (start_versions(interpreter) < 0 || find_builtins(interpreter) < 0 || make_texts() < 0) return -1;
     if ((pl_empty_tuple = PyTuple_New(0)) == NULL) return -1;
     pl_object_new = Py_XNewRef(_PyType_Lookup(&PyBaseObject_Type, PL_SPECIAL(new)));

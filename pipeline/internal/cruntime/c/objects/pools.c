@@ -63,7 +63,7 @@ void pl_xdrop(PyObject *object) { pl_xrelease(object); }
 /* The default allocator rounds an int of one digit up to the size of one of two. */
 PyObject *pl_new_int(int64_t value) {
     uint64_t small = (uint64_t)value + _PY_NSMALLNEGINTS;
-    if (small < _PY_NSMALLNEGINTS + _PY_NSMALLPOSINTS) return pl_retained((PyObject *)&_PyLong_SMALL_INTS[small]);
+    if (small < _PY_NSMALLNEGINTS + _PY_NSMALLPOSINTS) return pl_retained((PyObject *)&pl_small_ints[small]);
     uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
     if (magnitude >> 2 * PyLong_SHIFT != 0 || pl_pools.ints.top == NULL) return PyLong_FromLong(value);
     PyObject *number = pl_pool_take(&pl_pools.ints);

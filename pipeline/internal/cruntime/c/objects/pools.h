@@ -23,7 +23,7 @@ PyObject *pl_new_float(double value);
 
 PL_FAST PyObject *pl_box_int(int64_t value) {
     uint64_t small = (uint64_t)value + _PY_NSMALLNEGINTS;
-    if (small < _PY_NSMALLNEGINTS + _PY_NSMALLPOSINTS) return pl_retained((PyObject *)&_PyLong_SMALL_INTS[small]);
+    if (small < _PY_NSMALLNEGINTS + _PY_NSMALLPOSINTS) return pl_retained((PyObject *)&pl_small_ints[small]);
     if (pl_unlikely((uint64_t)value > PyLong_MASK || pl_pools.ints.top == NULL)) return pl_new_int(value);
     PyObject *number = pl_pool_take(&pl_pools.ints);
     pl_int_set_size(number, 0, 1);

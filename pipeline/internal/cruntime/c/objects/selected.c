@@ -42,10 +42,11 @@ PyObject *pl_call_ord(PyThreadState *ts, PyObject *callee, PyObject *a) {
     return after_releasing(a, pl_box_int(PyUnicode_READ_CHAR(a, 0)));
 }
 
-/* id() raises an auditing event. */
 PyObject *pl_call_id(PyThreadState *ts, PyObject *callee, PyObject *a) {
-    if (pl_is_audited(ts) || !take_builtin(callee, PL_BUILTIN(id))) return pl_call1(ts, callee, a);
-    return after_releasing(a, pl_new_int((int64_t)(uintptr_t)a));
+    if (!take_builtin(callee, PL_BUILTIN(id))) return pl_call1(ts, callee, a);
+    PyObject *identity = pl_new_int((int64_t)(uintptr_t)a);
+    if (identity != NULL && PySys_Audit("builtins.id", "O", identity) < 0) Py_CLEAR(identity);
+    return after_releasing(a, identity);
 }
 
 PyObject *pl_call_next(PyThreadState *ts, PyObject *callee, PyObject *a) {

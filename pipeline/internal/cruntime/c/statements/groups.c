@@ -23,7 +23,7 @@ static int refuse_group_classes(PyObject *classes) {
 /* The group that a lone exception is caught in. Later releases give it a traceback. */
 static PyObject *wrap_in_group(PyThreadState *ts, PyObject *exception) {
     PyObject *group = new_group(PyTuple_Pack(1, exception));
-    if (group == NULL || PY_VERSION_HEX < 0x030c0900 || (PY_MINOR_VERSION == 13 && PY_MICRO_VERSION < 2)) return group;
+    if (group == NULL || Py_Version < 0x030c0900 || (PY_MINOR_VERSION == 13 && Py_Version < 0x030d0200)) return group;
     pl_restore_error(group);
     pl_traceback(ts);
     return pl_take_error();
