@@ -123,8 +123,9 @@ type build struct {
 type unit struct {
 	Module
 	// text is read once, so that an edit during the build cannot reach the cache under the old key.
-	text []byte
-	key  store.Key
+	text    []byte
+	key     store.Key
+	linkage toolchain.Linkage
 	// translated and extension are files, and "" until they are made.
 	translated, extension string
 }

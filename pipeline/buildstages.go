@@ -1,7 +1,9 @@
 package pipeline
 
 import (
+	"bytes"
 	"context"
+	"encoding/gob"
 	"errors"
 	"fmt"
 	"os"
@@ -31,7 +33,8 @@ func findPython(ctx context.Context, b *build) error {
 
 func findCompiler(_ context.Context, b *build) (err error) {
 	b.compiler, err = toolchain.NewCompiler(toolchain.Config{
-		Target: b.target, Runtime: cruntime.Files, Header: cruntime.Header, Mark: project.Mark, Cache: b.cache, CFlags: b.CFlags, Workers: b.Workers, Timed: b.timed,
+		Target: b.target, Runtime: cruntime.Files, RuntimeVersion: cruntime.Version(), Header: cruntime.Header, Mark: project.Mark,
+		Cache: b.cache, CFlags: b.CFlags, Workers: b.Workers, Timed: b.timed,
 	})
 	if err == nil {
 		b.cleanups = append(b.cleanups, b.compiler.Close)
@@ -55,7 +58,7 @@ func reuseCached(ctx context.Context, b *build) error {
 	}
 	settings := store.NewKey(shared...).String()
 	return b.each(ctx, b.units, func(u *unit) error {
-		u.key = store.NewKey(settings, u.Name, fmt.Sprint(u.IsPackage), string(u.text))
+		u.key = store.NewKey(settings, u.Name, fmt.Sprint(u.IsPackage, u.linkage), string(u.text))
 		if entry, found := b.cache.Lookup(u.key); found {
 			u.extension = entry.Path
 		}
@@ -99,10 +102,18 @@ func translateToC(ctx context.Context, b *build) error {
 		if err != nil {
 			return err
 		}
-		if b.Emit == "ir" {
-			result.Text = append([]byte("# "+project.TextMark+"\n\n"), result.Text...)
+		var text bytes.Buffer
+		switch b.Emit {
+		case "ir":
+			text.WriteString("# " + project.TextMark + "\n\n" + result.IR)
+		case "c":
+			text.WriteString(result.C.String())
+		default:
+			err = gob.NewEncoder(&text).Encode(toolchain.Code(result.C))
 		}
-		u.translated, err = b.keep(result.Text)
+		if err == nil {
+			u.translated, err = b.keep(text.Bytes())
+		}
 		return err
 	})
 }
@@ -174,18 +185,22 @@ func compileC(ctx context.Context, b *build) error {
 }
 
 func (b *build) compile(ctx context.Context, u *unit) error {
-	source, err := os.ReadFile(u.translated)
+	var code toolchain.Code
+	text, err := os.ReadFile(u.translated)
+	if err == nil {
+		err = gob.NewDecoder(bytes.NewReader(text)).Decode(&code)
+	}
 	if err != nil {
 		return err
 	}
 	if b.NoCache {
-		extension, err := b.compiler.Extension(ctx, string(source), nil)
+		extension, err := b.compiler.Extension(ctx, code, u.linkage, nil)
 		if err == nil {
 			u.extension, err = b.keep(extension)
 		}
 		return err
 	}
-	entry, err := b.cache.Get(u.key, func() ([]byte, error) { return b.compiler.Extension(ctx, string(source), b.cache) })
+	entry, err := b.cache.Get(u.key, func() ([]byte, error) { return b.compiler.Extension(ctx, code, u.linkage, b.cache) })
 	u.extension = entry.Path
 	return err
 }

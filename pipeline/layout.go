@@ -3,11 +3,13 @@ package pipeline
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/pleach/pleach/pipeline/internal/files"
 	"github.com/pleach/pleach/pipeline/internal/project"
+	"github.com/pleach/pleach/pipeline/internal/toolchain"
 )
 
 // findSources makes a unit of each module in the build's files and folders.
@@ -25,8 +27,13 @@ func findSources(ctx context.Context, b *build) (err error) {
 	if ignored := b.layout.Ignored; len(ignored) > 0 {
 		b.notice("git ignores these, so they are left out: %s; name one after its package to take it, or pass --no-ignore", firstNames(ignored))
 	}
+	depths := b.layout.SharedRuntime()
 	for _, module := range b.layout.Modules {
-		b.units = append(b.units, &unit{Module: module.Module})
+		u := &unit{Module: module.Module}
+		if toolchain.CanShareRuntime {
+			u.linkage.Depth, u.linkage.Shared = depths[module]
+		}
+		b.units = append(b.units, u)
 	}
 	return b.each(ctx, b.units, (*unit).read)
 }
@@ -45,13 +52,23 @@ func (u *unit) read() (err error) {
 }
 
 // install puts the results in their places.
-func install(_ context.Context, b *build) error {
+func install(ctx context.Context, b *build) error {
 	defer b.timeSince("write", time.Now())
 	products := make([]project.Product, len(b.units))
+	var runtime project.Runtime
+	if b.Emit == "" && slices.ContainsFunc(b.units, func(u *unit) bool { return u.linkage.Shared }) {
+		library, err := b.compiler.RuntimeLibrary(ctx)
+		if err != nil {
+			return err
+		}
+		runtime = project.Runtime{Name: b.compiler.RuntimeName(), File: library.Path}
+	}
 	for i, u := range b.units {
 		products[i] = project.Product{Placed: b.layout.Modules[i], Text: u.text, File: u.extension}
 		if b.Emit != "" {
 			products[i].File = u.translated
+		} else if u.linkage.Shared {
+			products[i].Runtime = runtime
 		}
 	}
 	if b.Emit != "" {

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/pleach/pleach/dom"
+	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/pipeline/internal/bytecode"
 	"github.com/pleach/pleach/pipeline/internal/cgen"
 	"github.com/pleach/pleach/pipeline/internal/cruntime"
@@ -20,6 +21,7 @@ import (
 	"github.com/pleach/pleach/pipeline/internal/toolchain"
 	"github.com/pleach/pleach/transforms"
 	"github.com/pleach/pleach/transforms/compiler"
+	"github.com/pleach/pleach/transforms/scope"
 )
 
 type translateOptions struct {
@@ -41,7 +43,8 @@ type translateOptions struct {
 }
 
 type translation struct {
-	Text []byte // C or IR
+	C  cgen.Output
+	IR string
 	// Lines is indexed by line number, and lacks lines that made no code.
 	Lines map[int]*lineReport
 }
@@ -72,7 +75,8 @@ func translate(ctx context.Context, tree *dom.Tree, options translateOptions) (*
 			return err
 		}},
 		{"lower", func() (err error) {
-			module, err = lower.Module(tree, lower.Options{Name: options.Module, IsPackage: options.IsPackage, Minor: options.Target.Minor, Bytecode: back.Bytecode})
+			module, err = lower.Module(tree, lower.Options{Name: options.Module, IsPackage: options.IsPackage, Minor: options.Target.Minor, Bytecode: back.Bytecode,
+				KeepsBytecode: coldCode(options.Profile[options.Module], scope.Of(tree.Root.(*python.Node)))})
 			return err
 		}},
 		{"verify", func() error { return eachVersion(tree, module, (*ir.Func).Verify) }},
@@ -93,9 +97,9 @@ func translate(ctx context.Context, tree *dom.Tree, options translateOptions) (*
 		{"refcount", func() error { return eachVersion(tree, module, refcount.Run) }},
 		{"emit", func() error {
 			if options.EmitIR {
-				result.Text = []byte(module.String())
+				result.IR = module.String()
 			} else {
-				result.Text = cgen.Write(module, back)
+				result.C = cgen.Write(module, back)
 			}
 			return nil
 		}},

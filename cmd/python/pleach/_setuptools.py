@@ -23,6 +23,8 @@ else:
 
 # One of these is in every library that pleach has made, as pipeline/internal/project/marks.go says.
 MARKS = (b"pleach_generated_library", b"pleach.runtime.%s")
+# The library that the modules of a package share.
+RUNTIME = "libpleach.*.so"
 
 
 class PleachExtension(Extension):
@@ -54,6 +56,7 @@ class BuildWithPleach(Mixin):
     """Goes in front of whichever build_ext the project uses."""
 
     _pleach_has_built = False
+    _pleach_runtimes: tuple[str, ...] = ()  # paths from the folder that is imported from
 
     def run(self) -> None:
         super().run()
@@ -71,6 +74,17 @@ class BuildWithPleach(Mixin):
             self._pleach_build()  # for a command whose run does not call build_extensions
         else:
             super().build_extension(extension)
+
+    def get_outputs(self) -> list[str]:
+        return sorted({*super().get_outputs(), *(os.path.join(self.build_lib, runtime) for runtime in self._pleach_runtimes)})
+
+    def get_output_mapping(self) -> dict[str, str]:
+        """Say where each output lies among the sources, for an editable install that is a tree of links."""
+        build_py: Any = self.get_finalized_command("build_py")
+        mapping = super().get_output_mapping()
+        for runtime in map(Path, self._pleach_runtimes if self.inplace else ()):
+            mapping[os.path.join(self.build_lib, runtime)] = os.path.join(build_py.get_package_dir(".".join(runtime.parent.parts)), runtime.name)
+        return mapping
 
     def _pleach_builds(self) -> dict[tuple[str, ...], list[PleachExtension]]:
         builds: dict[tuple[str, ...], list[PleachExtension]] = {}
@@ -92,6 +106,11 @@ class BuildWithPleach(Mixin):
                     wanted = self.get_ext_fullpath(extension.name)
                     os.makedirs(os.path.dirname(wanted), exist_ok=True)
                     self.copy_file(built, wanted)
+                for runtime in Path(output).rglob(RUNTIME):
+                    self._pleach_runtimes += (str(runtime.relative_to(output)),)
+                    place = Path(self.get_ext_fullpath(".".join([*runtime.relative_to(output).parent.parts, "__init__"]))).with_name(runtime.name)
+                    place.parent.mkdir(parents=True, exist_ok=True)
+                    self.copy_file(str(runtime), str(place))
 
     def _pleach_remove_earlier(self) -> None:
         """Setuptools never empties its build folder, and a wheel gets all that is in it."""
@@ -99,7 +118,7 @@ class BuildWithPleach(Mixin):
         if Path.cwd().is_relative_to(Path(self.build_lib).resolve()):
             return  # "build_ext -b ." builds among the project's own files
         copied = {Path(name).resolve() for name in build_py.get_outputs(include_bytecode=False)}
-        for library in Path(self.build_lib).rglob("*" + sysconfig.get_config_var("EXT_SUFFIX")):
+        for library in [*Path(self.build_lib).rglob("*" + sysconfig.get_config_var("EXT_SUFFIX")), *Path(self.build_lib).rglob(RUNTIME)]:
             if library.resolve() not in copied and any(mark in library.read_bytes() for mark in MARKS):
                 library.unlink()
 

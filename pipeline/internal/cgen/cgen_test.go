@@ -42,7 +42,7 @@ func written(t *testing.T, name, source string) string {
 			t.Fatal(err)
 		}
 	}
-	return string(Write(module, Options{}))
+	return Write(module, Options{}).String()
 }
 
 func TestQuotedBytesReadBack(t *testing.T) {

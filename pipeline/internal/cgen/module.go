@@ -5,7 +5,6 @@ package cgen
 import (
 	"bytes"
 	"fmt"
-	"hash/fnv"
 	"strings"
 	"unicode"
 
@@ -45,8 +44,18 @@ type frame struct {
 	scopes []int
 }
 
+// Output is the C of a module. Its parts and its data, one after another, are also one file of C.
+type Output struct {
+	Parts []string
+	Data  string
+	// Names gives each C function's Python name and place, for profilers.
+	Names map[string]string
+}
+
+func (o Output) String() string { return strings.Join(o.Parts, "") + o.Data }
+
 // Write returns the C of a module whose references have been counted.
-func Write(module *ir.Module, options Options) []byte {
+func Write(module *ir.Module, options Options) Output {
 	w := &moduleWriter{Options: options, module: module, caches: map[cacheKey]string{}, frames: make([]frame, len(module.Funcs))}
 	for _, f := range module.Funcs {
 		if f.IsNative() {
@@ -62,7 +71,7 @@ func Write(module *ir.Module, options Options) []byte {
 	fmt.Fprintf(&out, "static PyObject *K[%d];\nstatic PlCode codes[%d];\n", max(1, len(module.Constants.All)), len(module.Funcs))
 	out.Write(w.declarations.Bytes())
 	out.Write(w.code.Bytes())
-	return out.Bytes()
+	return Output{[]string{out.String()}, w.data(), w.profilersNames()}
 }
 
 func (w *moduleWriter) writeCodes() {
@@ -125,24 +134,12 @@ func (w *moduleWriter) writeModule() {
 	if w.IsPackage {
 		fileName, isPackage = "__init__.py", 1
 	}
-	source := fnv.New64a()
-	source.Write(w.Source)
-	fmt.Fprintf(&w.code, "\nstatic PlModule module = {\n    .name = %s,\n    .file_name = %s,\n    .is_package = %d,\n"+
-		"    .source_hash = %#xu,\n    .constants = K,\n    .constant_count = %d,\n    .codes = codes,\n    .code_count = %d,\n"+
-		"    .runtime_version = %s,\n    .data = %s,\n",
-		quote([]byte(name)), quote([]byte(fileName)), isPackage, source.Sum64(), len(w.module.Constants.All), len(w.module.Funcs),
-		quote([]byte(w.RuntimeVersion)), sized(marshal(w.module.Constants.All)))
-	if w.Bytecode != nil {
-		for level, data := range w.Bytecode.Levels {
-			fmt.Fprintf(&w.code, "    .bytecode[%d] = %s,\n", level, sized(data))
-		}
-	}
-	w.code.WriteString("};\n")
-	fmt.Fprintf(&w.code, "\nPyMODINIT_FUNC %s(void) { return pl_module_init(&module); }\n", initSymbol(short))
+	fmt.Fprintf(&w.code, "%s\nstatic PlModule module = {\n    .name = %s,\n    .file_name = %s,\n    .is_package = %d,\n"+
+		"    .constants = K,\n    .constant_count = %d,\n    .codes = codes,\n    .code_count = %d,\n    .runtime_version = %s,\n};\n",
+		dataDeclarations, quote([]byte(name)), quote([]byte(fileName)), isPackage, len(w.module.Constants.All), len(w.module.Funcs),
+		quote([]byte(w.RuntimeVersion)))
+	fmt.Fprintf(&w.code, "\nPyMODINIT_FUNC %s(void) {\n%s    return pl_module_init(&module);\n}\n", initSymbol(short), dataAssignments)
 }
-
-// sized writes a PlBytes.
-func sized(data []byte) string { return fmt.Sprintf("{%d, %s}", len(data), quote(data)) }
 
 // initSymbol is the name under which CPython looks for a module's initialiser.
 // CPython keeps other punctuation, but then no import statement can name the module.

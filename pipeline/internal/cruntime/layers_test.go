@@ -78,3 +78,12 @@ func TestEachFileCompilesWithItsOwnIncludes(t *testing.T) {
 		t.Errorf("%v\n%s", err, log)
 	}
 }
+
+// A declaration that is hidden outright could not be reached in the shared library.
+func TestOnlyOneHeaderSetsVisibility(t *testing.T) {
+	for name := range includes(t) {
+		if text := string(must(fs.ReadFile(Files, name))); name != "cpython/cpython.h" && strings.Contains(text, "GCC visibility") {
+			t.Errorf("%s: put declarations between PL_BEGIN_RUNTIME and PL_END_RUNTIME", name)
+		}
+	}
+}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/pipeline/internal/hints"
 	"github.com/pleach/pleach/transforms/scope"
 )
 
@@ -15,7 +16,7 @@ type outline struct {
 	tree *dom.Tree
 	// functions are in the order of the source, after the module's body.
 	functions []*outlined
-	defined   map[string]int // how many functions have each name so far
+	keys      map[*scope.Scope]string
 }
 
 // outlined is a def, a lambda or a module's body. Its comprehensions are part of it.
@@ -38,10 +39,11 @@ func outlineOf(name string, text []byte, minor int) (*outline, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := scope.Analyze(tree, minor); err != nil {
+	module, err := scope.Analyze(tree, minor)
+	if err != nil {
 		return nil, err
 	}
-	o := &outline{tree: tree, defined: map[string]int{}}
+	o := &outline{tree: tree, keys: hints.Keys(module)}
 	body := &outlined{key: "<module>", name: "<module>", firstLine: 1, end: int32(len(tree.Source)), hash: sha256.New()}
 	o.functions = append(o.functions, body)
 	o.visit(body, tree.Root.(*python.Node))
@@ -56,7 +58,8 @@ func (o *outline) visit(in *outlined, n *python.Node) {
 	}
 	fmt.Fprint(in.hash, "(", n.KindName(), " ", n.Str(python.FID), n.Str(python.FAttr), n.Str(python.FArg))
 	inner := in
-	if n.Is(python.FunctionDef, python.AsyncFunctionDef, python.Lambda) {
+	// A lambda in an annotation that never runs has no key.
+	if n.Is(python.FunctionDef, python.AsyncFunctionDef, python.Lambda) && o.keys[scope.Of(n)] != "" {
 		inner = o.define(n)
 	}
 	for field, child := range n.Children() {
@@ -80,11 +83,8 @@ func (o *outline) define(n *python.Node) *outlined {
 	if decorators := n.List(python.FDecoratorList); len(decorators) > 0 {
 		first = decorators[0]
 	}
-	f := &outlined{key: s.QualName, name: s.Name, hash: sha256.New()}
+	f := &outlined{key: o.keys[s], name: s.Name, hash: sha256.New()}
 	f.firstLine, _ = o.tree.Position(first.Start)
-	if o.defined[s.QualName]++; o.defined[s.QualName] > 1 {
-		f.key += fmt.Sprint("#", o.defined[s.QualName])
-	}
 	for _, parameter := range scope.Parameters(n) {
 		fmt.Fprint(f.hash, parameter.Str(python.FArg), ",")
 	}

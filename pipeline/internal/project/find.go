@@ -208,7 +208,11 @@ func (l *Layout) isNotInput(in folder, source string, info fs.FileInfo) bool {
 		circular := slices.ContainsFunc(in.ancestors, func(ancestor string) bool { return sameFile(ancestor, source) })
 		return circular || sameFile(source, l.options.Output) || exists(filepath.Join(source, "pyvenv.cfg"))
 	}
-	if hidden := sourceBeside(source); hidden != "" && exists(hidden) && isGeneratedLibrary(source) {
+	builtFrom := sourceBeside(source)
+	if isRuntime(source) {
+		builtFrom = filepath.Join(in.path, "__init__.py")
+	}
+	if builtFrom != "" && exists(builtFrom) && isGeneratedLibrary(source) {
 		return true
 	}
 	return !info.Mode().IsRegular() || len(l.derived) > 0 && l.derived[resolved(source)]

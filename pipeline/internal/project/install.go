@@ -17,6 +17,8 @@ type Product struct {
 	Text []byte
 	// File holds the extension module, or the C or IR.
 	File string
+	// Runtime is the library that it needs, if it is one of [Layout.SharedRuntime].
+	Runtime Runtime
 }
 
 // InstallText writes C or IR for reading, with a suffix such as ".c". Such a file says in
@@ -57,6 +59,12 @@ func (l *Layout) Install(products []Product, withSources bool) error {
 	if err != nil {
 		return err
 	}
+	everywhere := map[string]bool{}
+	for _, outputs := range wanted {
+		for _, o := range outputs {
+			everywhere[resolved(o.path)] = true
+		}
+	}
 	var updates []*update
 	var faults []error
 	// Every build takes its locks in the same order.
@@ -70,7 +78,7 @@ func (l *Layout) Install(products []Product, withSources bool) error {
 		if err != nil {
 			return err
 		}
-		u := &update{layout: l, record: old, outputs: wanted[dir]}
+		u := &update{layout: l, record: old, outputs: wanted[dir], everywhere: everywhere}
 		updates, faults = append(updates, u), append(faults, u.plan()...)
 	}
 	if len(faults) > 0 {
@@ -95,10 +103,19 @@ func firstFew(faults []error) error {
 // outputsByRecord lists the files that are wanted, by the folder whose record they belong in.
 func (l *Layout) outputsByRecord(products []Product, withSources bool) (map[string][]*output, error) {
 	var outputs []*output
+	runtimes := map[string]*output{}
 	for _, product := range products {
-		outputs = append(outputs, &output{
-			Placed: product.Placed, path: product.placeAs(l.options.Suffix), from: product.File, input: sumOfText(string(product.Text)),
-		})
+		extension := &output{
+			Placed: product.Placed, path: product.placeAs(l.options.Suffix), from: product.File, isLibrary: true, input: sumOfText(string(product.Text)),
+		}
+		outputs = append(outputs, extension)
+		if product.Runtime.File != "" {
+			runtime := runtimeFor(product)
+			if runtimes[runtime.path] == nil {
+				runtimes[runtime.path], outputs = runtime, append(outputs, runtime)
+			}
+			extension.needs = runtimes[runtime.path]
+		}
 		if withSources && !sameFile(product.Source, product.place) {
 			outputs = append(outputs, &output{Placed: product.Placed, path: product.place, text: product.Text})
 		}
@@ -120,6 +137,9 @@ func (l *Layout) outputsByRecord(products []Product, withSources bool) (map[stri
 			return nil, err
 		}
 		dir := l.recordFolder(o.Placed)
+		if o.needs != nil {
+			dir = l.recordFolder(o.needs.Placed)
+		}
 		wanted[dir] = append(wanted[dir], o)
 	}
 	return wanted, nil

@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"os"
@@ -41,6 +42,11 @@ func inShop(t *testing.T) {
 
 // build installs for each module a stand-in for its extension module: the mark and the source.
 func build(t *testing.T, options Options, sources ...string) error {
+	return buildSharing(t, "", options, sources...)
+}
+
+// buildSharing also gives packages a stand-in for a runtime of some version.
+func buildSharing(t *testing.T, runtime string, options Options, sources ...string) error {
 	if options.Suffix == "" {
 		options.Suffix = older
 	}
@@ -49,11 +55,15 @@ func build(t *testing.T, options Options, sources ...string) error {
 		return err
 	}
 	var products []Product
+	shared := layout.SharedRuntime()
 	for i, module := range layout.Modules {
 		text, _ := os.ReadFile(module.Source)
 		file := filepath.Join(t.TempDir(), fmt.Sprint(i))
 		write(t, file, Mark+string(text))
-		products = append(products, Product{module, text, file})
+		products = append(products, Product{Placed: module, Text: text, File: file})
+		if _, isShared := shared[module]; isShared && runtime != "" {
+			products[i].Runtime = Runtime{"libpleach." + runtime + ".so", file}
+		}
 	}
 	return layout.Install(products, true)
 }
@@ -288,6 +298,21 @@ func TestConcurrentBuildsLoseNoEntry(t *testing.T) {
 	builds.Wait()
 	if r, err := readRecord("out"); err != nil || len(r.Files) != 16 {
 		t.Errorf("got %v, %v; want 16 entries", r, err)
+	}
+}
+
+func TestARuntimeStaysWhileAModuleNeedsIt(t *testing.T) {
+	for _, output := range []string{"out", ""} {
+		inShop(t)
+		write(t, "src/shop/loose/a.py", "", "src/space/one/__init__.py", "", "src/space/two/__init__.py", "", "src/space/two/b.py", "")
+		root, options := cmp.Or(output, "src"), Options{Output: output}
+		must(t, buildSharing(t, "1", options, "src"))
+		expectFiles(t, root+"/space", "one/__init__.py one/__init__.SO two/__init__.py two/__init__.SO two/b.py two/b.SO two/libpleach.1.so")
+		must(t, buildSharing(t, "2", options, "src/shop/__init__.py", "src/shop/cart.py"))
+		expectFiles(t, root+"/shop", shopFiles+"loose/a.py loose/a.SO libpleach.1.so libpleach.2.so")
+		must(t, build(t, Options{}, "src/shop/loose/a.py"))
+		must(t, buildSharing(t, "3", options, "src"))
+		expectFiles(t, root+"/shop", shopFiles+"loose/a.py loose/a.SO libpleach.3.so")
 	}
 }
 

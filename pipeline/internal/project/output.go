@@ -22,6 +22,9 @@ type output struct {
 	text []byte
 	sum  string
 	mode fs.FileMode
+	// isLibrary is set for an extension module and for the runtime that it needs.
+	isLibrary bool
+	needs     *output
 	// input is the checksum of the source, for an extension module.
 	input string
 	// isThere says that the path holds this content already.
@@ -45,6 +48,8 @@ func (o *output) measure() error {
 	}
 	if o.mode = info.Mode().Perm(); o.input != "" {
 		o.mode |= o.mode&0o444>>2 | 0o200
+	} else if o.isLibrary {
+		o.mode = 0o755
 	}
 	content, err := o.open()
 	if err != nil {

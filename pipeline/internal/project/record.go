@@ -41,6 +41,8 @@ type entry struct {
 	Sums []string `json:"sha256"`
 	// Input is the checksum of an extension module's source, and "" for a copy.
 	Input string `json:"input,omitempty"`
+	// Needs is the shared runtime that an extension module is linked to.
+	Needs escapedPath `json:"needs,omitzero"`
 	// Build is the same for all that one list of sources led to.
 	Build string `json:"build"`
 }
@@ -110,7 +112,7 @@ func (e entry) describes(file string) bool {
 		return false
 	}
 	sum, _ := sumOfFile(file)
-	return slices.Contains(e.Sums, sum) || e.Input != "" && isGeneratedLibrary(file)
+	return slices.Contains(e.Sums, sum) || (e.Input != "" || isRuntime(file)) && isGeneratedLibrary(file)
 }
 
 func sumOfFile(name string) (string, error) {

@@ -3,7 +3,6 @@ package project
 import (
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,6 +14,8 @@ type update struct {
 	layout  *Layout
 	record  *record
 	outputs []*output
+	// everywhere has the resolved paths of the build's outputs, also those of other records.
+	everywhere map[string]bool
 
 	// wanted has the outputs that the record will list.
 	wanted map[escapedPath]*output
@@ -73,14 +74,29 @@ func (u *update) findStale() {
 		file, source := u.record.pathOf(name), u.record.pathOf(e.Source)
 		// Another interpreter's module stays for as long as its source does not change.
 		input, isCompiled := inputs[sourceBeside(name.path)]
-		if u.wanted[name] != nil || isCompiled && input == e.Input {
+		if u.wanted[name] != nil || isRuntime(file) && !u.isCopy(name) || isCompiled && input == e.Input {
 			continue
 		}
 		if isCompiled || u.inScope(file, source, builds[e.Build]) {
-			u.stale[name] = e.describes(file) && !sameFile(file, source) && !u.isSource(file)
+			u.stale[name] = e.describes(file) && !sameFile(file, source) && !u.isSource(file) && !u.everywhere[file]
+		}
+	}
+	// A runtime stays for as long as a module needs it.
+	needed := map[escapedPath]bool{}
+	for name, e := range u.record.Files {
+		if _, isStale := u.stale[name]; !isStale && u.wanted[name] == nil {
+			needed[e.Needs] = true
+		}
+	}
+	for name, e := range u.record.Files {
+		if isRuntime(name.path) && !u.isCopy(name) && !needed[name] && u.wanted[name] == nil {
+			u.stale[name] = e.describes(u.record.pathOf(name))
 		}
 	}
 }
+
+// isCopy tells a runtime that a package brought with it, as data, from one that a build linked.
+func (u *update) isCopy(name escapedPath) bool { return isRuntime(u.record.Files[name].Source.path) }
 
 // inScope reports whether this build answers for a file that an earlier one made from a
 // source. isRepeat says that the earlier one also made some of what this one wants.
@@ -118,7 +134,7 @@ func (u *update) claim(o *output) error {
 	}
 	o.isThere = sum == o.sum
 	switch {
-	case info.Mode().IsRegular() && (slices.Contains(e.Sums, sum) || o.input != "" && isGeneratedLibrary(o.path)):
+	case info.Mode().IsRegular() && (slices.Contains(e.Sums, sum) || o.isLibrary && isGeneratedLibrary(o.path)):
 	case o.isThere && info.Mode().IsRegular() && (recorded || u.adopts):
 	case o.isThere:
 		delete(u.wanted, name) // It serves, and stays its owner's.
@@ -170,6 +186,22 @@ func (u *update) unrecordedModules() (faults []error) {
 	return faults
 }
 
+// removeStale removes either the stale runtimes or the other stale files.
+func (u *update) removeStale(runtimes bool) error {
+	for name, isOurs := range u.stale {
+		if isRuntime(name.path) != runtimes {
+			continue
+		}
+		if isOurs {
+			if err := remove(u.record.pathOf(name), u.record.dir); err != nil {
+				return err
+			}
+		}
+		delete(u.record.Files, name)
+	}
+	return nil
+}
+
 func (u *update) apply() error {
 	r := u.record
 	sources := make([]string, len(u.layout.sources))
@@ -179,26 +211,35 @@ func (u *update) apply() error {
 	build := sumOfText(strings.Join(sources, "\x00"))[:12]
 	for name, o := range u.wanted {
 		sums := append(slices.DeleteFunc(r.Files[name].Sums, func(sum string) bool { return sum == o.sum }), o.sum)
-		r.Files[name] = entry{Source: r.relative(o.Source), Sums: sums, Input: o.input, Build: build}
+		e := entry{Source: r.relative(o.Source), Sums: sums, Input: o.input, Build: build}
+		if o.needs != nil {
+			e.Needs = u.nameOf(o.needs)
+		}
+		r.Files[name] = e
 	}
 	if err := r.save(); err != nil {
 		return err
 	}
-	for name, isOurs := range u.stale {
-		if isOurs {
-			if err := remove(r.pathOf(name), r.dir); err != nil {
+	// An import at any moment finds the runtime that its module needs: a new one comes first, and an old one goes last.
+	if err := u.removeStale(false); err != nil {
+		return err
+	}
+	for _, runtimes := range []bool{true, false} {
+		for _, o := range u.outputs {
+			name := u.nameOf(o)
+			if u.wanted[name] == nil || isRuntime(o.path) != runtimes {
+				continue
+			}
+			if err := o.write(); err != nil {
 				return err
 			}
+			e := r.Files[name]
+			e.Sums = []string{o.sum}
+			r.Files[name] = e
 		}
-		delete(r.Files, name)
 	}
-	for _, name := range slices.SortedFunc(maps.Keys(u.wanted), func(a, b escapedPath) int { return strings.Compare(a.path, b.path) }) {
-		o, e := u.wanted[name], r.Files[name]
-		if err := o.write(); err != nil {
-			return err
-		}
-		e.Sums = []string{o.sum}
-		r.Files[name] = e
+	if err := u.removeStale(true); err != nil {
+		return err
 	}
 	err := r.save()
 	if len(r.Files) == 0 && u.layout.options.Output == "" && !slices.Contains(u.layout.sources, r.dir) {

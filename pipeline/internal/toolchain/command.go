@@ -30,6 +30,8 @@ const installCompiler = "install gcc or clang (build-essential on Debian and Ubu
 // commands are the compiler's command lines, less their files.
 type commands struct {
 	compile, link, libraries []string
+	// usersFlags are those among them that came from the environment or an option.
+	usersFlags []string
 	// stamps identify the compiler and any launcher in front of it.
 	stamps []string
 }
@@ -53,15 +55,16 @@ func newCommands(target *Interpreter, cflags string) (*commands, error) {
 	for _, dir := range target.Includes {
 		compile = append(compile, "-I"+dir)
 	}
-	shared := []string{"-shared", "-Wl,--gc-sections"}
+	shared := []string{"-shared", "-fPIC", "-Wl,--gc-sections,-Bsymbolic"}
 	if runtime.GOOS == "darwin" {
 		shared = []string{"-bundle", "-undefined", "dynamic_lookup", "-Wl,-dead_strip"}
 	}
 	return &commands{
-		compile:   slices.Concat(compile, fromEnvironment, fromOption, requiredFlags),
-		link:      slices.Concat(driver, shared, fromEnvironment, fromOption),
-		libraries: append(linkFlags, "-lm"),
-		stamps:    stamps,
+		compile:    slices.Concat(compile, fromEnvironment, fromOption, requiredFlags),
+		link:       slices.Concat(driver, shared, fromEnvironment, fromOption),
+		libraries:  append(linkFlags, "-lm"),
+		usersFlags: slices.Concat(fromEnvironment, fromOption, linkFlags),
+		stamps:     stamps,
 	}, nil
 }
 

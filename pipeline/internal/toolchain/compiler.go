@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -23,6 +22,8 @@ type Config struct {
 	Target *Interpreter
 	// Runtime holds the headers that modules include and the C files that they link.
 	Runtime fs.FS
+	// RuntimeVersion changes whenever those do.
+	RuntimeVersion string
 	// Header, if set, is one of them that is read before any C, and so is worth precompiling.
 	Header string
 	// Mark is the name of a symbol for every library to export, by which a later build knows it.
@@ -45,14 +46,17 @@ type Compiler struct {
 	commands *commands
 	slots    chan struct{}
 
-	prepareOnce    sync.Once
-	prepareErr     error
-	scratch        string
-	headers        string // one digest of all the runtime's
-	sources        []sourceFile
-	objects        []string
-	headerUses     atomic.Int32
-	precompileOnce sync.Once
+	prepareOnce sync.Once
+	prepareErr  error
+	scratch     string
+	headers     string // one digest of all the runtime's
+	sources     []sourceFile
+	objects     []string
+
+	libraryOnce sync.Once
+	libraryErr  error
+
+	runtimeSource, loneModule, sharingModule sourceKind
 }
 
 type sourceFile struct{ name, text string }
@@ -66,7 +70,17 @@ func NewCompiler(config Config) (*Compiler, error) {
 	if err := config.Target.checkHeaders(); err != nil {
 		return nil, err
 	}
-	return &Compiler{Config: config, commands: commands, slots: make(chan struct{}, config.Workers)}, nil
+	c := &Compiler{
+		Config: config, commands: commands, slots: make(chan struct{}, config.Workers),
+		// If one of the runtime's objects is not in the cache, the others are unlikely to be.
+		runtimeSource: sourceKind{name: "own", stage: "cc (runtime)", precompileFrom: 1},
+		loneModule:    sourceKind{name: "lone", stage: "cc", precompileFrom: precompileAt},
+		sharingModule: sourceKind{name: "sharing", stage: "cc", flags: []string{"-DPL_SHARED_RUNTIME"}, precompileFrom: precompileAt},
+	}
+	if CanShareRuntime {
+		c.runtimeSource.flags = []string{"-DPL_BUILDING_RUNTIME", "-fvisibility=protected"}
+	}
+	return c, nil
 }
 
 // Close removes the compiler's temporary files.
@@ -91,20 +105,6 @@ func (c *Compiler) Prepare(ctx context.Context) error {
 		}
 	})
 	return c.prepareErr
-}
-
-// Extension compiles one module and links the runtime into it, after [Compiler.Prepare].
-// The module's object is kept in cache, so that an edit which leaves the C alone costs only a link.
-func (c *Compiler) Extension(ctx context.Context, source string, cache *store.Store) ([]byte, error) {
-	if c.Mark != "" {
-		source += `__attribute__((visibility("default"))) const char ` + c.Mark + " = 1;\n"
-	}
-	object, err := c.compile(ctx, "cc", sourceFile{"generated.c", source}, cache, precompileAt)
-	if err != nil {
-		return nil, err
-	}
-	argv := slices.Concat(c.commands.link, []string{"generated.o"}, c.objects, c.commands.libraries)
-	return c.run(ctx, "link", argv, sourceFile{"generated.o", string(object.Data)}, "generated.so")
 }
 
 // unpack writes the runtime's headers where the compiler can read them.
@@ -143,8 +143,7 @@ func (c *Compiler) compileRuntime(ctx context.Context) ([]string, error) {
 	group.SetLimit(c.Workers)
 	for i, source := range c.sources {
 		group.Go(func() error {
-			// If one of them is not in the cache, the others are unlikely to be.
-			object, err := c.compile(ctx, "cc (runtime)", source, c.Cache, 1)
+			object, err := c.compile(ctx, &c.runtimeSource, source, c.Cache)
 			if err != nil {
 				return err
 			}
@@ -156,18 +155,18 @@ func (c *Compiler) compileRuntime(ctx context.Context) ([]string, error) {
 	return objects, group.Wait()
 }
 
-func (c *Compiler) compile(ctx context.Context, stage string, source sourceFile, cache *store.Store, precompileFrom int32) (store.Entry, error) {
-	key := store.NewKey("object", c.ID(), c.headers, source.name, source.text)
+func (c *Compiler) compile(ctx context.Context, kind *sourceKind, source sourceFile, cache *store.Store) (store.Entry, error) {
+	key := store.NewKey("object", c.ID(), c.headers, kind.name, source.name, source.text)
 	return cache.Get(key, func() ([]byte, error) {
-		argv := slices.Concat(c.commands.compile, c.readHeader(ctx, precompileFrom), []string{"-I../runtime", "-c", source.name})
-		return c.run(ctx, stage, argv, source, objectName(source.name))
+		argv := slices.Concat(c.commands.compile, kind.flags, c.readHeader(ctx, kind), []string{"-I../runtime", "-c", source.name})
+		return c.run(ctx, kind.stage, argv, objectName(source.name), source)
 	})
 }
 
 func objectName(source string) string { return strings.TrimSuffix(source, ".c") + ".o" }
 
-// run executes one command in a new folder that holds input, and returns the file that it made.
-func (c *Compiler) run(ctx context.Context, stage string, argv []string, input sourceFile, output string) ([]byte, error) {
+// run executes one command in a new folder that holds the inputs, and returns the file that it made.
+func (c *Compiler) run(ctx context.Context, stage string, argv []string, output string, inputs ...sourceFile) ([]byte, error) {
 	c.slots <- struct{}{}
 	defer func() { <-c.slots }()
 	defer func(start time.Time) { c.Timed(stage, time.Since(start)) }(time.Now())
@@ -177,12 +176,14 @@ func (c *Compiler) run(ctx context.Context, stage string, argv []string, input s
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	if err := os.WriteFile(filepath.Join(dir, input.name), []byte(input.text), 0o666); err != nil {
-		return nil, err
+	for _, input := range inputs {
+		if err := os.WriteFile(filepath.Join(dir, input.name), []byte(input.text), 0o666); err != nil {
+			return nil, err
+		}
 	}
 	command := exec.CommandContext(ctx, argv[0], argv[1:]...)
 	command.Args = append(command.Args, "-o", output)
-	if slices.ContainsFunc(argv, wantsDebugInfo) {
+	if c.WantsDebugInfo() {
 		command.Args = append(command.Args, "-fdebug-prefix-map="+dir+"=.")
 	}
 	command.Dir = dir
@@ -190,7 +191,7 @@ func (c *Compiler) run(ctx context.Context, stage string, argv []string, input s
 	if log, err := command.CombinedOutput(); ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	} else if err != nil {
-		return nil, fmt.Errorf("the C compiler failed on %s (%w):\n%s", input.name, err, excerpt(string(log)))
+		return nil, fmt.Errorf("the C compiler failed to make %s (%w):\n%s", output, err, excerpt(string(log)))
 	}
 	made, err := os.ReadFile(filepath.Join(dir, output))
 	if err != nil {
@@ -199,7 +200,10 @@ func (c *Compiler) run(ctx context.Context, stage string, argv []string, input s
 	return made, nil
 }
 
-func wantsDebugInfo(flag string) bool { return strings.HasPrefix(flag, "-g") && flag != "-g0" }
+// WantsDebugInfo reports whether the user's flags ask for it.
+func (c *Compiler) WantsDebugInfo() bool {
+	return slices.ContainsFunc(c.commands.usersFlags, func(flag string) bool { return strings.HasPrefix(flag, "-g") && flag != "-g0" })
+}
 
 // excerpt keeps the start of a log, where the cause is.
 func excerpt(log string) string {

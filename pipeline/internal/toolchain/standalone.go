@@ -31,12 +31,12 @@ func (c *Compiler) Standalone(ctx context.Context, sources fs.FS, main string) (
 		if err := os.CopyFS(dir, sources); err != nil {
 			return nil, err
 		}
-		object, err := c.run(ctx, "cc", slices.Concat(c.commands.compile, []string{"-c", filepath.Join(dir, main)}), sourceFile{main, ""}, "standalone.o")
+		object, err := c.run(ctx, "cc", slices.Concat(c.commands.compile, []string{"-c", filepath.Join(dir, main)}), "standalone.o")
 		if err != nil {
 			return nil, err
 		}
 		argv := slices.Concat(c.commands.link, []string{"standalone.o"}, c.commands.libraries)
-		return c.run(ctx, "link", argv, sourceFile{"standalone.o", string(object)}, "standalone.so")
+		return c.run(ctx, "link", argv, "standalone.so", sourceFile{"standalone.o", string(object)})
 	})
 	return entry.Data, err
 }

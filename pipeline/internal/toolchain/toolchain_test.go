@@ -95,12 +95,12 @@ func TestOnlyWhatChangedIsCompiledAgain(t *testing.T) {
 	build := func(cflags string, want ...string) []byte {
 		t.Helper()
 		must(0, os.WriteFile(log, nil, 0o666))
-		compiler := must(NewCompiler(Config{target, runtime, cache, cflags, 2, func(string, time.Duration) {}}))
+		compiler := must(NewCompiler(Config{Target: target, Runtime: runtime, Cache: cache, CFlags: cflags, Workers: 2, Timed: func(string, time.Duration) {}}))
 		defer compiler.Close()
 		must(0, compiler.Prepare(t.Context()))
-		made := must(compiler.Extension(t.Context(), "#include \"api.h\"\nint f(void) { return one(); }\n", cache))
+		made := must(compiler.Extension(t.Context(), Code{Parts: []string{"#include \"api.h\"\nint f(void) { return one(); }\n"}}, Linkage{}, cache))
 		compiled := slices.DeleteFunc(strings.Fields(string(must(os.ReadFile(log)))), func(word string) bool {
-			return filepath.Ext(word) != ".c"
+			return filepath.Ext(word) != ".c" || word == "data.c"
 		})
 		if slices.Sort(compiled); !slices.Equal(compiled, want) {
 			t.Errorf("compiled %v, want %v", compiled, want)
@@ -124,19 +124,19 @@ func TestOnlyWhatChangedIsCompiledAgain(t *testing.T) {
 func TestPrecompilingChangesNothing(t *testing.T) {
 	cache := must(store.Open(t.TempDir()))
 	target := must(FindInterpreter(t.Context(), os.Getenv("PLEACH_TEST_PYTHON"), cache))
-	runtime := fstest.MapFS{"api.h": {Data: []byte("static inline int twice(int n) { return 2 * n; }\n")}}
+	runtime := fstest.MapFS{"api.h": {Data: []byte("#ifndef API\n#define API\nstatic inline int twice(int n) { return 2 * n; }\n#endif\n")}}
 	t.Setenv("CC", "")
-	compiler := must(NewCompiler(Config{target, runtime, cache, "", 1, func(string, time.Duration) {}}))
+	compiler := must(NewCompiler(Config{Target: target, Runtime: runtime, Header: "api.h", Cache: cache, Workers: 1, Timed: func(string, time.Duration) {}}))
 	defer compiler.Close()
 	must(0, compiler.Prepare(t.Context()))
-	const source = "#include \"api.h\"\n__attribute__((visibility(\"default\"))) int f(int n) { return twice(n); }\n"
-	first := must(compiler.Extension(t.Context(), source, nil))
+	source := Code{Parts: []string{"#include \"api.h\"\n__attribute__((visibility(\"default\"))) int PyInit_f(int n) { return twice(n); }\n"}}
+	first := must(compiler.Extension(t.Context(), source, Linkage{}, nil))
 	for range precompileAt {
-		if !bytes.Equal(first, must(compiler.Extension(t.Context(), source, nil))) {
+		if !bytes.Equal(first, must(compiler.Extension(t.Context(), source, Linkage{}, nil))) {
 			t.Fatal("two builds differ")
 		}
 	}
-	if _, err := os.Stat(filepath.Join(compiler.scratch, "runtime", "api.h.gch")); err != nil {
+	if _, err := os.Stat(filepath.Join(compiler.scratch, "lone", "api.h.gch")); err != nil {
 		t.Error(err)
 	}
 }

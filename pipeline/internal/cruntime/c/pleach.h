@@ -18,9 +18,10 @@
    Unless a comment says otherwise, arguments are borrowed, a result is a new
    reference, and failure is null or a negative number with an exception set.
 
-   Every module is linked with its own copy of this runtime. The copies share
-   the types of the one that was loaded first, so never compare a pointer to a
-   function of the runtime with one that came from an object. */
+   A lone module is linked with its own copy of this runtime, and the modules of a
+   package use one as a shared library. The copies in a process share the types of
+   the one that was loaded first, so never compare a pointer to a function of the
+   runtime with one that came from an object. */
 #ifndef PLEACH_H
 #define PLEACH_H
 
@@ -28,6 +29,8 @@
 #include "typed/typed.h"
 
 /* The result of a module's PyInit function. */
-__attribute__((visibility("hidden"))) PyObject *pl_module_init(PlModule *module);
+PL_BEGIN_RUNTIME
+PyObject *pl_module_init(PlModule *module);
+PL_END_RUNTIME
 
 #endif

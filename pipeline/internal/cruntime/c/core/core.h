@@ -4,7 +4,7 @@
 
 #include "cpython/cpython.h"
 
-#pragma GCC visibility push(hidden)
+PL_BEGIN_RUNTIME
 
 #include "core/refcount.h"
 #include "core/code.h"
@@ -13,5 +13,5 @@
 #include "core/generators.h"
 #include "core/exceptions.h"
 
-#pragma GCC visibility pop
+PL_END_RUNTIME
 #endif

@@ -13,7 +13,7 @@
 #include "internal/pycore_setobject.h"
 #endif
 
-#pragma GCC visibility push(hidden)
+PL_BEGIN_RUNTIME
 
 #define PL_IDENTIFIERS(X)                                                                                            \
     X(__aenter__) X(__aexit__) X(__all__) X(__annotations__) X(__build_class__) X(__builtins__) X(__dict__)          \
@@ -199,5 +199,5 @@ PyObject *pl_awaitable_iterator(PyObject *object);
 /* Fails if a coroutine, compiled or not, is waiting in an await. */
 int pl_check_not_awaited(PyObject *coroutine);
 
-#pragma GCC visibility pop
+PL_END_RUNTIME
 #endif

@@ -21,6 +21,18 @@
 #include "internal/pycore_frame.h"
 #include "internal/pycore_pystate.h"
 
+/* These stand around the runtime's declarations. One set of its objects serves both as a shared
+   library and inside a module, where the linker hides them. Only a module that uses the library
+   pays for reaching them through a table. */
+#if defined(PL_BUILDING_RUNTIME)
+#define PL_BEGIN_RUNTIME _Pragma("GCC visibility push(protected)")
+#elif defined(PL_SHARED_RUNTIME)
+#define PL_BEGIN_RUNTIME _Pragma("GCC visibility push(default)")
+#else
+#define PL_BEGIN_RUNTIME _Pragma("GCC visibility push(hidden)")
+#endif
+#define PL_END_RUNTIME _Pragma("GCC visibility pop")
+
 #include "cpython/layout.h"
 
 #if PY_MINOR_VERSION == 11

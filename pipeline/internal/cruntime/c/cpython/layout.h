@@ -16,7 +16,7 @@
 #include "structmember.h"
 #pragma GCC diagnostic pop
 
-#pragma GCC visibility push(hidden)
+PL_BEGIN_RUNTIME
 
 #ifndef pl_likely
 /* With the usual odds of nine to one, what follows a few dozen checks would count as cold.
@@ -236,5 +236,5 @@ PL_FAST Py_hash_t pl_known_hash(PyObject *text) { return ((PyASCIIObject *)text)
 /* The characters of a compact ASCII str. */
 PL_FAST Py_UCS1 *pl_ascii(PyObject *text) { return (Py_UCS1 *)((PyASCIIObject *)text + 1); }
 
-#pragma GCC visibility pop
+PL_END_RUNTIME
 #endif

@@ -2,7 +2,7 @@
 #include "objects/private.h"
 #include "typed/typed.h"
 
-#pragma GCC visibility push(hidden)
+PL_BEGIN_RUNTIME
 
 /* A module's pair of codes and bodies for the interpreter's optimisation level, with a file name. */
 PyObject *pl_read_bytecode(PlModule *module, PyObject *file_name);
@@ -29,4 +29,4 @@ PlModule *pl_module_behind(PyObject *object);
 /* Why native code cannot run on this release of the interpreter, or null if it can. */
 const char *pl_find_layout_mismatch(void);
 
-#pragma GCC visibility pop
+PL_END_RUNTIME

@@ -152,7 +152,7 @@ static int execute_slot(PyObject *object) {
     return execute(pl_module_behind(object), PyModule_GetDict(object));
 }
 
-__attribute__((visibility("hidden"))) PyObject *pl_module_init(PlModule *module) {
+PyObject *pl_module_init(PlModule *module) {
     static PyModuleDef_Slot slots[] = {
         {Py_mod_exec, execute_slot},
 #if PY_MINOR_VERSION >= 12

@@ -9,7 +9,7 @@
 
 #include "core/core.h"
 
-#pragma GCC visibility push(hidden)
+PL_BEGIN_RUNTIME
 
 /* Prepares the tables and pools. It must have succeeded before compiled code runs. */
 int pl_objects_init(void);
@@ -22,5 +22,5 @@ int pl_objects_init(void);
 #include "objects/calls.h"
 #include "objects/selected.h"
 
-#pragma GCC visibility pop
+PL_END_RUNTIME
 #endif

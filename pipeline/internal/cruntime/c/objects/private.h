@@ -5,7 +5,7 @@
 #include "core/private.h"
 #include "objects/objects.h"
 
-#pragma GCC visibility push(hidden)
+PL_BEGIN_RUNTIME
 
 extern PyObject *pl_empty_tuple, *pl_empty_text;
 
@@ -204,5 +204,5 @@ PL_FAST int pl_truth_of_result(PyObject *result) {
 /* What a descriptor's __get__ gives, or the object itself if it has none. The instance may be null. */
 PyObject *pl_bind_descriptor(PyObject *descriptor, PyObject *instance, PyTypeObject *type);
 
-#pragma GCC visibility pop
+PL_END_RUNTIME
 #endif

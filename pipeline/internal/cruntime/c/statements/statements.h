@@ -4,7 +4,7 @@
 
 #include "objects/objects.h"
 
-#pragma GCC visibility push(hidden)
+PL_BEGIN_RUNTIME
 
 #include "statements/language.h"
 
@@ -68,5 +68,5 @@ PyObject *pl_make_type_alias(PyObject *name, PyObject *function);
 PyObject *pl_make_interpolation(PyObject *value, PyObject *text, int conversion, PyObject *spec);
 PyObject *pl_make_template(PyObject *texts, PyObject *interpolations);
 
-#pragma GCC visibility pop
+PL_END_RUNTIME
 #endif

@@ -7,7 +7,7 @@
 
 #include "statements/statements.h"
 
-#pragma GCC visibility push(hidden)
+PL_BEGIN_RUNTIME
 
 #define PL_SPARE __attribute__((unused))
 /* For a function. Code that seldom runs is mostly calls, which gain little from the compiler's time. */
@@ -108,5 +108,5 @@ PyObject *pl_deoptimise(PyThreadState *ts, PlFrame *fr, PlShadow *shadow, PlCode
 #include "typed/objects.h"
 #include "typed/arrays.h"
 
-#pragma GCC visibility pop
+PL_END_RUNTIME
 #endif

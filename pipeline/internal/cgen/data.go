@@ -1,0 +1,47 @@
+package cgen
+
+import (
+	"fmt"
+	"hash/fnv"
+	"strings"
+)
+
+// A module's constants, its bytecode with the line tables, and the checksum of its source
+// are a file of C apart from its functions. A comment changes all that it changes there,
+// and that file needs no header, so it costs the C compiler next to nothing.
+
+// dataDeclarations is what the module's own C knows of that file.
+const dataDeclarations = `
+#pragma GCC visibility push(hidden)
+extern const unsigned long long source_hash;
+extern const char constant_bytes[], bytecode0_bytes[], bytecode1_bytes[], bytecode2_bytes[];
+extern const long constant_size, bytecode0_size, bytecode1_size, bytecode2_size;
+#pragma GCC visibility pop
+`
+
+// dataAssignments are the statements that put the data into the PlModule.
+const dataAssignments = `    module.source_hash = source_hash;
+    module.data = (PlBytes){constant_size, constant_bytes};
+    module.bytecode[0] = (PlBytes){bytecode0_size, bytecode0_bytes};
+    module.bytecode[1] = (PlBytes){bytecode1_size, bytecode1_bytes};
+    module.bytecode[2] = (PlBytes){bytecode2_size, bytecode2_bytes};
+`
+
+func (w *moduleWriter) data() string {
+	var text strings.Builder
+	source := fnv.New64a()
+	source.Write(w.Source)
+	fmt.Fprintf(&text, "\nconst unsigned long long source_hash = %#xu;\n", source.Sum64())
+	define := func(name string, data []byte) {
+		fmt.Fprintf(&text, "const long %s_size = %d;\nconst char %[1]s_bytes[] = %[3]s;\n", name, len(data), quote(data))
+	}
+	define("constant", marshal(w.module.Constants.All))
+	var levels [3][]byte
+	if w.Bytecode != nil {
+		levels = w.Bytecode.Levels
+	}
+	for level, data := range levels {
+		define(fmt.Sprint("bytecode", level), data)
+	}
+	return text.String()
+}
