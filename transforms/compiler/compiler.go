@@ -115,8 +115,11 @@ func listStages(tree *dom.Tree, options Options) ([]stage, error) {
 	stages = append(stages,
 		stage{name: "version", run: func() error { return python.CheckVersion(tree, options.Minor) }},
 		stage{name: "scopes", run: func() (err error) { module, err = scope.Analyze(tree, options.Minor); return err }},
-		stage{name: factsStage, run: func() error { facts.Prepare(tree, module); return nil }},
+		stage{name: factsStage, run: func() error { facts.Prepare(facts.Source{Scope: module}); return nil }},
 	)
+	if tree.Root.Head().Note(preparedNote) != nil {
+		stages = nil
+	}
 	for _, phase := range own {
 		stages = append(stages, stage{name: phase.Name, phase: phase})
 	}

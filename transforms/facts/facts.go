@@ -80,8 +80,6 @@ func compute(tree *dom.Tree, names []string) error {
 	var resolved *resolve.Names
 	if wanted(resolve.ResolvedFact, resolve.CalleeFact, infer.HotFact, infer.InferredFact) {
 		resolved = resolve.New(graph)
-	}
-	if wanted(resolve.ResolvedFact, resolve.CalleeFact) {
 		resolved.Annotate(graph.Module.Node)
 	}
 	if refine := wanted(resolve.ResolvedFact, resolve.CalleeFact) && resolved.NeedsAliases(); refine || wanted(aliasesFact) {
@@ -99,27 +97,16 @@ func compute(tree *dom.Tree, names []string) error {
 		prove.NotePurity(graph)
 	}
 	if wanted(infer.HotFact, infer.InferredFact) {
-		classes := infer.Classes(graph, resolved)
+		program := infer.Link(infer.Unit{Graph: graph})
+		classes := infer.Classes(program)
 		if wanted(infer.HotFact) {
 			for _, class := range classes {
 				class.SpellHot(class.Scope.Node)
 			}
 		}
 		if wanted(infer.InferredFact) {
-			infer.Types(graph, classes, true)
+			infer.Types(program, classes, true)
 		}
 	}
 	return nil
-}
-
-// Prepare notes on a module's nodes all that the compiler reads. The compiler
-// checks each name at run time, so here "import *" is taken to hide none.
-// Its @pure is stricter than that of [Python]: it holds whatever other code does
-// to the module's globals or the builtins, and so needs no guard.
-func Prepare(tree *dom.Tree, module *scope.Scope) {
-	graph := reach.Build(module, true)
-	resolved := resolve.New(graph)
-	resolved.Annotate(module.Node)
-	infer.Types(graph, infer.Classes(graph, resolved), false)
-	prove.NoteProofs(graph)
 }

@@ -116,7 +116,7 @@ Leaf(1)
 		t.Fatal(err)
 	}
 	module, _ := scope.Analyze(tree, 11)
-	Prepare(tree, module)
+	Prepare(Source{Scope: module})
 	base, leaf, outside := ClassOf(module.Children[0]), ClassOf(module.Children[1]), module.Children[2]
 	if want := []string{"_Leaf__first", "z", "a"}; !slices.Equal(leaf.Hot, want) {
 		t.Errorf("hot symbols are %v, not %v", leaf.Hot, want)
@@ -170,7 +170,7 @@ func TestNonsenseIsAnalysed(t *testing.T) {
 		}
 		tree := analysed(t, scrambled+source[done:])
 		if module, err := scope.Analyze(tree, newestMinor); err == nil {
-			Prepare(tree, module)
+			Prepare(Source{Scope: module})
 		}
 	}
 }

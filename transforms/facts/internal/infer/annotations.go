@@ -1,12 +1,13 @@
 package infer
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/transforms/builtins"
 	"github.com/pleach/pleach/transforms/facts/internal/reach"
+	"github.com/pleach/pleach/transforms/scope"
 )
 
 // declaration names an annotated attribute of a class.
@@ -96,7 +97,13 @@ func (in *inferrer) annotation(n *python.Node) set {
 			in.annotations = map[*python.Node]set{}
 		}
 		in.annotations[n] = nil // an alias may mention itself
-		values = in.readAnnotation(n)
+		outer := in.home
+		if symbol := scope.SymbolOf(n); symbol != nil {
+			in.home = in.graph.moduleOf(symbol.Scope)
+		} else if home := in.homes[n]; home != nil {
+			in.home = home
+		}
+		values, in.home = in.readAnnotation(n), outer
 		in.annotations[n] = values
 	}
 	return values
@@ -106,8 +113,8 @@ func (in *inferrer) readAnnotation(n *python.Node) (values set) {
 	var parameters []*python.Node
 	switch n.Kind {
 	case python.Constant:
-		if text, quoted := stringConstant(n); quoted {
-			return in.annotation(parseAnnotation(text))
+		if _, quoted := stringConstant(n); quoted {
+			return in.annotation(reach.Unquote(n))
 		}
 		return in.constant(n).only(1 << None)
 	case python.BinOp:
@@ -125,17 +132,6 @@ func (in *inferrer) readAnnotation(n *python.Node) (values set) {
 	return in.generic(n, reach.LastName(n), nil)
 }
 
-func parseAnnotation(text string) *python.Node {
-	tree, err := python.Parse("annotation", []byte(strings.TrimSpace(text)))
-	if err != nil {
-		return nil
-	}
-	if body := tree.Root.(*python.Node).List(python.FBody); len(body) == 1 && body[0].Kind == python.Expr {
-		return body[0].Get(python.FValue)
-	}
-	return nil
-}
-
 // concreteTypes maps the names in annotations to the types that most likely turn up.
 var concreteTypes = map[string]string{
 	"List": "list", "Sequence": "list", "MutableSequence": "list", "Iterable": "list", "Collection": "list",
@@ -145,8 +141,39 @@ var concreteTypes = map[string]string{
 	"defaultdict": "collections.defaultdict", "DefaultDict": "collections.defaultdict", "OrderedDict": "collections.OrderedDict",
 }
 
+// indexAnnotations notes the module of each, which a quoted one has no symbol to tell.
+func (in *inferrer) indexAnnotations() {
+	in.home, in.homes = in.graph.modules[0], map[*python.Node]*module{}
+	for _, m := range in.graph.modules[1:] {
+		m.Graph.Module.Node.Walk(func(n *python.Node) bool {
+			if annotation := cmp.Or(n.Get(python.FAnnotation), n.Get(python.FReturns)); annotation != nil {
+				in.homes[annotation] = m
+			}
+			return !n.IsExpr()
+		})
+	}
+}
+
+// classCalled returns the class that the last name of an annotation most likely means: one
+// that its module defines or imports, or else any of the program unless the name is typing's.
+func (in *inferrer) classCalled(name string) *Class {
+	classes := in.byName[name]
+	for _, class := range slices.Backward(classes) {
+		if in.graph.moduleOf(class.Scope) == in.home {
+			return class
+		}
+	}
+	if definition, _ := (&definitionSearch{in.graph, maxSteps}).binding(in.graph.global(in.home, name)); definition.Is(python.ClassDef) {
+		return ClassOf(scope.Of(definition))
+	}
+	if len(classes) == 1 && in.home.Graph.Module.Lookup(name) == nil && concreteTypes[name] == "" && !isBuiltinType(name) {
+		return classes[0]
+	}
+	return nil
+}
+
 func (in *inferrer) generic(n *python.Node, name string, parameters []*python.Node) (values set) {
-	if class := in.byName[name]; class != nil {
+	if class := in.classCalled(name); class != nil {
 		return in.instances(class.family())
 	}
 	var parts []set

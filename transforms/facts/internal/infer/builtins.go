@@ -10,7 +10,7 @@ import (
 	"github.com/pleach/pleach/transforms/builtins"
 )
 
-// external returns what a qualified name from outside the module stands for.
+// external returns what a qualified name from outside the program stands for.
 func (in *inferrer) external(name string) set {
 	name = strings.TrimPrefix(name, "builtins.")
 	switch signature := builtins.Lookup(name).Signature(); {
@@ -22,6 +22,12 @@ func (in *inferrer) external(name string) set {
 		return in.named(Unknown, name).alone
 	}
 	return in.opaque
+}
+
+// isKnown reports whether the table of builtins has a type for a qualified name.
+func isKnown(name string) bool {
+	row := builtins.Resolved(name)
+	return row.Returns != "" || row.Is != ""
 }
 
 func (in *inferrer) builtinAttribute(v *value, name string, n *python.Node) set {

@@ -280,7 +280,7 @@ func (in *inferrer) callFunction(f *function, args *arguments) set {
 		if !found {
 			values = in.read(&p.fallback)
 		}
-		given = append(given, in.declare(values, p.node.Get(python.FAnnotation)))
+		given = append(given, in.declare(in.admit(p.state, values), p.node.Get(python.FAnnotation)))
 	}
 	f = in.variantFor(f, given)
 	in.enter(f)

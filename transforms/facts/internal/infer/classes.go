@@ -11,9 +11,9 @@ import (
 	"github.com/pleach/pleach/transforms/scope"
 )
 
-// Classes notes a [Class] on each class of a module, and returns them,
-// outer ones first.
-func Classes(graph *reach.Graph, names *resolve.Names) []*Class {
+// Classes notes a [Class] on each class of a program that has @resolved, and returns
+// them, outer ones first.
+func Classes(graph *Program) []*Class {
 	var classes []*Class
 	var collect func(s *scope.Scope)
 	collect = func(s *scope.Scope) {
@@ -26,12 +26,14 @@ func Classes(graph *reach.Graph, names *resolve.Names) []*Class {
 			collect(child)
 		}
 	}
-	collect(graph.Module)
+	for _, m := range graph.modules {
+		collect(m.Graph.Module)
+	}
 	for _, class := range classes {
 		class.readBody(class.Scope.Node.List(python.FBody))
 	}
 	for _, class := range classes {
-		class.readHeader(graph, names)
+		class.readHeader(graph)
 	}
 	for _, assignment := range graph.AttributeAssignments {
 		for _, target := range assignment.List(python.FTargets) {
@@ -50,7 +52,9 @@ func Classes(graph *reach.Graph, names *resolve.Names) []*Class {
 	return classes
 }
 
-func classNamed(graph *reach.Graph, n *python.Node) *Class {
+func resolvedName(n *python.Node) string { return strings.Join(n.Fact(resolve.ResolvedFact), "") }
+
+func classNamed(graph *Program, n *python.Node) *Class {
 	if n.Is(python.Subscript) {
 		n = n.Get(python.FValue)
 	}
@@ -118,7 +122,7 @@ func stringConstant(n *python.Node) (string, bool) {
 }
 
 // readHeader links a class to its bases, whose headers it reads first.
-func (c *Class) readHeader(graph *reach.Graph, names *resolve.Names) {
+func (c *Class) readHeader(graph *Program) {
 	if c.MRO != nil {
 		return
 	}
@@ -128,16 +132,16 @@ func (c *Class) readHeader(graph *reach.Graph, names *resolve.Names) {
 	for _, expression := range node.List(python.FBases) {
 		base := classNamed(graph, expression)
 		if base == nil {
-			name := names.Of(expression)
+			name := resolvedName(expression)
 			c.Foreign = c.Foreign || name != "builtins.object"
-			c.enum = c.enum || strings.HasPrefix(name, "enum.")
-			c.namedTuple = c.namedTuple || name == "typing.NamedTuple"
+			c.Enum = c.Enum || strings.HasPrefix(name, "enum.")
+			c.NamedTuple = c.NamedTuple || name == "typing.NamedTuple"
 			continue
 		}
-		if base.readHeader(graph, names); base.linked {
+		if base.readHeader(graph); base.linked {
 			c.Bases = append(c.Bases, base)
 			base.Subclasses = append(base.Subclasses, c)
-			c.Foreign, c.enum, c.namedTuple = c.Foreign || base.Foreign, c.enum || base.enum, c.namedTuple || base.namedTuple
+			c.Foreign, c.Enum, c.NamedTuple = c.Foreign || base.Foreign, c.Enum || base.Enum, c.NamedTuple || base.NamedTuple
 		}
 	}
 	var lineages [][]*Class
@@ -146,15 +150,15 @@ func (c *Class) readHeader(graph *reach.Graph, names *resolve.Names) {
 	}
 	c.MRO = c3.Linearize(c, lineages)
 	c.linked = true
-	c.readFields(names)
+	c.readFields()
 }
 
-func (c *Class) readFields(names *resolve.Names) {
+func (c *Class) readFields() {
 	for _, decorator := range c.Scope.Node.List(python.FDecoratorList) {
 		if decorator.Kind == python.Call {
 			decorator = decorator.Get(python.FFunc)
 		}
-		c.decorated = c.decorated || names.Of(decorator) == "dataclasses.dataclass"
+		c.decorated = c.decorated || resolvedName(decorator) == "dataclasses.dataclass"
 	}
 	for _, class := range c.MRO {
 		if c.Dataclass = class.decorated && class.members["__init__"] == nil; c.Dataclass || class.members["__init__"] != nil {
@@ -163,7 +167,7 @@ func (c *Class) readFields(names *resolve.Names) {
 	}
 	seen := map[string]bool{}
 	for _, class := range slices.Backward(c.MRO) {
-		if !(c.Dataclass && class.decorated || class.namedTuple) {
+		if !(c.Dataclass && class.decorated || class.NamedTuple) {
 			continue
 		}
 		for _, field := range class.declared {

@@ -250,7 +250,7 @@ func (in *inferrer) iterate(iterables set, n *python.Node) (result set) {
 			items = in.read(v.elem)
 		case v.kind == Instance:
 			items = in.iterateInstance(v, n)
-		case v.kind == ClassType && v.class.enum:
+		case v.kind == ClassType && v.class.Enum:
 			items = v.class.instance.alone
 		case v.kind == Unknown:
 			in.vote(iterables, List, possible)
@@ -294,12 +294,12 @@ func (in *inferrer) item(owners, indices set, index, n *python.Node) (result set
 		var found set
 		switch {
 		case v.kind == Instance:
-			if at, ok := reach.SmallInteger(index); ok && v.class.namedTuple && at >= 0 && at < len(v.class.Fields) {
+			if at, ok := reach.SmallInteger(index); ok && v.class.NamedTuple && at >= 0 && at < len(v.class.Fields) {
 				found = in.read(v.class.attribute(v.class.Fields[at]))
 			} else if found = in.special(v, "__getitem__", n, indices); v.class.Member("__getitem__") == nil {
 				found = in.unknownAt(n)
 			}
-		case v.kind == ClassType && v.class.enum:
+		case v.kind == ClassType && v.class.Enum:
 			found = v.class.instance.alone
 		case v.kind == Str || v.kind == ClassType || v.kind == Builtin:
 			found = v.alone

@@ -46,9 +46,12 @@ type guesser struct {
 	owners   map[string][]*Class
 	fitting  map[string][]*Class // the results of classesWith
 	isMember map[string]bool
-	byName   map[string]*Class
+	byName   map[string][]*Class
 
-	annotations  map[*python.Node]set
+	annotations map[*python.Node]set
+	// home is the module of the annotation that is being read. homes has it for those outside the first module.
+	home         *module
+	homes        map[*python.Node]*module
 	declarations map[declaration]*python.Node
 	// promised is what annotations say of cells, for those that stay empty.
 	promised     map[*cell]bool
@@ -191,10 +194,10 @@ func (in *inferrer) attributeProjection(v *value, name string, besideKnown bool)
 var sharedMethods = []string{"index", "count", "pop", "copy", "clear", "remove", "update", "get", "format", "join", "replace", "split"}
 
 func (in *inferrer) indexClasses(classes []*Class) {
-	in.owners, in.isMember, in.byName = map[string][]*Class{}, map[string]bool{}, map[string]*Class{}
+	in.owners, in.isMember, in.byName = map[string][]*Class{}, map[string]bool{}, map[string][]*Class{}
 	in.declarations, in.fitting = map[declaration]*python.Node{}, map[string][]*Class{}
 	for _, class := range classes {
-		in.byName[class.Scope.Name] = class
+		in.byName[class.Scope.Name] = append(in.byName[class.Scope.Name], class)
 		has := func(name string) {
 			if owners := in.owners[name]; !isSpecial(name) && len(owners) <= maxNamed && !slices.Contains(owners, class) {
 				in.owners[name] = append(owners, class)

@@ -10,14 +10,14 @@ import (
 
 // hotTable gathers what constructing an instance of one class assigns to it.
 type hotTable struct {
-	graph   *reach.Graph
+	graph   *Program
 	class   *Class
 	names   []string
 	listed  map[string]bool
 	visited map[*python.Node]bool
 }
 
-func hotSymbols(graph *reach.Graph, class *Class) []string {
+func hotSymbols(graph *Program, class *Class) []string {
 	t := &hotTable{graph: graph, class: class, listed: map[string]bool{}, visited: map[*python.Node]bool{}}
 	t.initializer(class.MRO)
 	return t.names

@@ -17,6 +17,9 @@
 // with their annotations and defaults. A value whose origin is still unseen is a type
 // variable, and last of all its uses vote on it: range(n) says that n is an int.
 //
+// The modules of one build are inferred together, so types cross their imports. A type
+// that a profile observed takes the place of whatever is unknown where it was seen.
+//
 // A small function is analysed apart for each combination of argument types, as in the
 // Cartesian product algorithm. Sets, variants and runs are all bounded, so the cost is
 // close to linear.
@@ -30,9 +33,9 @@ import (
 	"github.com/pleach/pleach/transforms/scope"
 )
 
-// inferrer is the state of one run over a module.
+// inferrer is the state of one run over a program.
 type inferrer struct {
-	graph  *reach.Graph
+	graph  *Program
 	states []cell // by Def ID
 
 	units   []*unit
@@ -57,8 +60,11 @@ type inferrer struct {
 	classes   map[*Class]*classState
 	// stored and loaded have the attribute names that the module assigns and reads.
 	stored, loaded map[string]bool
+	// imported has the names that from-imports ask for.
+	imported map[string]bool
 
 	guesser
+	observer
 	typer
 }
 
@@ -81,28 +87,39 @@ type unit struct {
 // maxRuns bounds the runs of one unit, and so keeps the whole linear.
 const maxRuns = 64
 
-// Types notes the likely types of a module, and with spell also @inferred.
-func Types(graph *reach.Graph, classes []*Class, spell bool) {
+// Types notes the likely types of a program, and with spell also @inferred.
+func Types(graph *Program, classes []*Class, spell bool) {
 	in := &inferrer{
 		graph: graph, spell: spell, states: make([]cell, len(graph.Defs)),
 		interned: map[identity]*value{}, functions: map[*python.Node]*function{}, classes: map[*Class]*classState{},
-		stored: map[string]bool{}, loaded: map[string]bool{},
+		stored: map[string]bool{}, loaded: map[string]bool{}, imported: map[string]bool{},
 	}
 	for kind := range in.scalars {
 		in.scalars[kind] = in.newValue(Kind(kind), "").alone
 	}
 	in.opaque = in.scalars[Unknown]
 	in.indexAttributes()
+	in.indexAnnotations()
 	in.indexClasses(classes)
 	in.linkStates()
-	in.addBlock(graph.Module.Node.List(python.FBody), graph.Module, nil)
+	in.applyProfiles()
+	for _, m := range graph.modules {
+		in.addBlock(m.Graph.Module.Node.List(python.FBody), m.Graph.Module, nil)
+	}
 	in.solve()
+	in.enterRemainingFunctions()
+	in.addUnforeseen()
 	in.enterRemainingFunctions()
 	in.guess()
 	in.noteTypes(classes)
 }
 
 func (in *inferrer) indexAttributes() {
+	for _, d := range in.graph.Defs {
+		if d.Source.Is(python.ImportFrom) {
+			in.imported[d.Node.Str(python.FName)] = true
+		}
+	}
 	for _, n := range in.graph.StoredAttributes {
 		in.stored[n.Str(python.FAttr)] = true
 	}
@@ -139,7 +156,9 @@ func (in *inferrer) linkStates() {
 		in.linkState(d, nil)
 	}
 	for _, d := range in.graph.Defs {
-		switch {
+		switch starred := in.graph.starredFor(d); {
+		case starred != binding{}:
+			in.linkStarred(starred, in.state(d))
 		case d.Kind == reach.Builtin && d.Symbol.Stores == 0:
 			in.add(in.state(d), in.named(Builtin, d.Symbol.Name).alone)
 		case d.Kind == reach.Foreign && d.Symbol != nil && (d.Symbol.Name == "__name__" || d.Symbol.Name == "__file__"):
@@ -230,7 +249,7 @@ func (in *inferrer) isMentioned(f *function) bool {
 	if recursive := f.scope.Lookup(symbol.Name); recursive != nil {
 		loads -= recursive.Loads
 	}
-	return loads > 0
+	return loads > 0 || len(in.graph.modules) > 1 && (in.loaded[symbol.Name] || in.imported[symbol.Name])
 }
 
 func (in *inferrer) statement(n *python.Node) {
@@ -264,10 +283,8 @@ func (in *inferrer) statement(n *python.Node) {
 		in.bind(n, class)
 	case python.Import, python.ImportFrom:
 		for _, alias := range n.List(python.FNames) {
-			if d := in.graph.Writes.Of(alias); d != nil && n.Kind == python.Import {
-				in.bind(alias, in.named(Module, d.Import).alone)
-			} else if d != nil {
-				in.bind(alias, in.external(d.Import))
+			if d := in.graph.Writes.Of(alias); d != nil {
+				in.bind(alias, in.valuesOf(in.graph.imported(d)))
 			}
 		}
 	case python.ExceptHandler:
@@ -292,7 +309,7 @@ func (in *inferrer) assign(target *python.Node, values set) {
 	if target == nil {
 		return
 	}
-	in.note(target, values)
+	in.note(target, in.observedIn(in.graph.Writes.Of(target), values))
 	in.store(target, values)
 }
 
@@ -350,7 +367,7 @@ func (in *inferrer) unpack(targets []*python.Node, values set, n *python.Node, a
 // itemsOf returns the items of a sequence of known length, or nil.
 func (in *inferrer) itemsOf(v *value) []set {
 	var items []set
-	if v.kind == Instance && v.class.namedTuple {
+	if v.kind == Instance && v.class.NamedTuple {
 		for _, name := range v.class.Fields {
 			items = append(items, in.read(v.class.attribute(name)))
 		}

@@ -126,7 +126,9 @@ func (in *inferrer) attribute(owners set, name string, n *python.Node) (result s
 			found = in.instanceAttribute(v, name, n)
 		case v.kind == ClassType:
 			found = in.classAttribute(v, name, n)
-		case v.kind == Module || v.kind == Builtin && v.self == nil || v.kind == Unknown && v.name != "":
+		case v.kind == Module:
+			found = in.valuesOf(in.graph.member(v.name, name))
+		case v.kind == Builtin && v.self == nil || v.kind == Unknown && v.name != "":
 			found = in.external(v.name + "." + name)
 		case v.kind == Unknown:
 			found = in.attributeProjection(v, name, owners.known())
@@ -148,9 +150,9 @@ func (in *inferrer) instanceAttribute(v *value, name string, n *python.Node) set
 	switch {
 	case name == "__class__":
 		return class.object.alone
-	case class.enum && name == "name":
+	case class.Enum && name == "name":
 		return in.scalars[Str]
-	case class.enum && name == "value":
+	case class.Enum && name == "value":
 		return in.unknownAt(n)
 	}
 	shared, isMember := in.lookup(class.MRO, name, v, n)
@@ -172,7 +174,7 @@ func (in *inferrer) instanceAttribute(v *value, name string, n *python.Node) set
 func (in *inferrer) classAttribute(v *value, name string, n *python.Node) set {
 	found, isMember := in.lookup(v.class.MRO, name, v, n)
 	switch {
-	case v.class.enum && v.class.Member(name).Is(python.Assign):
+	case v.class.Enum && v.class.Member(name).Is(python.Assign):
 		return v.class.instance.alone
 	case name == "__name__":
 		return in.scalars[Str]
@@ -249,6 +251,8 @@ func (in *inferrer) special(v *value, name string, n *python.Node, args ...set) 
 func (in *inferrer) setAttribute(owners set, name string, values set, n *python.Node) {
 	for _, v := range owners {
 		switch v.kind {
+		case Module:
+			in.setGlobal(v.name, name, values)
 		case ClassType:
 			in.add(v.class.member(name), values)
 		case Unknown:
@@ -270,7 +274,7 @@ func (in *inferrer) construct(class *classState, args *arguments) set {
 		allocators, _ := in.lookup(class.MRO, "__new__", class.object, args.node)
 		in.call(allocators, args.after(class.object.alone))
 	}
-	if class.Dataclass || class.namedTuple {
+	if class.Dataclass || class.NamedTuple {
 		in.fillFields(class, args)
 		in.special(class.instance, "__post_init__", args.node)
 	} else {
@@ -300,7 +304,9 @@ func (in *inferrer) callFromOutside(f *function) {
 				values = receivers
 			}
 		}
-		if !values.known() {
+		if observed := parameter.state.observed; observed != nil {
+			values = observed.values
+		} else if !values.known() {
 			values = parameter.fallback.values
 			if !values.known() {
 				values = in.union(values, in.unknownAt(parameter.node))

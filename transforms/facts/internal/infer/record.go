@@ -177,7 +177,7 @@ func (in *inferrer) describeContents(t *Type, containers set, depth int) string 
 		t.Key = merged(func(v *value) *cell { return v.key })
 		return t.Key.spelling + ", " + t.Elem.spelling
 	}
-	if t.Kind != Tuple {
+	if t.Fields = first.labels; t.Kind != Tuple && (t.Fields == nil || first.items == nil) {
 		return t.Elem.spelling
 	}
 	if slices.ContainsFunc(containers, func(v *value) bool { return !v.fixed || len(v.items) != len(first.items) }) {

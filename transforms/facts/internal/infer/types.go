@@ -48,6 +48,8 @@ type Type struct {
 	// Elem and Key are not nil for a kind that uses them, but may be Unknown.
 	Elem, Key *Type
 	Items     []*Type
+	// Fields names the Items of what collections.namedtuple made.
+	Fields []string
 	// Members are two or more, and hold no union and at most one list, set,
 	// dict and tuple.
 	Members []*Type
@@ -132,18 +134,18 @@ func VariableType(symbol *scope.Symbol) *Type {
 	return unknownType
 }
 
-// Class describes a class of the module as written. The API is unstable.
+// Class describes a class as written. The API is unstable.
 type Class struct {
 	Scope *scope.Scope
-	// Bases, Subclasses and MRO hold only classes of the module. MRO starts
+	// Bases, Subclasses and MRO hold only classes of the program. MRO starts
 	// with the class itself.
 	Bases, Subclasses, MRO []*Class
-	// Foreign says that some class in the MRO has a base from elsewhere other
+	// Foreign says that some class in the MRO has a base from outside it other
 	// than object, or a metaclass.
 	Foreign bool
 	// Hot lists what __init__ assigns to self, mangled, in order of first assignment.
 	Hot []string
-	// Later lists, sorted, what else the module is likely to assign to instances.
+	// Later lists, sorted, what else the program is likely to assign to instances.
 	Later []string
 	// Slots lists the mangled names in the class's own __slots__.
 	Slots []string
@@ -151,13 +153,15 @@ type Class struct {
 	// NamedTuple has Fields too.
 	Dataclass bool
 	Fields    []string
+	// Enum and NamedTuple mark the classes that inherit from one of those.
+	Enum, NamedTuple bool
 
 	members    map[string]*python.Node // the last statement of the body to bind each name
 	inits      []*python.Node          // functions assigned to __init__ from outside
 	declared   []*python.Node          // the annotated assignments of the body
 	attributes map[string]*Type
 
-	linked, decorated, enum, namedTuple bool
+	linked, decorated bool
 }
 
 // ClassOf returns the description of a class's scope, or nil.

@@ -44,7 +44,7 @@ type set []*value
 // A set keeps at most this many values of one kind, which bounds how often a
 // cell can change. Hints need not be complete, so the others are dropped.
 const (
-	maxMysteries  = 4
+	maxUnknowns   = 4
 	maxContainers = 8
 	maxNamed      = 48
 )
@@ -52,7 +52,7 @@ const (
 func room(kind Kind) int {
 	switch kind {
 	case Unknown:
-		return maxMysteries
+		return maxUnknowns
 	case Instance, Function, Method, ClassType:
 		return maxNamed
 	}
@@ -125,6 +125,8 @@ type cell struct {
 	// too often for one to say anything of another.
 	transient bool
 	mixed     bool
+	// observed is what a profile saw here, or nil.
+	observed *observation
 }
 
 // read returns a cell's values, and has the current unit run again when they change.
@@ -152,7 +154,7 @@ func (in *inferrer) add(c *cell, values set) {
 
 func (in *inferrer) grow(c *cell, values set) bool {
 	before := len(c.values)
-	if c.values = in.union(c.values, values); len(c.values) == before {
+	if c.values = in.union(c.values, in.admit(c, values)); len(c.values) == before {
 		return false
 	}
 	for _, reader := range c.readers {

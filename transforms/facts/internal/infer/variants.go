@@ -67,10 +67,10 @@ func (in *inferrer) variantFor(f *function, args []set) *function {
 
 func (in *inferrer) copyFunction(f *function) *function {
 	variant := &function{scope: f.scope, value: f.value, positional: f.positional, states: map[*reach.Def]*cell{}}
-	variant.result.into = []*cell{&variant.everyResult}
+	variant.result = cell{into: []*cell{&variant.everyResult}, observed: f.result.observed}
 	locals := in.localsOf(f.scope)
 	for _, d := range locals {
-		variant.states[d] = &cell{}
+		variant.states[d] = &cell{observed: in.states[d.ID].observed}
 	}
 	for _, d := range locals {
 		in.linkState(d, variant)

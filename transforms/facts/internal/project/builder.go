@@ -141,23 +141,8 @@ func (b *builder) star(module, name string, otherwise *term) *term {
 	return &term{op: starImport, of: b.apply(imported, nil, module), name: name, operands: []*term{otherwise}, module: b.module}
 }
 
-// sourceOf returns the absolute name of the module that a from-import reads. One that
-// climbs out of the project keeps its dots.
 func (b *builder) sourceOf(statement *python.Node) string {
-	level, module, from := statement.Int(python.FLevel), statement.Str(python.FModule), b.parent
-	if level == 0 {
-		return module
-	}
-	for range level - 1 {
-		if from == "" {
-			return strings.Repeat(".", level) + module
-		}
-		from = from[:max(strings.LastIndexByte(from, '.'), 0)]
-	}
-	if module == "" {
-		return from
-	}
-	return qualify(from, module)
+	return reach.ImportSource(statement, b.parent)
 }
 
 func (b *builder) binding(d *reach.Def) *term {

@@ -37,6 +37,9 @@ func (b *builder) surveyModule() {
 		b.surveyStatement(n)
 		return !n.IsExpr() && !n.Is(python.Assign, python.Expr, python.Return, python.Arguments)
 	})
+	for _, statement := range b.graph.StarImports {
+		b.module.stars = append(b.module.stars, b.sourceOf(statement))
+	}
 	for _, target := range b.graph.StoredAttributes {
 		d := b.graph.Reads.Of(target.Get(python.FValue))
 		if target.Ctx() != python.Store || d == nil || !d.Plain().Node.Is(python.Arg) {
@@ -72,10 +75,6 @@ func (b *builder) surveyStatement(n *python.Node) {
 		}
 	case python.TypeAlias:
 		b.sources[n.Get(python.FName)] = source{value, n}
-	case python.ImportFrom:
-		if names := n.List(python.FNames); len(names) == 1 && names[0].Str(python.FName) == "*" {
-			b.module.stars = append(b.module.stars, b.sourceOf(n))
-		}
 	}
 }
 

@@ -17,6 +17,8 @@
 package reach
 
 import (
+	"maps"
+
 	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/transforms/scope"
 )
@@ -68,6 +70,8 @@ type Graph struct {
 	StoredAttributes, LoadedAttributes []*python.Node
 	// AttributeAssignments has each plain assignment with an attribute among its targets.
 	AttributeAssignments []*python.Node
+	// StarImports has each "from ... import *".
+	StarImports []*python.Node
 
 	variables []*variable // by symbol ID
 	bindings  map[*scope.Symbol][]*Def
@@ -95,39 +99,24 @@ func (d *Def) Plain() *Def {
 	return d
 }
 
-// maxSteps bounds the searches that follow one name to what it stands for.
-const maxSteps = 32
-
-// Definition returns the def, class, lambda or parameter that an expression
-// most likely names, or nil. It is a guess: of several it takes the last.
-func (g *Graph) Definition(n *python.Node) *python.Node {
-	steps := maxSteps
-	return g.definition(n, &steps)
-}
-
-func (g *Graph) definition(n *python.Node, steps *int) *python.Node {
-	if n.Is(python.Lambda) {
-		return n
+// Join returns one graph with the Defs of several, which it numbers anew. It has no Module.
+func Join(graphs []*Graph) *Graph {
+	if len(graphs) == 1 {
+		return graphs[0]
 	}
-	var search func(d *Def) *python.Node
-	search = func(d *Def) *python.Node {
-		if *steps--; d == nil || *steps < 0 {
-			return nil
+	all := &Graph{FallsOff: map[*python.Node]bool{}}
+	for _, g := range graphs {
+		for _, d := range g.Defs {
+			d.ID, all.Defs = int32(len(all.Defs)), append(all.Defs, d)
 		}
-		if d.Value != nil {
-			return g.definition(d.Value, steps)
-		}
-		if d.Kind == Binding && d.Node.Is(python.FunctionDef, python.AsyncFunctionDef, python.ClassDef, python.Arg) {
-			return d.Node
-		}
-		for i := len(d.Inputs) - 1; i >= 0; i-- {
-			if found := search(d.Inputs[i]); found != nil {
-				return found
-			}
-		}
-		return nil
+		all.Reads.add(&g.Reads)
+		all.Writes.add(&g.Writes)
+		maps.Copy(all.FallsOff, g.FallsOff)
+		all.StoredAttributes = append(all.StoredAttributes, g.StoredAttributes...)
+		all.LoadedAttributes = append(all.LoadedAttributes, g.LoadedAttributes...)
+		all.AttributeAssignments = append(all.AttributeAssignments, g.AttributeAssignments...)
 	}
-	return search(g.Reads.Of(n))
+	return all
 }
 
 // Solve calls update on every Def, and again whenever one that it depends on has

@@ -226,7 +226,7 @@ func (w *walker) importStatement(n *python.Node) {
 }
 
 func (w *walker) importStar(statement *python.Node) {
-	if w.ignoreStars {
+	if w.StarImports = append(w.StarImports, statement); w.ignoreStars {
 		return
 	}
 	foreign := w.newDef(Foreign, nil)

@@ -2,6 +2,7 @@ package reach
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/transforms/scope"
@@ -72,4 +73,23 @@ func Bind(function, call *python.Node) (bound []Argument, ok bool) {
 		bound[i].Value, bound[i].IsDefault = defaults[at], true
 	}
 	return bound, true
+}
+
+// ImportSource returns the absolute name of the module that a from-import reads, given the
+// package that the import is in. One that climbs above the topmost package keeps its dots.
+func ImportSource(statement *python.Node, parent string) string {
+	level, module := statement.Int(python.FLevel), statement.Str(python.FModule)
+	if level == 0 {
+		return module
+	}
+	for range level - 1 {
+		if parent == "" {
+			return strings.Repeat(".", level) + module
+		}
+		parent = parent[:max(strings.LastIndexByte(parent, '.'), 0)]
+	}
+	if parent == "" || module == "" {
+		return parent + module
+	}
+	return parent + "." + module
 }

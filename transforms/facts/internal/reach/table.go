@@ -1,8 +1,6 @@
 package reach
 
 import (
-	"iter"
-
 	"github.com/pleach/pleach/dom/python"
 )
 
@@ -29,15 +27,10 @@ func (t *Table) set(n *python.Node, d *Def) {
 	t.stretches[stretchOf(n)][n] = d
 }
 
-// Defs yields the Def of each node, in no order.
-func (t *Table) Defs() iter.Seq[*Def] {
-	return func(yield func(*Def) bool) {
-		for _, stretch := range t.stretches {
-			for _, d := range stretch {
-				if !yield(d) {
-					return
-				}
-			}
+func (t *Table) add(other *Table) {
+	for _, stretch := range other.stretches {
+		for n, d := range stretch {
+			t.set(n, d)
 		}
 	}
 }

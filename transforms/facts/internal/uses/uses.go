@@ -93,23 +93,8 @@ func (c *counter) visit(n *python.Node, s *scope.Scope, inType bool) {
 		if inner := scope.Of(n); inner != nil && field == python.FBody {
 			within = inner
 		}
-		c.visit(child, within, isType(n, field, child, inType))
+		c.visit(child, within, scope.IsType(n, field, child, inType))
 	}
-}
-
-// isType reports whether a child is a type, given whether its parent is part of one.
-func isType(parent *python.Node, field python.Field, child *python.Node, inType bool) bool {
-	switch parent.Kind {
-	case python.Subscript:
-		generic := reach.LastName(parent.Get(python.FValue))
-		return generic != "Literal" && (inType || generic == "Optional" || generic == "Union" || generic == "List" || generic == "Dict")
-	case python.Call:
-		function, args := reach.LastName(parent.Get(python.FFunc)), parent.List(python.FArgs)
-		return field != python.FFunc && len(args) > 0 && (function == "cast" && child == args[0] || function == "TypeVar" && child != args[0])
-	case python.AnnAssign:
-		return field == python.FAnnotation || reach.LastName(parent.Get(python.FAnnotation)) == "TypeAlias"
-	}
-	return inType || field == python.FAnnotation || field == python.FReturns || field == python.FBound || parent.Kind == python.TypeAlias
 }
 
 func (c *counter) name(n *python.Node, s *scope.Scope) {
