@@ -93,6 +93,7 @@ var (
 
 // Proofs that need no guard, which package prove documents.
 var (
-	Truth     = prove.Truth
-	IsInteger = prove.IsInteger
+	Truth      = prove.Truth
+	PositionOf = prove.PositionOf
+	IsInteger  = prove.IsInteger
 )

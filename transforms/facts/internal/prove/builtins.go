@@ -20,7 +20,7 @@ func (p *Prover) attribute(owner *fact, name string) (*fact, bool) {
 	if owner.types == 0 {
 		return nothing, false
 	}
-	if !owner.is(external) || p.guarded || p.patched[name] {
+	if !owner.is(external) || p.trust != trustsAll || p.patched[name] {
 		return anything, false
 	}
 	switch row := builtins.Resolved(owner.name + "." + name); {

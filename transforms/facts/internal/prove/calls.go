@@ -66,7 +66,7 @@ func (f *frame) enter(function, call *python.Node, argument func(*python.Node) *
 		switch {
 		case !a.IsDefault:
 			value = argument(a.Value)
-		case f.guarded:
+		case f.trust != trustsAll:
 			return anything, false
 		default:
 			value, _ = (&frame{Prover: f.Prover, depth: inner.depth}).expression(a.Value)

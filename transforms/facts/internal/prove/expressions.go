@@ -79,7 +79,7 @@ func (f *frame) evaluate(n *python.Node) (*fact, bool) {
 		return f.call(n)
 	case python.Lambda:
 		pure := f.defaults(n)
-		if f.visit != nil {
+		if f.visit != nil && !f.skipsFunctions {
 			f.expression(n.Get(python.FBody))
 		}
 		return functionFact(n), pure

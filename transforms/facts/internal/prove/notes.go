@@ -14,7 +14,7 @@ const (
 const PureFact = "pure"
 
 // NotePurity sets @pure, for a module whose globals and builtins no other code patches.
-func NotePurity(graph *reach.Graph) { New(graph, false).Visit(notePurity) }
+func NotePurity(graph *reach.Graph) { newProver(graph, trustsAll).Visit(notePurity) }
 
 var present = []string{"true"}
 
@@ -28,15 +28,18 @@ func notePurity(n *python.Node, proof Proof) {
 
 // NoteProofs notes what the optimiser may rely on without a guard.
 func NoteProofs(graph *reach.Graph) {
-	New(graph, true).Visit(func(n *python.Node, proof Proof) {
-		notePurity(n, proof)
-		if n.Kind == python.ListComp && proof.HoldsIntegers() {
-			n.Get(python.FElt).SetNote(integerNote, true)
-		}
-		if truth, known := proof.Truth(); known && proof.Pure && n.Kind != python.Constant {
-			n.SetNote(truthNote, truth)
-		}
-	})
+	newProver(graph, trustsNothing).Visit(noteProof)
+	newProver(graph, trustsLocals).noteOpenings(graph.Module)
+}
+
+func noteProof(n *python.Node, proof Proof) {
+	notePurity(n, proof)
+	if n.Kind == python.ListComp && proof.HoldsIntegers() {
+		n.Get(python.FElt).SetNote(integerNote, true)
+	}
+	if truth, known := proof.Truth(); known && proof.Pure && n.Kind != python.Constant {
+		n.SetNote(truthNote, truth)
+	}
 }
 
 // IsInteger reports the element of a list comprehension that is proved to be an int or a bool.

@@ -42,8 +42,7 @@ func (p Proof) HoldsIntegers() bool { return p.fact.is(sized) && p.fact.each().i
 // Prover holds what is proved of the variables of a module.
 type Prover struct {
 	graph *reach.Graph
-	// guarded is set where other code may patch globals, builtins, defaults, cells and frames.
-	guarded bool
+	trust trust
 	// tampered is set if the module itself reaches into functions or frames.
 	tampered bool
 	// patched has the attribute names that the module assigns.
@@ -65,16 +64,27 @@ type frame struct {
 	own   map[*reach.Def]*fact
 	depth int
 	visit func(*python.Node, Proof)
+	// skipsFunctions keeps the visit out of the bodies of functions, which run at some other time.
+	skipsFunctions bool
 }
 
 // tampering lists the attributes through which a function or its variables can be changed.
 var tampering = []string{"__code__", "__defaults__", "__kwdefaults__", "cell_contents", "f_locals"}
 
-// New proves what it can of a module's variables. With guarded, it assumes nothing
-// that other code could undo by patching the module, the builtins or a frame.
-func New(graph *reach.Graph, guarded bool) *Prover {
+// trust says which variables a proof takes to be left alone by other code.
+type trust uint8
+
+const (
+	trustsAll trust = iota
+	// trustsLocals leaves out globals, builtins, defaults and the variables of closures.
+	trustsLocals
+	trustsNothing
+)
+
+// newProver proves what it can of a module's variables.
+func newProver(graph *reach.Graph, trust trust) *Prover {
 	p := &Prover{
-		graph: graph, guarded: guarded, facts: make([]*fact, len(graph.Defs)), changes: make([]uint8, len(graph.Defs)),
+		graph: graph, trust: trust, facts: make([]*fact, len(graph.Defs)), changes: make([]uint8, len(graph.Defs)),
 		patched: map[string]bool{}, simple: map[*python.Node]bool{},
 	}
 	p.root.Prover = p
@@ -122,6 +132,9 @@ func (p *Prover) Visit(visit func(*python.Node, Proof)) {
 
 // within evaluates the expressions beneath a node, whatever becomes of them.
 func (f *frame) within(n *python.Node) {
+	if f.skipsFunctions && n.Is(python.FunctionDef, python.Lambda) {
+		return
+	}
 	for _, child := range n.Children() {
 		if child.IsExpr() {
 			f.expression(child)
@@ -150,10 +163,10 @@ func (f *frame) def(d *reach.Def) *fact {
 		return uncertain
 	case d.Kind == reach.Builtin:
 		return f.builtin(d.Symbol.Name)
-	case f.guarded && d.Kind == reach.Binding:
+	case f.trust == trustsNothing && d.Kind == reach.Binding:
 		// Any code that runs may assign the variable through its frame, but cannot unbind it.
 		return anything
-	case f.guarded && d.Kind == reach.Narrowed:
+	case f.trust == trustsNothing && d.Kind == reach.Narrowed:
 		return f.lookup(d.Inputs[0]).without(unbound)
 	case d.Kind == reach.Narrowed:
 		return f.narrow(d)
@@ -200,12 +213,12 @@ func (f *frame) def(d *reach.Def) *fact {
 func (p *Prover) isOpen(symbol *scope.Symbol) bool {
 	switch symbol.Scope.Kind {
 	case scope.Module:
-		return p.guarded
+		return p.trust != trustsAll
 	case scope.Class:
 		return true // a metaclass chooses the namespace
 	}
 	// Whoever has a closure can set or empty its cells.
-	return p.tampered || p.guarded && symbol.Captured
+	return p.tampered || p.trust != trustsAll && symbol.Captured
 }
 
 func functionFact(n *python.Node) *fact {

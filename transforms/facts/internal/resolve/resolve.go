@@ -10,6 +10,7 @@
 package resolve
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -228,7 +229,7 @@ func (r *Names) leadsToName(n *python.Node, steps *int) bool {
 	case python.Subscript:
 		return r.Of(n.Get(python.FValue)) == "" && r.leadsToName(n.Get(python.FValue), steps)
 	case python.Call:
-		function := r.graph.Definition(n.Get(python.FFunc))
+		function := r.lastDefinition(n.Get(python.FFunc), steps)
 		if !function.Is(python.FunctionDef, python.Lambda) {
 			return false
 		}
@@ -239,6 +240,18 @@ func (r *Names) leadsToName(n *python.Node, steps *int) bool {
 		return anyLeads(n.List(python.FArgs)) || anyLeads(results)
 	}
 	return anyLeads(n.List(python.FElts)) || n.Is(python.Dict, python.BoolOp) && anyLeads(n.List(python.FValues))
+}
+
+// lastDefinition returns the def or lambda that a name was last bound to, through any other names.
+func (r *Names) lastDefinition(n *python.Node, steps *int) *python.Node {
+	for ; n.Is(python.Name) && scope.SymbolOf(n) != nil && *steps > 0; *steps-- {
+		bindings := r.graph.Bindings(scope.SymbolOf(n).Origin)
+		if len(bindings) == 0 || bindings[len(bindings)-1].Node.Is(python.Name) && bindings[len(bindings)-1].Value == nil {
+			return nil
+		}
+		n = cmp.Or(bindings[len(bindings)-1].Value, bindings[len(bindings)-1].Node)
+	}
+	return n
 }
 
 // Refine gives an expression the qualified name that its aliases agree on. It
