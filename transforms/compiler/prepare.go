@@ -41,6 +41,10 @@ func Prepare(modules []Module, options Options) []error {
 }
 
 func check(tree *dom.Tree, minor int, options Options) (*scope.Scope, error) {
+	// This refuses rules for another language.
+	if _, err := listStages(tree, options); err != nil {
+		return nil, err
+	}
 	for _, phase := range options.Rules {
 		if _, err := phase.Run(tree, transforms.Options{Sequential: options.Sequential, Trace: options.Trace}); err != nil {
 			return nil, err

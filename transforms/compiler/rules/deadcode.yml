@@ -54,7 +54,9 @@ rules:
     replace: ""
     tests:
       - {in: "def f(p, q):\n [p, q is None]\n return p", then: not(//p:List)}
-      - {in: "def f():\n def up(v): return v + 1\n up(1)"}
+      - {in: "def f():\n def up(v): return v + 1\n up(1)", then: not(//p:Call)}
+      - {in: "def f(p):\n def up(v): return v + 1\n p()\n up(1)"}
+      - {in: "def f(p):\n def up(v): return v + 1\n p = 0\n up(1)"}
       - {in: "def f(p, q):\n len('a' if p is q else '')"}
       - {in: "def f(p, q):\n q(lambda: p)\n p"}
       - {in: "def f():\n missing"}
