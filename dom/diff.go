@@ -16,7 +16,7 @@ type Change struct {
 	// Old and New are the nodes, or the owners of the attribute. One is nil for
 	// a node that was inserted or deleted.
 	Old, New Node
-	// Before and After describe them in a line, and are empty where Old or New is nil.
+	// Before and After are their code, cut to one line, and are empty where Old or New is nil.
 	Before, After string
 	// OldOffset and NewOffset are those of the nearest node that has a position.
 	OldOffset, NewOffset int32
@@ -35,7 +35,7 @@ func (c Change) String() string {
 
 // Diff lists how two trees of one schema differ, positions and facts aside.
 func Diff(a, b *Tree) []Change {
-	d := &differ{schema: a.Schema, shapes: map[string]int32{}, shapeOf: map[Node]int32{}}
+	d := &differ{schema: a.Schema, shapes: map[string]int32{}, shapeOf: map[Node]int32{}, codes: map[Node]string{}}
 	root := &step{} // the document
 	d.compare(root.enter(d.schema, a.Root, 0), root.enter(d.schema, b.Root, 0))
 	return d.changes
@@ -45,6 +45,7 @@ type differ struct {
 	schema  *Schema
 	shapes  map[string]int32
 	shapeOf map[Node]int32
+	codes   map[Node]string
 	changes []Change
 	// deepStart is how many changes there were when the comparison went below deepLevel.
 	deepStart int
@@ -137,7 +138,7 @@ func (d *differ) compare(a, b *step) {
 		}
 		d.changes = d.changes[:d.deepStart]
 	}
-	d.changes = append(d.changes, Change{d.path(a), a.node, b.node, d.describe(a.node), d.describe(b.node), a.offset, b.offset})
+	d.changes = append(d.changes, d.replacement(a, b))
 }
 
 // hasEnough reports whether the changes at a step will be merged with those around it.
@@ -151,7 +152,10 @@ func (d *differ) compareFields(a, b *step) {
 		if field.Shape != Scalar {
 			d.compareField(a, b, slot, field)
 		} else if !sameScalar(a.node, b.node, slot) && !d.hasEnough(a) {
-			before, after := describeScalar(a.node, slot, field), describeScalar(b.node, slot, field)
+			before, after := d.describe(a), d.describe(b)
+			if before == after {
+				before, after = before+"  ("+describeScalar(a.node, slot, field)+")", after+"  ("+describeScalar(b.node, slot, field)+")"
+			}
 			d.changes = append(d.changes, Change{d.path(a) + "/@" + field.Name, a.node, b.node, before, after, a.offset, b.offset})
 		}
 	}
@@ -177,13 +181,13 @@ func (d *differ) compareRuns(ownerA, ownerB *step, a, b []*step) {
 			if d.hasEnough(s) {
 				return
 			}
-			d.changes = append(d.changes, Change{d.path(s), s.node, nil, d.describe(s.node), "", s.offset, ownerB.offset})
+			d.changes = append(d.changes, Change{d.path(s), s.node, nil, d.describe(s), "", s.offset, ownerB.offset})
 		}
 		for _, s := range b[nextB+paired : e.toB] {
 			if d.hasEnough(s) {
 				return
 			}
-			d.changes = append(d.changes, Change{d.path(s), nil, s.node, "", d.describe(s.node), ownerA.offset, s.offset})
+			d.changes = append(d.changes, Change{d.path(s), nil, s.node, "", d.describe(s), ownerA.offset, s.offset})
 		}
 		nextA, nextB = e.toA, e.toB
 	}
@@ -210,17 +214,30 @@ func (d *differ) children(owner *step, slot int, field Field) (steps []*step, sh
 	return steps, shapes
 }
 
-// describe gives a node's tag with its scalars, and an ellipsis for its children.
-func (d *differ) describe(n Node) string {
-	text, end := "<"+d.tag(n), "/>"
-	for slot, field := range d.schema.Kinds[n.Head().Kind].Fields {
-		if field.Shape != Scalar {
-			end = ">..."
-		} else if _, present := n.Scalar(slot); present {
-			text += " " + describeScalar(n, slot, field)
-		}
+// replacement is the change of a whole node. It names the kinds if the code does not tell them apart.
+func (d *differ) replacement(a, b *step) Change {
+	before, after := d.describe(a), d.describe(b)
+	if before == after {
+		before, after = before+"  ("+d.tag(a.node)+")", after+"  ("+d.tag(b.node)+")"
 	}
-	return text + end
+	return Change{d.path(a), a.node, b.node, before, after, a.offset, b.offset}
+}
+
+// describe gives the start of a node's code. An operator or the like means little by
+// itself, and so is shown within its parent.
+func (d *differ) describe(s *step) string {
+	n := s.node
+	info := &d.schema.Kinds[n.Head().Kind]
+	if n.Head().Kind == Item {
+		return outlineOf(d.schema, n)
+	}
+	if d.schema.Code != nil && len(info.Fields) == 0 && !info.Positioned && s.parent.parent != nil {
+		return d.describe(s.parent.parent) + "  (" + d.tag(n) + ")"
+	}
+	if d.codes[n] == "" {
+		d.codes[n] = Abridge(Code(d.schema, n))
+	}
+	return d.codes[n]
 }
 
 func describeScalar(n Node, slot int, field Field) string {

@@ -18,13 +18,13 @@ import (
 func TestDiffNamesEachChangeByItsXPath(t *testing.T) {
 	for _, c := range [][3]string{
 		{"x = (1 + 2)  # c", "\nx=1+2", ""},
-		{"x = 1 + 2", "x = 1 - 2", "/p:Module/body/*[1]/value/p:BinOp/op/p:Add\n- <p:Add/>\n+ <p:Sub/>\n"},
-		{"f(a, b)", "f(a, c)", "/p:Module/body/*[1]/value/p:Call/args/*[2]/@id\n- id=\"b\"\n+ id=\"c\"\n"},
-		{"a\nb", "a\npass\nb", "/p:Module/body/*[2]\n+ <p:Pass/>\n"},
-		{"import a\ndef f(): return 1", "def f(): return", "/p:Module/body/*[1]\n- <p:Import is_lazy=\"0\">...\n" +
-			"/p:Module/body/*[2]/body/*[1]/value/p:Constant\n- <p:Constant type=\"int\" value=\"1\"/>\n"},
-		{"import a", "import a as b", "/p:Module/body/*[1]/names/*[1]/@asname\n- no asname\n+ asname=\"b\"\n"},
-		{"global a", "global b", "/p:Module/body/*[1]/names/*[1]\n- <item text=\"a\"/>\n+ <item text=\"b\"/>\n"},
+		{"x = 1 + 2", "x = 1 - 2", "/p:Module/body/*[1]/value/p:BinOp/op/p:Add\n- 1 + 2  (p:Add)\n+ 1 - 2  (p:Sub)\n"},
+		{"f(a, b)", "f(a, c)", "/p:Module/body/*[1]/value/p:Call/args/*[2]/@id\n- b\n+ c\n"},
+		{"a\nb", "a\nif c:\n  d\nb", "/p:Module/body/*[2]\n+ if c: ...\n"},
+		{"import a\ndef f(): return 1", "def f(): return", "/p:Module/body/*[1]\n- import a\n/p:Module/body/*[2]/body/*[1]/value/p:Constant\n- 1\n"},
+		{"import a", "import a as b", "/p:Module/body/*[1]/names/*[1]/@asname\n- a\n+ a as b\n"},
+		{"@d\ndef f(): 1", "@d\ndef g(): 1", "/p:Module/body/*[1]/@name\n- @d ...  (name=\"f\")\n+ @d ...  (name=\"g\")\n"},
+		{"global a", "global b", "/p:Module/body/*[1]/names/*[1]\n- \"a\"\n+ \"b\"\n"},
 	} {
 		a, b := parsePython(t, c[0]), parsePython(t, c[1])
 		got := ""

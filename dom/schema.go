@@ -46,4 +46,6 @@ type Schema struct {
 	Kinds     []KindInfo
 	// New returns an empty node of a kind.
 	New func(Kind) Node
+	// Code, if set, returns source text for any node, for messages and diffs.
+	Code func(Node) string
 }

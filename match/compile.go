@@ -77,9 +77,9 @@ func (c *compiler) cases(given Rule, id string, outer []*let, origin level) (fir
 		c.scope = scope{r, one.Vars, one.Maps, one.Functions, outer, origin}
 		c.declare(r)
 		c.conditions(r)
-		visible := c.lets
+		r.scope = c.scope
 		for _, part := range r.Parts {
-			r.parts = append(r.parts, c.cases(part, id, visible, partLevel))
+			r.parts = append(r.parts, c.cases(part, id, r.scope.lets, partLevel))
 		}
 		*link, link = r, &r.next
 	}

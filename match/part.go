@@ -12,15 +12,12 @@ var partLevel = level{depth: 2}
 // The node has its true surroundings if a Let has selected it within the match, or
 // if it lies within the rule's Reach. Any other is seen as a tree by itself.
 func (m *Match) Try(part int, n dom.Node) *Match {
-	at := m.placeOf(n)
-	if at == nil {
-		at = rootPlace(n)
-		at.inside = true // nothing may be remembered of it
-	}
-	outer := m.evaluation
 	for r := m.rule.parts[part]; r != nil; r = r.next {
-		e := &evaluation{reading: outer.reading, subject: outer.subject, origin: item{at: at}, outer: outer, walker: outer.walker, rule: r, at: at}
-		if !r.kinds[at.kind] || !r.matchesAlone(e) {
+		if !r.kinds[n.Head().Kind] {
+			continue
+		}
+		e := m.evaluatePart(r, n)
+		if !r.matchesAlone(e) {
 			continue
 		}
 		if inner := e.currentMatch(); r.Test == nil || r.Test(inner) {
@@ -30,6 +27,15 @@ func (m *Match) Try(part int, n dom.Node) *Match {
 		}
 	}
 	return nil
+}
+
+func (m *Match) evaluatePart(part *rule, n dom.Node) *evaluation {
+	at, outer := m.placeOf(n), m.evaluation
+	if at == nil {
+		at = rootPlace(n)
+		at.inside = true // nothing may be remembered of it
+	}
+	return &evaluation{reading: outer.reading, subject: outer.subject, origin: item{at: at}, outer: outer, walker: outer.walker, rule: part, at: at}
 }
 
 // Parent returns the node that holds a node within the match, and the slot. It

@@ -32,6 +32,7 @@ type rule struct {
 	where booleanFunc
 	lets  []*let
 	parts []*rule
+	scope scope
 	// next is the case that is tried if this one does not match.
 	next *rule
 	// outward is as in the compiler, and writes is set if there is an Apply. Each

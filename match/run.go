@@ -15,6 +15,8 @@ type Options struct {
 	Sequential bool
 	// Until names the last rule to run.
 	Until string
+	// Watch, if set, is told of the nodes that rules do not match.
+	Watch *Watch
 	// Trace is told of each match, with its offsets, in no fixed order.
 	Trace func(rule string, start, end int32)
 	// Data is free for the rules' functions, which get it from [Match.RunData].
@@ -39,12 +41,14 @@ type Result struct {
 type run struct {
 	*vocabulary
 	*Result
-	tree     *dom.Tree
-	trace    func(rule string, start, end int32)
-	data     any
-	readers  []func(dom.Node) []string
-	failures []failure
-	grown    int // see [Match.Grow]
+	tree       *dom.Tree
+	trace      func(rule string, start, end int32)
+	data       any
+	readers    []func(dom.Node) []string
+	readerList readers
+	watch      *Watch
+	failures   []failure
+	grown      int // see [Match.Grow]
 	// usedSuffixes holds what looks like the end of a fresh name in the source.
 	usedSuffixes map[string]bool
 }
@@ -68,10 +72,11 @@ func (p *Phase) Run(tree *dom.Tree, options Options) (*Result, error) {
 		return r.Result, err
 	}
 	var err error
+	r.readerList, r.watch = p.readers, options.Watch
 	if r.readers, err = p.readers.open(tree); err != nil {
 		return r.Result, err
 	}
-	if err := guardDepth(tree, func() { r.walk(p, end, options.Sequential) }); err != nil {
+	if err := guardDepth(tree, func() { r.walk(p, end, options.Sequential || r.watch != nil) }); err != nil {
 		return r.Result, err
 	}
 	tree.Edited = tree.Edited || r.Changed

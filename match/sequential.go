@@ -29,14 +29,19 @@ func (w *walker) rewrite(r *rule, p *place) (nodes []dom.Node, replaced bool) {
 		edits.apply(p.node, f.slot)
 	}
 	w.pool.put(child)
-	for ; r != nil; r = r.next {
-		if !r.kinds[p.kind] {
+	for c := r; c != nil; c = c.next {
+		if !c.kinds[p.kind] {
 			continue
 		}
-		if e := w.evaluate(r, p); r.matchesAlone(e) {
+		if e := w.evaluate(c, p); c.matchesAlone(e) {
 			if nodes, result := w.fire(e); result != noMatch {
 				return nodes, result == rewritten
 			}
+		}
+	}
+	if watch := w.run.watch; watch != nil && watch.Wants(p.node) {
+		for c := r; c != nil; c = c.next {
+			watch.Missed(w.evaluate(c, p).currentMatch())
 		}
 	}
 	return nil, false

@@ -259,6 +259,9 @@ type run struct {
 }
 
 func (c *ruleCase) findRuns(m *match.Match) bool {
+	if f, filtered := m.RunData().(*filter); filtered && f.inquiry != nil && f.inquiry.covers(m.Node) {
+		f.inquiry.missedRuns(c, m) // the node may match by another of its runs
+	}
 	var runs []run
 	for slot, field := range c.language.Info(m.Node).Fields {
 		if !c.language.IsBlock(field) {

@@ -12,6 +12,7 @@ type filter struct {
 	elsewhere map[*Rule]bool // the rules whose paths leave this file out
 	comments  ignoreComments
 	only      func(rule *Rule, start, end int32) bool
+	inquiry   *inquiry // see [Phase.Why]
 }
 
 func (r *Rule) checkPaths() error {
@@ -22,7 +23,7 @@ func (r *Rule) checkPaths() error {
 }
 
 func (p *Phase) newFilter(tree *dom.Tree, options Options) *filter {
-	f := &filter{only: options.Only}
+	f := &filter{only: options.Only, inquiry: options.inquiry}
 	if p.heedsComments {
 		f.comments = findIgnoreComments(tree)
 	}
@@ -45,14 +46,20 @@ func (p *Phase) newFilter(tree *dom.Tree, options Options) *filter {
 // admits reports whether the run's filter lets the rule have a match, which reaches
 // from the node first to the node last.
 func (c *ruleCase) admits(m *match.Match, first, last dom.Node) bool {
-	f, filtered := m.RunData().(*filter)
-	switch {
+	key, _ := c.refusal(m, first, last)
+	return key == ""
+}
+
+// refusal says which part of the filter keeps the rule from a match, if one does.
+func (c *ruleCase) refusal(m *match.Match, first, last dom.Node) (key, reason string) {
+	switch f, filtered := m.RunData().(*filter); {
 	case !filtered:
-		return true
 	case f.elsewhere[c.top]:
-		return false
+		return "paths", "they leave this file out"
 	case f.comments != nil && f.comments.silence(m.Tree(), c.ID, first, c.language.Info(first).Is(c.language.Syntax.ExpressionKind())):
-		return false
+		return "ignore", "a `pleach: ignore` comment silences the rule here"
+	case f.only != nil && !f.only(c.top, first.Head().Start, last.Head().End):
+		return "only", "this run leaves that code out"
 	}
-	return f.only == nil || f.only(c.top, first.Head().Start, last.Head().End)
+	return "", ""
 }

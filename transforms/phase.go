@@ -50,6 +50,8 @@ type Options struct {
 	Only func(rule *Rule, start, end int32) bool
 	// Trace is told of each match, with its offsets, in no fixed order.
 	Trace func(rule string, start, end int32)
+
+	inquiry *inquiry // see [Phase.Why]
 }
 
 // NewPhase checks rules and compiles them. Its error joins one for each faulty rule.
@@ -183,7 +185,7 @@ func (p *Phase) runRound(tree *dom.Tree, options Options) (*match.Result, error)
 	if err != nil {
 		return nil, err
 	}
-	result, err := engine.Run(tree, match.Options{Sequential: options.Sequential, Until: options.Until, Trace: options.Trace, Data: p.newFilter(tree, options)})
+	result, err := engine.Run(tree, match.Options{Sequential: options.Sequential, Until: options.Until, Trace: options.Trace, Watch: options.inquiry.watch(), Data: p.newFilter(tree, options)})
 	if err != nil {
 		return result, err
 	}

@@ -29,6 +29,7 @@ func (p *Phase) runRounds(tree *dom.Tree, options Options) (*match.Result, error
 		before := dom.Clone(tree.Schema, tree.Root)
 		var changes []match.Finding
 		again := options
+		again.inquiry = nil
 		again.Trace = func(rule string, start, end int32) {
 			if p.byID[rule].Rewrites() {
 				changes = append(changes, match.Finding{Rule: rule, Start: start, End: end})

@@ -15,26 +15,33 @@ import (
 type explainCommand struct {
 	ruleFiles
 	sourceFlags
+	why string
 }
 
 func newExplainCommand() *cobra.Command {
 	var c explainCommand
 	cmd := &cobra.Command{
 		Use:   "explain [--rules FILE] [PATH...]",
-		Short: "Show the order of rules, their walks, and how often each fires",
+		Short: "Show the order of rules, how often each fires, or why one does not",
 		Long: `List each phase's rules in the order that they run, with the XPath that each is matched by,
 the walks that they share and the reason for each extra walk. With paths, also count how
-often each rule fires; no file is changed. Without --rules, explain the compiler's own.`,
-		Example: "  pleach explain --rules lint.yml\n  pleach explain --rules modernize src",
+often each rule fires; no file is changed. Without --rules, explain the compiler's own.
+
+With --why, say instead which part of each rule fails on one line, and what it found there.`,
+		Example: "  pleach explain --rules lint.yml\n  pleach explain --rules modernize src\n  pleach explain --rules lint.yml --why app.py:12",
 		GroupID: rulesGroup,
 		RunE:    c.run,
 	}
 	c.ruleFiles.register(cmd)
 	c.sourceFlags.register(cmd)
+	cmd.Flags().StringVar(&c.why, "why", "", "say why each rule that nearly matches at `FILE:LINE` does not")
 	return cmd
 }
 
 func (c *explainCommand) run(cmd *cobra.Command, args []string) error {
+	if cmd.Flags().Changed("why") {
+		return c.explainWhy(cmd, args)
+	}
 	phases, err := c.phases(cmd, args)
 	if err != nil {
 		return err

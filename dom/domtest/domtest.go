@@ -45,7 +45,7 @@ func (c Checker) WithFacts(facts dom.Facts) Checker {
 func (c Checker) Exists(xpath string) {
 	c.t.Helper()
 	if len(c.hits(xpath)) == 0 {
-		c.t.Errorf("%s selects nothing in\n%s", xpath, c.dump())
+		c.t.Errorf("%s selects nothing in\n%s\n%s", xpath, dom.Code(c.tree.Schema, c.tree.Root), c.dump())
 	}
 }
 
@@ -64,7 +64,7 @@ func (c Checker) Count(xpath string, want int) {
 	}
 	var places strings.Builder
 	for _, hit := range hits[:min(len(hits), shownAtMost)] {
-		fmt.Fprintf(&places, "\n%v", c.tree.Errorf(hit.Start, "%s", c.tree.Schema.Kinds[hit.Node.Head().Kind].Name))
+		fmt.Fprintf(&places, "\n%v", c.tree.Errorf(hit.Start, "%s `%s`", c.tree.Schema.Kinds[hit.Node.Head().Kind].Name, dom.Abridge(dom.Code(c.tree.Schema, hit.Node))))
 	}
 	c.t.Errorf("%s selects %d, want %d%s", xpath, len(hits), want, places.String())
 }

@@ -45,7 +45,7 @@ func TestAssertions(t *testing.T) {
 		failure string
 	}{
 		{func(c domtest.Checker) { c.Exists("//p:Call") }, ""},
-		{func(c domtest.Checker) { c.Exists("//p:While") }, "selects nothing in\n<p:Module"},
+		{func(c domtest.Checker) { c.Exists("//p:While") }, "selects nothing in\nx = len(a) + 1\n<p:Module"},
 		{func(c domtest.Checker) { c.Absent("//p:While") }, ""},
 		{func(c domtest.Checker) { c.Absent("//p:Call") }, "selects 1, want 0\na.py:1:5: Call"},
 		{func(c domtest.Checker) { c.Absent("//p:Whil") }, "While"},
@@ -54,7 +54,7 @@ func TestAssertions(t *testing.T) {
 		{func(c domtest.Checker) { c.Values("count(//p:Name)", "2") }, `is ["3"], want ["2"]`},
 		{func(c domtest.Checker) { c.WithFacts(facts.Python).Values("//@callee", "builtins.len") }, ""},
 		{func(c domtest.Checker) { c.Equal(parse(t, "x=(len(a)+1)")) }, ""},
-		{func(c domtest.Checker) { c.Golden(golden) }, "op/p:Sub\n- <p:Sub/>\n+ <p:Add/>"},
+		{func(c domtest.Checker) { c.Golden(golden) }, "op/p:Sub\n- len(a) - 1  (p:Sub)\n+ len(a) + 1  (p:Add)"},
 		{func(c domtest.Checker) { c.Golden(golden + ".missing") }, "PLEACH_UPDATE=1"},
 	} {
 		r, done := &recorder{TB: t}, make(chan struct{})

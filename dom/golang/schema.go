@@ -217,3 +217,6 @@ func slotNamed(kind dom.Kind, name string) int {
 func kindNamed(name string) dom.Kind {
 	return dom.Kind(slices.IndexFunc(kindInfos, func(k dom.KindInfo) bool { return k.Name == name }))
 }
+
+// Code is set here because the printer itself reads Schema.
+func init() { Schema.Code = Unparse }

@@ -23,6 +23,9 @@ var Schema = &dom.Schema{
 	New:       func(kind dom.Kind) dom.Node { return newNode(kind) },
 }
 
+// Code is set here because the printer itself reads Schema.
+func init() { Schema.Code = func(n dom.Node) string { return Unparse(n.(*Node)) } }
+
 // kindSpec declares a kind. Its fields are written name:type, with spaces
 // between. A type is a kind or an abstract kind, followed by ? if it is optional
 // or * for a list; or it is a scalar: text, int, or literal, the name of a

@@ -145,7 +145,7 @@ func (l *Language) Code(n dom.Node) string {
 	if code := l.Syntax.Code(n); code != "" {
 		return code
 	}
-	return dom.Outline(l.Schema, n)
+	return dom.Code(l.Schema, n)
 }
 
 func (e *Expander) setFields(n dom.Node, s *Shape) error {

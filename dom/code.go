@@ -5,12 +5,40 @@ import (
 	"strings"
 )
 
-// Outline writes a subtree on one line, for a tree that has no printer:
+// Code returns source text for a node or, if the schema has no way to, its outline.
+func Code(schema *Schema, n Node) (code string) {
+	defer func() {
+		// A dump or a rule can make a tree that no code spells, and that is when one wants to see it.
+		if recover() != nil || code == "" {
+			code = outlineOf(schema, n)
+		}
+	}()
+	if schema.Code != nil {
+		code = schema.Code(n)
+	}
+	return code
+}
+
+// Abridge cuts code down to the start of its first line.
+func Abridge(code string) string {
+	const longest = 100
+	code = strings.TrimSpace(code)
+	end := len(code)
+	if i := strings.IndexAny(code, "\r\n"); i >= 0 {
+		end = i
+	}
+	if end == len(code) && end <= longest {
+		return code
+	}
+	return strings.ToValidUTF8(code[:min(end, longest)], "") + " ..."
+}
+
+// outlineOf writes a subtree on one line:
 //
 //	Add(left=Number(value="1"), right=Name(id="x"))
 //
 // Absent scalars and empty fields are left out.
-func Outline(schema *Schema, n Node) string {
+func outlineOf(schema *Schema, n Node) string {
 	var out strings.Builder
 	writeOutline(&out, schema, n)
 	return out.String()
