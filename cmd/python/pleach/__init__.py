@@ -1,4 +1,4 @@
-"""Compile Python modules into a wheel with pleach.
+"""Compile Python modules into a wheel, or the cells of a notebook, with pleach.
 
 In setup.py::
 
@@ -6,13 +6,15 @@ In setup.py::
     from pleach import pleachify
 
     setup(ext_modules=pleachify(["src/mypackage"]))
+
+In IPython or Jupyter, "%load_ext pleach" gives the cell magic %%pleach.
 """
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from setuptools import Extension
@@ -42,6 +44,13 @@ def pleachify(
     if profile is not None:
         flags.append(f"--profile={os.fspath(profile)}")
     return extensions(_strings(sources), flags)
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """IPython calls this for "%load_ext pleach"."""
+    from ._magic import CellCompiler
+
+    shell.register_magic_function(CellCompiler(shell).pleach, "cell")
 
 
 def _strings(names: str | os.PathLike[str] | Iterable[str | os.PathLike[str]]) -> list[str]:
