@@ -71,8 +71,11 @@ func (c *compiler) compile(syntax xpath.Expr, at level) *expr {
 		return c.path(x, at)
 	}
 	x := syntax.(*xpath.Binary)
-	if x.Op == "|" {
+	switch x.Op {
+	case "|":
 		return c.union(x, at)
+	case "+", "-", "*", "div", "mod":
+		return c.arithmetic(x, at)
 	}
 	left, right := c.compile(x.Left, at), c.compile(x.Right, at)
 	switch x.Op {
@@ -83,19 +86,7 @@ func (c *compiler) compile(syntax xpath.Expr, at level) *expr {
 		a, b := asBoolean(left), asBoolean(right)
 		return &expr{boolean: func(e *evaluation, f focus) bool { return a(e, f) || b(e, f) }}
 	}
-	if operate := arithmetic[x.Op]; operate != nil {
-		a, b := c.asNumber(left), c.asNumber(right)
-		return &expr{number: func(e *evaluation, f focus) float64 { return operate(a(e, f), b(e, f)) }}
-	}
 	return &expr{boolean: c.comparison(x.Op, left, right)}
-}
-
-var arithmetic = map[string]func(a, b float64) float64{
-	"+":   func(a, b float64) float64 { return a + b },
-	"-":   func(a, b float64) float64 { return a - b },
-	"*":   func(a, b float64) float64 { return a * b },
-	"div": func(a, b float64) float64 { return a / b },
-	"mod": math.Mod,
 }
 
 func (c *compiler) variable(x *xpath.Variable) *expr {
@@ -266,7 +257,7 @@ func (c *compiler) asString(x *expr) stringFunc {
 	case x.boolean != nil:
 		return func(e *evaluation, f focus) string { return strconv.FormatBool(x.boolean(e, f)) }
 	case x.number != nil:
-		return func(e *evaluation, f focus) string { return formatNumber(x.number(e, f)) }
+		return numberAsString(x.number)
 	}
 	c.readsValues(x)
 	return func(e *evaluation, f focus) string {
@@ -296,6 +287,7 @@ func splitMembers(items []item) (texts []string, rest []item) {
 
 const spaces = " \t\r\n"
 
+// parseNumber is not left to the library, which also takes an exponent.
 func parseNumber(text string) float64 {
 	text = strings.Trim(text, spaces)
 	if digits := strings.TrimPrefix(text, "-"); digits == "" || xpath.NumberLength(digits) < len(digits) {
@@ -304,16 +296,4 @@ func parseNumber(text string) float64 {
 	// The only possible error is overflow, for which the value is rightly infinite.
 	number, _ := strconv.ParseFloat(text, 64)
 	return number
-}
-
-func formatNumber(number float64) string {
-	switch {
-	case number == 0:
-		return "0"
-	case math.IsInf(number, 1):
-		return "Infinity"
-	case math.IsInf(number, -1):
-		return "-Infinity"
-	}
-	return strconv.FormatFloat(number, 'f', -1, 64)
 }

@@ -2,11 +2,9 @@ package match
 
 import (
 	"maps"
-	"math"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/pleach/pleach/match/internal/xpath"
 )
@@ -55,6 +53,9 @@ type function struct {
 	compile     func(arguments) *expr
 }
 
+// mostArguments bounds those of concat(), since the library looks each up among them all.
+const mostArguments = 1000
+
 // functions is filled by init because compiling a call leads back to it.
 var functions map[string]function
 
@@ -76,23 +77,23 @@ func init() {
 		"not":     {1, 1, not},
 
 		"number":  {0, 1, func(a arguments) *expr { return &expr{number: a.number(0)} }},
-		"floor":   {1, 1, ofNumber(math.Floor)},
-		"ceiling": {1, 1, ofNumber(math.Ceil)},
-		"round":   {1, 1, ofNumber(round)},
+		"floor":   {1, 1, delegated("n", numberType)},
+		"ceiling": {1, 1, delegated("n", numberType)},
+		"round":   {1, 1, delegated("n", numberType)},
 
 		"string":           {0, 1, func(a arguments) *expr { return &expr{text: a.text(0)} }},
-		"string-length":    {0, 1, stringLength},
-		"starts-with":      {2, 2, testOfStrings(strings.HasPrefix)},
-		"ends-with":        {2, 2, testOfStrings(strings.HasSuffix)},
-		"contains":         {2, 2, testOfStrings(strings.Contains)},
-		"concat":           {2, math.MaxInt, ofStrings(func(s []string) string { return strings.Join(s, "") })},
-		"lower-case":       {1, 1, ofStrings(func(s []string) string { return strings.ToLower(s[0]) })},
-		"upper-case":       {1, 1, ofStrings(func(s []string) string { return strings.ToUpper(s[0]) })},
-		"normalize-space":  {0, 1, ofStrings(normalizeSpace)},
-		"substring-before": {2, 2, ofStrings(substringBefore)},
-		"substring-after":  {2, 2, ofStrings(substringAfter)},
-		"translate":        {3, 3, ofStrings(translate)},
-		"substring":        {2, 3, substring},
+		"string-length":    {0, 1, delegated("s", numberType)},
+		"starts-with":      {2, 2, delegated("s", booleanType)},
+		"ends-with":        {2, 2, delegated("s", booleanType)},
+		"contains":         {2, 2, delegated("s", booleanType)},
+		"concat":           {2, mostArguments, delegated("s", stringType)},
+		"lower-case":       {1, 1, delegated("s", stringType)},
+		"upper-case":       {1, 1, upperCase},
+		"normalize-space":  {0, 1, delegated("s", stringType)},
+		"substring-before": {2, 2, delegated("s", stringType)},
+		"substring-after":  {2, 2, delegated("s", stringType)},
+		"translate":        {3, 3, delegated("s", stringType)},
+		"substring":        {2, 3, delegated("sn", stringType)},
 		"string-join":      {2, 2, stringJoin},
 		"matches":          {2, 2, matches},
 		"replace":          {3, 3, replace},
@@ -196,94 +197,9 @@ func not(a arguments) *expr {
 	return &expr{boolean: func(e *evaluation, f focus) bool { return !holds(e, f) }}
 }
 
-func ofNumber(compute func(float64) float64) func(arguments) *expr {
-	return func(a arguments) *expr {
-		number := a.number(0)
-		return &expr{number: func(e *evaluation, f focus) float64 { return compute(number(e, f)) }}
-	}
-}
-
-// round sends halves upward.
-func round(x float64) float64 {
-	rounded := math.Floor(x)
-	if x-rounded >= 0.5 {
-		rounded++
-	}
-	return math.Copysign(rounded, x)
-}
-
-func stringLength(a arguments) *expr {
+func upperCase(a arguments) *expr {
 	text := a.text(0)
-	return &expr{number: func(e *evaluation, f focus) float64 { return float64(utf8.RuneCountInString(text(e, f))) }}
-}
-
-func testOfStrings(test func(a, b string) bool) func(arguments) *expr {
-	return func(a arguments) *expr {
-		whole, part := a.text(0), a.text(1)
-		return &expr{boolean: func(e *evaluation, f focus) bool { return test(whole(e, f), part(e, f)) }}
-	}
-}
-
-func ofStrings(compute func([]string) string) func(arguments) *expr {
-	return func(a arguments) *expr {
-		args := make([]stringFunc, max(len(a.Args), 1))
-		for i := range args {
-			args[i] = a.text(i)
-		}
-		return &expr{text: func(e *evaluation, f focus) string {
-			texts := make([]string, len(args))
-			for i, arg := range args {
-				texts[i] = arg(e, f)
-			}
-			return compute(texts)
-		}}
-	}
-}
-
-func normalizeSpace(args []string) string {
-	return strings.Join(strings.FieldsFunc(args[0], func(r rune) bool { return strings.ContainsRune(spaces, r) }), " ")
-}
-
-func substringBefore(args []string) string {
-	return args[0][:max(strings.Index(args[0], args[1]), 0)]
-}
-
-func substringAfter(args []string) string {
-	_, after, _ := strings.Cut(args[0], args[1])
-	return after
-}
-
-func translate(args []string) string {
-	from, to := []rune(args[1]), []rune(args[2])
-	return strings.Map(func(r rune) rune {
-		switch i := slices.Index(from, r); {
-		case i >= len(to):
-			return -1
-		case i >= 0:
-			return to[i]
-		}
-		return r
-	}, args[0])
-}
-
-func substring(a arguments) *expr {
-	text, start := a.text(0), a.number(1)
-	var length numberFunc
-	if len(a.Args) > 2 {
-		length = a.number(2)
-	}
-	return &expr{text: func(e *evaluation, f focus) string {
-		first, end, position := round(start(e, f)), math.Inf(1), 0.0
-		if length != nil {
-			end = first + round(length(e, f))
-		}
-		return strings.Map(func(r rune) rune {
-			if position++; position >= first && position < end {
-				return r
-			}
-			return -1
-		}, text(e, f))
-	}}
+	return &expr{text: func(e *evaluation, f focus) string { return strings.ToUpper(text(e, f)) }}
 }
 
 func stringJoin(a arguments) *expr {
@@ -306,6 +222,7 @@ func matches(a arguments) *expr {
 // groupReference finds $1, which Go would read on into the letters after it.
 var groupReference = regexp.MustCompile(`\$\$|\$\d+`)
 
+// replace is not left to the library, which reads $$1 as a group.
 func replace(a arguments) *expr {
 	text, pattern, replacement := a.text(0), a.regexp(1), a.text(2)
 	return &expr{text: func(e *evaluation, f focus) string {

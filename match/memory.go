@@ -8,7 +8,9 @@ type memory struct {
 	stable, volatile map[question]bool
 	// positions is stable too, and partPositions, for the parts of rules, volatile.
 	positions, partPositions map[question][]int32
-	constants                map[*expr]*constantSet
+	// results are those of antchfx/xpath, which depend on no tree.
+	results   map[application]any
+	constants map[*expr]*constantSet
 }
 
 // question is what some predicate or step asks about an item.

@@ -89,7 +89,7 @@ func viaNavigator(t rapid.TB, tree *dom.Tree, query string) string {
 	return strings.Join(all, "; ")
 }
 
-// These are the reason that antchfx/xpath evaluates nothing for users. A row that
+// These are the reason that antchfx/xpath is never given a path. A row that
 // an upgrade mends fails here, so that docs/xpath.md can be corrected.
 func TestQueriesThatAntchfxGetsWrong(t *testing.T) {
 	tree := parsePython(t, "f(g(a), b)\nh(c, c)\n")
@@ -101,8 +101,10 @@ func TestQueriesThatAntchfxGetsWrong(t *testing.T) {
 		"string(//p:Name[@id='a']/ancestor::p:Call/@col_offset)": "0",
 		"name((//p:Name[@id='a']/ancestor::*)[1])":               "p:Module",
 		"/descendant::p:Call[args/p:Name/@id='a']//p:Name":       "g; a",
-		"count(//p:*)": "20",
-		"//args/*":     "g(a); a; b; c; c",
+		"count(//p:*)":               "20",
+		"number('1e3')":              "NaN",
+		"replace('a', '(a)', '$$1')": "$1",
+		"//args/*":                   "g(a); a; b; c; c",
 	} {
 		if got := texts(tree, selectIn(t, tree, dom.Facts{}, query, nil)); got != want {
 			t.Errorf("%s: got %s, want %s", query, got, want)
@@ -154,10 +156,12 @@ func TestBeyondXPath1(t *testing.T) {
 		"count(/C/@*)":                      "1",
 		"/C/xs":                             "A2 B3{A1}",
 		"string-join(//@v, '-')":            "1-2-3-1",
-		"//t:*[matches(name(), '^t:[BC]$')][ends-with(@v, 3)]":                               "B3{A1}",
-		"replace(upper-case('ab-cd'), '(\\w+)-(\\w+)', '$2x$1 $$')":                          "CDxAB $",
-		"concat(1 div 0, 0 div 0, -0, 1 div 8, round(-2.5), 1000000 * 1000000 * 1000000000)": "InfinityNaN00.125-21000000000000000000000",
-		"concat(number('1e3'), number('+1'), number(' -.5 '), number('.'))":                  "NaNNaN-0.5NaN",
+		"//t:*[matches(name(), '^t:[BC]$')][ends-with(@v, 3)]":                                                                     "B3{A1}",
+		"replace(upper-case('ab-cd'), '(\\w+)-(\\w+)', '$2x$1 $$')":                                                                "CDxAB $",
+		"concat(1 div 0, 0 div 0, -0, 1 div 8, round(-2.5), 1000000 * 1000000 * 1000000000)":                                       "InfinityNaN00.125-21000000000000000000000",
+		"concat(1 div round(-0.2), -1 div 0 + 1, 5 mod -2, 0.1 + 0.2, substring('abc', -1 div 0), substring('é日c', 1.5, 1 div 0))": "-Infinity-Infinity10.30000000000000004abc日c",
+		"concat(translate('aéb', 'éa', \"'\"), normalize-space(' \ta\n b'), string-length('日\x00'), starts-with('', ''))":          "'ba b2true",
+		"concat(number('1e3'), number('+1'), number(' -.5 '), number('.'))":                                                        "NaNNaN-0.5NaN",
 	} {
 		if got := texts(tree, selectIn(t, tree, toyFacts, query, vars)); got != want {
 			t.Errorf("%s: got %s, want %s", query, got, want)

@@ -18,8 +18,11 @@ import (
 // placeSyntax is a place as findings give it. A column after the line is ignored.
 var placeSyntax = regexp.MustCompile(`^(.+?)(?::cell (\d{1,9}))?:([1-9]\d{0,8})(?::\d+)?:?$`)
 
-// mostMissesShown keeps the answer on one screen, however many rules are alike.
-const mostMissesShown = 10
+// These keep the answer on one screen, however many rules are alike.
+const (
+	mostMissesShown = 10
+	farMissesShown = 3
+)
 
 // explainWhy answers --why.
 func (c *explainCommand) explainWhy(cmd *cobra.Command, args []string) error {
@@ -67,5 +70,5 @@ func nearestVerdicts(verdicts []pipeline.Verdict) []pipeline.Verdict {
 	}
 	matches := countUntil(func(v pipeline.Verdict) bool { return v.Key != "" })
 	near := countUntil(func(v pipeline.Verdict) bool { return v.Nearness < transforms.NearMiss })
-	return verdicts[:min(cmp.Or(near, len(verdicts)), matches+mostMissesShown)]
+	return verdicts[:min(cmp.Or(near, farMissesShown), matches+mostMissesShown, len(verdicts))]
 }
