@@ -5,6 +5,7 @@ from __future__ import annotations
 
 import random
 import re
+import symtable
 import sys
 import textwrap
 from collections.abc import Callable, Collection
@@ -209,9 +210,9 @@ def helpers(rng: random.Random, topics: list[str]) -> str:
     ])  # fmt: skip
 
 
-def case(rng: random.Random, name: str, topics: list[str]) -> str:
+def case(rng: random.Random, name: str, topics: list[str], always: Collection[str]) -> str:
     """One function, and calls of it with the types that it expects and with others."""
-    writer = Writer(rng, rng.sample(topics, min(len(topics), rng.randint(1, 4))), budget=rng.randint(4, 14))
+    writer = Writer(rng, [*rng.sample(topics, min(len(topics), rng.randint(1, 4))), *always], budget=rng.randint(4, 14))
     body = indent(writer.fill(writer.draw(LOOPS), 1)) + "\n" + writer.block(1, 2) + "\n" + indent(RESULT)
     used = mentioned(TYPE_OF, body)
     shown = [variable for variable in used if TYPE_OF[variable] != "func"]
@@ -228,12 +229,19 @@ def case(rng: random.Random, name: str, topics: list[str]) -> str:
     return f"{code}\n\n{''.join(calls)}"
 
 
-def program(seed: int, cases: int = 8, without: Collection[str] = ()) -> str:
+def library_import(library: str) -> str:
+    """The line at which the runner splits a program in two modules."""
+    names = [symbol.get_name() for symbol in symtable.symtable(library, "library", "exec").get_symbols() if symbol.is_local()]
+    return f"from library import {', '.join(names)}\nMODULES.append(globals())\n"
+
+
+def program(seed: int, cases: int = 8, without: Collection[str] = (), always: Collection[str] = ()) -> str:
     rng = random.Random(seed)
     topics = [topic for topic in TOPICS if topic not in without]
-    parts = [PRELUDE, helpers(rng, topics)]
+    library = f"{PRELUDE}\n\n{helpers(rng, topics)}"
+    parts = [library, library_import(library) if seed % 2 else ""]
     while len(parts) < 2 + cases:
-        if valid(code := case(rng, f"case{len(parts) - 2}", topics)):
+        if valid(code := case(rng, f"case{len(parts) - 2}", topics, always)):
             parts.append(code)
     return "\n\n".join(parts)
 

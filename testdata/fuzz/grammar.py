@@ -353,5 +353,16 @@ STATEMENTS = {
         "if $when:\n    $FLOATS[-1] = $number", "if $when:\n    del $INTS[1:]", "if $when:\n    del $INT\n    if $COUNTER != 3:\n        $INT = 1",
         "GL[0] = Meddler(1)\n$INT += G0 + GL[-1]\nGL[0] = 0\n$INT += G0 + GL[-1]", "note(locals().get('$INT'))", "note($any)",
     ],
+    "observers": [
+        "observers.look()", "if $when:\n    observers.look()", "$INT += observers.Spy()", "$INT = $int + observers.look() + $INT",
+        "if $when:\n    observers.assign('$INT', $number)", "$INT2 = $INT + observers.assign('$INT', $int) + $INT", "observers.assign('$FLOAT', $float)\n$FLOAT += 1",
+        "if $when:\n    observers.assign('$INTS', (4, 5, 6))\n$INT = $INTS[0]", "GL[0] = observers.Witness(1)\n$INT += 300\nGL[0] = $INT",
+        "$INT2 = observers.Witness($small)\n$FLOAT += 0.5\n$INT2 = $int", "$VEC = Vec($int, $float)\n$INT += observers.census(Vec)",
+        "$VEC = Vec($int, $float)\nif $when:\n    observers.watch($VEC)", "$VEC = Vec($small, $float)\n$VEC.x += fib(3)\nobservers.look()",
+        "def $DEF(k):\n    return k + $INT\nif $when:\n    observers.set_cells($DEF, $number)\n$INT2 = $DEF(1) + $INT",
+        "if $when:\n    observers.swap_code(mix, lambda i0, i1: 0.5)\n$INT = mix($int, $int)",
+        "if $when:\n    observers.swap_code(Vec.bump, lambda self, step: -3)\n$INT += $VEC.bump()",
+        "observers.trace($when)\n$INT += mix($int, 1) + $VEC.bump() + fib(2)",
+    ],
     "finalisers": ["$NOISY = $noisy", "$NOISY = None", "$NOISY, $NOISY2 = $NOISY2, Noisy($tag)", "Noisy($tag)", "note($small)", "del $NOISY\n$NOISY = Noisy($tag)"],
 }  # fmt: skip

@@ -6,6 +6,9 @@ import heapq
 import math
 import traceback
 
+import observers
+
+MODULES = [globals()]  # and that of the cases, if they are in another
 NAN, INF = float("nan"), float("inf")
 G0, G1, GF, GL, TICKS = 3, -7, 0.5, [1, 2, 3, 4], 0
 MASK = 0xFFFFFFFFFFFFFFFF
@@ -37,7 +40,8 @@ def tick(value):
 
 
 def rebind(name, value):
-    globals()[name] = value
+    for names in MODULES:
+        names[name] = value
     return 1
 
 
@@ -227,16 +231,19 @@ def fib(n):
 
 def attempt(case, *args):
     print("==", case.__name__, text(args))
-    names, members = dict(globals()), {kind: dict(vars(kind)) for kind in (Vec, Shape, Square)}
+    observers.reset()
+    saved, members = [dict(names) for names in MODULES], {kind: dict(vars(kind)) for kind in (Vec, Shape, Square)}
     try:
         print("  gives", text(case(*args)))
     except Exception as error:
         lines = [(frame.f_code.co_name, line) for frame, line in traceback.walk_tb(error.__traceback__)]
         print("  raises", type(error).__name__, error, type(error.__context__).__name__, lines)
-    print("  leaves", text((args, G0, G1, GF, GL, TICKS)))
-    for name in set(globals()) - set(names):
-        del globals()[name]
-    globals().update(names)
+    observers.reset()
+    print("  leaves", text((args, [[names[name] for name in ("G0", "G1", "GF", "GL", "TICKS")] for names in MODULES])))
+    for names, before in zip(MODULES, saved):
+        for name in set(names) - set(before):
+            del names[name]
+        names.update(before)
     GL[:] = [1, 2, 3, 4]
     Shape.grown.__kwdefaults__["times"] = 2
     for kind, before in members.items():

@@ -14,6 +14,7 @@ import itertools
 import os
 import re
 import resource
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -49,19 +50,30 @@ def execute(folder: Path, seconds: int, memory: int) -> tuple[int, str]:
     return done.returncode, ADDRESS.sub("", done.stdout)
 
 
+def write_modules(folder: Path, source: str) -> list[str]:
+    """All that stands before a program's import from `library` becomes that module."""
+    library, line, rest = source.partition("\nfrom library import ")
+    modules = {"library.py": library, "sample.py": line + rest} if line else {"sample.py": source}
+    for name, text in modules.items():
+        (folder / name).write_text(text, encoding="utf-8")
+    shutil.copy(Path(__file__).with_name("observers.py"), folder)
+    return list(modules)
+
+
 def difference(source: str, args: argparse.Namespace) -> str:
     """Return "" if the program behaves the same both ways; else a word for how it does not, and details."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / "sample.py").write_text(source, encoding="utf-8")
+        modules = write_modules(folder, source)
         status, want = execute(folder, ORACLE_SECONDS, ORACLE_BYTES)
         if status != 0 or re.search("MemoryError|RecursionError|Exception ignored", want):
             raise Unfit
-        build = [args.pleach, "build", "--python", sys.executable, "--no-cache", f"--cflags={args.cflags}", "sample.py"]
-        built = subprocess.run(build, cwd=folder, capture_output=True, errors="replace")
+        build = [args.pleach, "build", "--python", sys.executable, f"--cflags={args.cflags}", *modules]
+        built = subprocess.run(build, cwd=folder, env=os.environ | {"PLEACH_CACHE": args.cache}, capture_output=True, errors="replace")
         if built.returncode != 0:
             return f"unbuilt\n{built.stderr[:1000]}"
-        (folder / "sample.py").unlink()  # so that only the compiled module can be imported
+        for module in modules:
+            (folder / module).unlink()  # so that only the compiled modules can be imported
         status, got = execute(folder, COMPILED_SECONDS, COMPILED_BYTES)
     if status != 0:
         return f"died with status {status}\n{got[-600:]}"
@@ -75,7 +87,7 @@ def search(args: argparse.Namespace) -> int:
     for seed in itertools.count(args.seed) if deadline else range(args.seed, args.seed + args.count):
         if deadline and time.monotonic() > deadline:
             break
-        source = program(seed, args.cases, args.without)
+        source = program(seed, args.cases, args.without, args.always)
         try:
             report = difference(source, args)
         except Unfit:
@@ -120,12 +132,15 @@ def main() -> int:
     add("--minutes", type=float, help="instead, try seeds for this long")
     add("--cases", type=int, default=8, help="functions in each program (default 8)")
     add("--without", action="append", default=[], choices=TOPICS, help="leave a topic out (repeatable)")
+    add("--always", action="append", default=[], choices=TOPICS, help="put a topic in every function (repeatable)")
     add("--cflags", default="", help="for the C compiler; -O0 tries more programs in the time")
     add("--save", type=Path, default=Path("build/fuzz"), metavar="DIR", help="where programs that differ go")
     add("--shrink", type=Path, metavar="FILE", help="print a small program that fails as this one does")
     args = parser.parse_args()
     warnings.simplefilter("ignore")
-    return cut_down(args) if args.shrink else search(args)
+    # The runtime is compiled once, and the programs do not fill the user's cache.
+    with tempfile.TemporaryDirectory() as args.cache:
+        return cut_down(args) if args.shrink else search(args)
 
 
 if __name__ == "__main__":
