@@ -1,13 +1,13 @@
 package pipeline
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/pleach/pleach/dom"
-	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/pipeline/internal/flow"
+	"github.com/pleach/pleach/pipeline/internal/hints"
 	"github.com/pleach/pleach/pipeline/internal/ir"
-	"github.com/pleach/pleach/transforms/facts"
 )
 
 // lineReport says what became of one line of source.
@@ -68,7 +68,7 @@ func (n *lineNotes) countOperations(f *ir.Func) {
 				noteTypes(report, f, op)
 			}
 			switch {
-			case f.Typed != nil:
+			case len(f.Versions) > 0:
 			case op.Prim.Effect == ir.RunsCode && op.OnFail != nil && op.Prim != ir.Poll && !op.Prim.Direct:
 				report.Generic++
 				addOnce(&report.Reasons, op.Prim.Name+": "+whyGeneric(f, op))
@@ -79,10 +79,7 @@ func (n *lineNotes) countOperations(f *ir.Func) {
 	}
 }
 
-func hintOf(f *ir.Func, v ir.Value) *facts.Type {
-	node, _ := f.Values[v].Node.(*python.Node)
-	return facts.TypeOf(node)
-}
+func hintOf(f *ir.Func, v ir.Value) *hints.Type { return cmp.Or(f.Values[v].Hint, hints.Nothing) }
 
 func noteTypes(report *lineReport, f *ir.Func, op *ir.Op) {
 	var value ir.Value
@@ -94,8 +91,8 @@ func noteTypes(report *lineReport, f *ir.Func, op *ir.Op) {
 	default:
 		return
 	}
-	if hint := hintOf(f, value); hint.Kind != facts.Unknown {
-		addOnce(&report.Types, f.Values[op.Args[0]].Text+": "+hint.String())
+	if hint := hintOf(f, value); hint.Kind != hints.Unknown {
+		addOnce(&report.Types, f.Values[op.Args[0]].Name+": "+hint.String())
 	}
 }
 
@@ -104,13 +101,13 @@ func whyGeneric(f *ir.Func, op *ir.Op) string {
 		return f.Untyped
 	}
 	for _, v := range op.Args {
-		if f.Values[v].Class != ir.Temp || f.Values[v].Node == nil {
+		if f.Values[v].Class != ir.Temp || f.Values[v].Hint == nil {
 			continue
 		}
 		switch hint := hintOf(f, v); hint.Kind {
-		case facts.Unknown:
+		case hints.Unknown:
 			return "the type of an operand is not known"
-		case facts.Union:
+		case hints.Union:
 			return "an operand may be any of " + hint.String()
 		}
 	}

@@ -88,7 +88,7 @@ func translate(ctx context.Context, tree *dom.Tree, options translateOptions) (*
 			if os.Getenv("PLEACH_GENERAL") != "" {
 				return nil
 			}
-			specialize.Module(module)
+			specialize.Modules(module)
 			return eachVersion(tree, module, (*ir.Func).Verify)
 		}},
 		{"select", func() error {
@@ -116,19 +116,17 @@ func translate(ctx context.Context, tree *dom.Tree, options translateOptions) (*
 	return result, nil
 }
 
-// eachVersion runs a pass on every function and on its typed version. A pass
+// eachVersion runs a pass on every function and on its typed versions. A pass
 // fails only on IR that is wrong, which is never the user's fault.
 func eachVersion(tree *dom.Tree, module *ir.Module, pass func(*ir.Func) error) error {
 	for _, f := range module.Funcs {
 		if !f.HasBlocks() {
 			continue
 		}
-		err := pass(f)
-		if err == nil && f.Typed != nil {
-			err = pass(f.Typed.Body)
-		}
-		if err != nil {
-			return &dom.Error{File: tree.Name, Line: max(f.FirstLine, 1), Col: 1, Message: fmt.Sprintf("internal error in pleach: %v", err)}
+		for _, body := range f.Bodies() {
+			if err := pass(body); err != nil {
+				return &dom.Error{File: tree.Name, Line: max(f.FirstLine, 1), Col: 1, Message: fmt.Sprintf("internal error in pleach: %v", err)}
+			}
 		}
 	}
 	return nil

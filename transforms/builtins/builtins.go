@@ -8,7 +8,7 @@
 //		Name: "isqrt", Returns: "int|expect[$*, int]",                    // inference
 //		Pure: Purity{Takes: Int, Domain: &interval.NotNegative, Gives: Int}, // proofs
 //		Typed: Typed{Least: 1, Most: 1, Takes: Int, Gives: Int,           // typed versions
-//			Domain: &interval.NotNegative, Range: &interval.NotNegative, C: "pl_int_isqrt($0)"},
+//			Domain: &interval.NotNegative, Range: &interval.NotNegative, Primitive: "int_isqrt"},
 //	}
 //
 // From that, n in isqrt(n) is likely an int, isqrt(k) is pure where k is proved not to

@@ -19,7 +19,7 @@ func TestEachNameHasOneWellFormedRow(t *testing.T) {
 				t.Errorf("%s: %q is read as %q", row.Name, text, spell(term))
 			}
 		}
-		if typed := row.Typed; typed.Known() && ((typed.Form == "") == (typed.C == "") || row.Returns == "") {
+		if typed := row.Typed; typed.Known() && ((typed.Form == "") == (typed.Primitive == "") || row.Returns == "") {
 			t.Errorf("%s: a typed form needs a signature, and either Form or C", row.Name)
 		}
 		if pure := row.Pure; pure.Known() && (pure.Model == 0) == (pure.Gives == 0) {

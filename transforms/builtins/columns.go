@@ -84,7 +84,7 @@ const (
 	StoresDefault                    // as GivesValueOrNone, and may put that default in argument 0
 )
 
-// Typed is the form of a call in a typed version. Either Form or C is set.
+// Typed is the form of a call in a typed version. Either Form or Primitive is set.
 type Typed struct {
 	// Least and Most bound the number of arguments. A method's receiver counts.
 	Least, Most int
@@ -92,15 +92,15 @@ type Typed struct {
 	// Form names a function of package specialize, for a call that is more than one expression.
 	Form string
 
-	// C is an expression on the unboxed arguments $0, $1 ..., and has no effect.
-	C string
-	// Guarded says that C is a condition that assigns the result to $r. If it is false the
-	// typed version deoptimises, and CPython's own function raises or finds the result.
+	// Primitive names the runtime's pl_NAME, which takes the unboxed arguments and has no effect.
+	Primitive string
+	// Guarded says that it takes the address of the result too, and may give false. The typed
+	// version then deoptimises, and CPython's own function raises or finds the result.
 	Guarded bool
 	// Takes is the class of every argument: Int, Float or Char. Domain, if set, is guarded for.
 	Takes  Class
 	Domain *interval.Interval
-	// KeepsInts says that an int argument is the result, so that only a float goes to C.
+	// KeepsInts says that an int argument is the result, so that only a float goes to the primitive.
 	KeepsInts bool
 	// Gives is Bool, Int or Float. Range, if set, bounds an Int.
 	Gives Class
@@ -113,19 +113,19 @@ func (t Typed) Known() bool { return t.Most > 0 }
 func form(name string, least, most int) Typed { return Typed{Least: least, Most: most, Form: name} }
 
 // onFloats is an expression that cannot fail.
-func onFloats(count int, gives Class, c string) Typed {
-	return Typed{Least: count, Most: count, Takes: Float, Gives: gives, C: c}
+func onFloats(count int, gives Class, primitive string) Typed {
+	return Typed{Least: count, Most: count, Takes: Float, Gives: gives, Primitive: primitive}
 }
 
-func guardedOnFloats(count int, c string) Typed {
-	return Typed{Least: count, Most: count, Takes: Float, Gives: Float, C: c, Guarded: true}
+func guardedOnFloats(count int, primitive string) Typed {
+	return Typed{Least: count, Most: count, Takes: Float, Gives: Float, Primitive: primitive, Guarded: true}
 }
 
 // rounding is a guarded conversion of a float to an int that fits a word.
-func rounding(c string) Typed {
-	return Typed{Least: 1, Most: 1, Takes: Float, KeepsInts: true, Gives: Int, C: c, Guarded: true}
+func rounding(primitive string) Typed {
+	return Typed{Least: 1, Most: 1, Takes: Float, KeepsInts: true, Gives: Int, Primitive: primitive, Guarded: true}
 }
 
-func onInts(count int, domain, bounds interval.Interval, c string) Typed {
-	return Typed{Least: count, Most: count, Takes: Int, Domain: &domain, Gives: Int, Range: &bounds, C: c}
+func onInts(count int, domain, bounds interval.Interval, primitive string) Typed {
+	return Typed{Least: count, Most: count, Takes: Int, Domain: &domain, Gives: Int, Range: &bounds, Primitive: primitive}
 }

@@ -22,7 +22,7 @@ var functions = []Row{
 	},
 	{Name: "bin hex oct", Returns: "str|expect[$0, int]", Pure: Purity{Takes: Int, Gives: Str}},
 	{
-		Name: "int", IsClass: true, Returns: "int", Pure: Purity{Model: MakesInt}, Fold: fold.Int, Typed: rounding("pl_float_to_int($0, &$r)"),
+		Name: "int", IsClass: true, Returns: "int", Pure: Purity{Model: MakesInt}, Fold: fold.Int, Typed: rounding("float_to_int"),
 		Shortcuts: map[int]string{1: "call_int"}, PlainClass: true,
 	},
 	{Name: "id", Returns: "int", Aliasing: Inspects, Shortcuts: map[int]string{1: "call_id"}},
@@ -58,7 +58,7 @@ var functions = []Row{
 	},
 	{
 		Name: "round", Returns: "abs[$0]", ReturnsWith: map[int]string{1: "int|suspect[$0, float]"}, Pure: Purity{Model: Rounds},
-		Typed: rounding("pl_float_to_int(nearbyint($0), &$r)"),
+		Typed: rounding("round_to_int"),
 	},
 	{
 		Name: "pow", Returns: "add[$0, $1]", ReturnsWith: map[int]string{3: "int|expect[$*, int]"},

@@ -4,7 +4,7 @@ import "github.com/pleach/pleach/transforms/interval"
 
 // libm is a function of the C library, which CPython calls too. pl_opaque keeps the C
 // compiler from computing it with other rounding. A result that is not finite may be an error.
-func libm(name string) Typed { return guardedOnFloats(1, "pl_finite("+name+"(pl_opaque($0)), &$r)") }
+func libm(name string) Typed { return guardedOnFloats(1, "math_"+name) }
 
 // library has the common parts of the standard library.
 var library = []section{
@@ -12,7 +12,7 @@ var library = []section{
 		{
 			Name: "sqrt", Returns: "float|suspect[$*, float]",
 			Pure:  Purity{Takes: Finite, Domain: &interval.NotNegative, Gives: Float},
-			Typed: guardedOnFloats(1, "$0 >= 0 && ($r = sqrt($0), 1)"),
+			Typed: guardedOnFloats(1, "math_sqrt"),
 		},
 		{Name: "exp", Returns: "float|suspect[$*, float]", Typed: libm("exp")},
 		{Name: "log", Returns: "float|suspect[$*, float]", Typed: libm("log")},
@@ -31,30 +31,30 @@ var library = []section{
 		{Name: "atan", Returns: "float|suspect[$*, float]", Typed: libm("atan")},
 		{
 			Name: "atan2", Returns: "float|suspect[$*, float]",
-			Typed: guardedOnFloats(2, "isfinite($0 + $1) && pl_finite(atan2(pl_opaque($0), $1), &$r)"),
+			Typed: guardedOnFloats(2, "math_atan2"),
 		},
 		{Name: "sinh", Returns: "float|suspect[$*, float]", Typed: libm("sinh")},
 		{Name: "cosh", Returns: "float|suspect[$*, float]", Typed: libm("cosh")},
 		{Name: "tanh", Returns: "float|suspect[$*, float]", Typed: libm("tanh")},
-		{Name: "pow", Returns: "float|suspect[$*, float]", Typed: guardedOnFloats(2, "pl_finite(pl_float_pow($0, $1), &$r)")},
-		{Name: "fabs", Returns: "float|suspect[$*, float]", Pure: Purity{Takes: Float, Gives: Float}, Typed: onFloats(1, Float, "fabs($0)")},
-		{Name: "copysign", Returns: "float|suspect[$*, float]", Typed: onFloats(2, Float, "copysign($0, $1)")},
+		{Name: "pow", Returns: "float|suspect[$*, float]", Typed: guardedOnFloats(2, "math_pow")},
+		{Name: "fabs", Returns: "float|suspect[$*, float]", Pure: Purity{Takes: Float, Gives: Float}, Typed: onFloats(1, Float, "math_fabs")},
+		{Name: "copysign", Returns: "float|suspect[$*, float]", Typed: onFloats(2, Float, "math_copysign")},
 		{Name: "ldexp dist fsum fma nextafter ulp", Returns: "float"},
-		{Name: "floor", Returns: "int|suspect[$0, float]", Pure: Purity{Model: Rounds}, Typed: rounding("pl_float_floor($0, &$r)")},
-		{Name: "ceil", Returns: "int|suspect[$0, float]", Pure: Purity{Model: Rounds}, Typed: rounding("pl_float_ceil($0, &$r)")},
-		{Name: "trunc", Returns: "int|suspect[$0, float]", Typed: rounding("pl_float_to_int($0, &$r)")},
+		{Name: "floor", Returns: "int|suspect[$0, float]", Pure: Purity{Model: Rounds}, Typed: rounding("float_floor")},
+		{Name: "ceil", Returns: "int|suspect[$0, float]", Pure: Purity{Model: Rounds}, Typed: rounding("float_ceil")},
+		{Name: "trunc", Returns: "int|suspect[$0, float]", Typed: rounding("float_to_int")},
 		{
 			Name: "gcd", Returns: "int|expect[$*, int]", Pure: Purity{Takes: Int, Variadic: true, Gives: Int},
-			Typed: onInts(2, interval.RangeBounds, interval.NotNegative, "pl_int_gcd($0, $1)"),
+			Typed: onInts(2, interval.RangeBounds, interval.NotNegative, "int_gcd"),
 		},
 		{Name: "lcm factorial comb perm", Returns: "int|expect[$*, int]"},
 		{
 			Name: "isqrt", Returns: "int|expect[$*, int]", Pure: Purity{Takes: Int, Domain: &interval.NotNegative, Gives: Int},
-			Typed: onInts(1, interval.NotNegative, interval.NotNegative, "pl_int_isqrt($0)"),
+			Typed: onInts(1, interval.NotNegative, interval.NotNegative, "int_isqrt"),
 		},
-		{Name: "isnan", Returns: "bool", Typed: onFloats(1, Bool, "isnan($0) != 0")},
-		{Name: "isinf", Returns: "bool", Typed: onFloats(1, Bool, "isinf($0) != 0")},
-		{Name: "isfinite", Returns: "bool", Typed: onFloats(1, Bool, "isfinite($0) != 0")},
+		{Name: "isnan", Returns: "bool", Typed: onFloats(1, Bool, "math_isnan")},
+		{Name: "isinf", Returns: "bool", Typed: onFloats(1, Bool, "math_isinf")},
+		{Name: "isfinite", Returns: "bool", Typed: onFloats(1, Bool, "math_isfinite")},
 		{Name: "isclose", Returns: "bool"},
 		{Name: "modf", Returns: "pair[float, float]"},
 		{Name: "frexp", Returns: "pair[float, int]"},

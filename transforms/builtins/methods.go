@@ -3,7 +3,7 @@ package builtins
 import "github.com/pleach/pleach/transforms/interval"
 
 // charTest is the form of a method of str on one character.
-func charTest(c string) Typed { return Typed{Least: 1, Most: 1, Takes: Char, Gives: Bool, C: c} }
+func charTest(primitive string) Typed { return Typed{Least: 1, Most: 1, Takes: Char, Gives: Bool, Primitive: primitive} }
 
 // methods has the members of the builtin types. The owners generator and file are
 // inference's names for any generator and any text stream.
@@ -18,11 +18,11 @@ var methods = []section{
 	{"int", []Row{
 		{
 			Name: "bit_length", Returns: "int",
-			Typed: onInts(1, interval.Any, interval.Of(0, 64), "$0 == 0 ? 0 : 64 - __builtin_clzll($0 < 0 ? -(uint64_t)$0 : (uint64_t)$0)"),
+			Typed: onInts(1, interval.Any, interval.Of(0, 64), "int_bit_length"),
 		},
 		{
 			Name: "bit_count", Returns: "int",
-			Typed: onInts(1, interval.Any, interval.Of(0, 64), "__builtin_popcountll($0 < 0 ? -(uint64_t)$0 : (uint64_t)$0)"),
+			Typed: onInts(1, interval.Any, interval.Of(0, 64), "int_bit_count"),
 		},
 		{Name: "from_bytes", Returns: "int"},
 		{Name: "to_bytes", Returns: "bytes"},
@@ -55,13 +55,13 @@ var methods = []section{
 		{Name: "rindex", Returns: "int"},
 		{Name: "startswith", Returns: "bool", Shortcuts: map[int]string{1: "call_startswith1", 2: "call_startswith2"}, Direct: true},
 		{Name: "endswith", Returns: "bool", Direct: true},
-		{Name: "isalnum", Returns: "bool", Typed: charTest("pl_char_isalnum($0)"), Direct: true},
-		{Name: "isalpha", Returns: "bool", Typed: charTest("pl_char_isalpha($0)"), Direct: true},
+		{Name: "isalnum", Returns: "bool", Typed: charTest("char_isalnum"), Direct: true},
+		{Name: "isalpha", Returns: "bool", Typed: charTest("char_isalpha"), Direct: true},
 		{Name: "isascii isdecimal isidentifier isnumeric isprintable istitle", Returns: "bool"},
-		{Name: "isdigit", Returns: "bool", Typed: charTest("pl_char_isdigit($0)"), Direct: true},
-		{Name: "islower", Returns: "bool", Typed: charTest("pl_char_islower($0)"), Direct: true},
-		{Name: "isspace", Returns: "bool", Typed: charTest("pl_char_isspace($0)"), Direct: true},
-		{Name: "isupper", Returns: "bool", Typed: charTest("pl_char_isupper($0)"), Direct: true},
+		{Name: "isdigit", Returns: "bool", Typed: charTest("char_isdigit"), Direct: true},
+		{Name: "islower", Returns: "bool", Typed: charTest("char_islower"), Direct: true},
+		{Name: "isspace", Returns: "bool", Typed: charTest("char_isspace"), Direct: true},
+		{Name: "isupper", Returns: "bool", Typed: charTest("char_isupper"), Direct: true},
 		{Name: "encode", Returns: "bytes"},
 	}},
 	{"bytes", []Row{

@@ -34,7 +34,7 @@ func split(t *testing.T, c string) (code, data string) {
 func written(t *testing.T, name, source string) string {
 	t.Helper()
 	module := irtest.Lowered(t, name, source, 11)
-	specialize.Module(module)
+	specialize.Modules(module)
 	choose := selection.For(module)
 	for _, f := range irtest.Versions(module) {
 		choose(f)

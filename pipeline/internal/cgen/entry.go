@@ -10,7 +10,7 @@ import (
 // isOwnEntry reports whether a function without a typed version may be called
 // often enough to deserve making its own frame, in place of pl_run.
 func isOwnEntry(f *ir.Func) bool {
-	return f.Kind == ir.Function && f.Typed == nil && !f.IsTyped && !f.Suspends() &&
+	return f.Kind == ir.Function && len(f.Versions) == 0 && !f.IsTyped && !f.Suspends() &&
 		slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return b.Hot })
 }
 

@@ -25,7 +25,9 @@ type bodyWriter struct {
 	// linkages is by block, and nil unless the frame is linked late.
 	linkages []linkage
 	linkage  linkage
-	isEntry  bool // see isOwnEntry
+	// isLaterVersion is set for a typed version other than the first.
+	isLaterVersion bool
+	isEntry        bool // see isOwnEntry
 	// runsSeldom is set if no block is hot.
 	runsSeldom bool
 
@@ -57,35 +59,36 @@ func bodyName(f *ir.Func) string {
 }
 
 func (m *moduleWriter) function(f *ir.Func) {
-	versions := []*ir.Func{f}
-	if f.Typed != nil {
-		versions = append(versions, f.Typed.Body)
-	}
+	versions := f.Bodies()
 	frame := &m.frames[f.Index]
 	lastPoint := 0
 	for _, version := range versions {
 		lastPoint = max(lastPoint, frame.makeRoomFor(version))
 	}
 	frame.placeScopes(f)
-	for _, version := range versions {
+	for i, version := range versions {
 		w := &bodyWriter{
-			moduleWriter: m, f: version, frame: frame, lastPoint: &lastPoint, ownsFrame: version.IsTyped && !f.Suspends(),
+			moduleWriter: m, f: version, frame: frame, lastPoint: &lastPoint, ownsFrame: version.IsTyped && ownsFrame(f),
 			used: make([]bool, len(version.Values)), targeted: make([]bool, len(version.Blocks)),
 		}
-		w.isEntry, w.name, w.shadows = isOwnEntry(version), f.TypedName(), newShadowLayout(version)
+		w.isEntry, w.name, w.shadows = isOwnEntry(version), typedName(f, i-1), newShadowLayout(version)
+		w.deoptimises, w.isLaterVersion = version.IsTyped && deoptimises(version), i > 1
 		w.runsSeldom = !slices.ContainsFunc(version.Blocks, func(b *ir.Block) bool { return b.Hot })
 		blocks := w.blocks()
 		m.code.Grow(len(blocks) * 3 / 2)
 		switch {
 		case w.ownsFrame:
-			w.typedFunction(f, blocks)
+			w.typedFunction(f, f.Versions[i-1], blocks)
 		case version.IsTyped:
-			w.typedGenerator(f, blocks)
+			w.typedBody(f, blocks)
 		case w.isEntry:
 			w.generalEntry(blocks)
 		default:
 			w.generalBody(blocks)
 		}
+	}
+	if len(f.Versions) > 0 && ownsFrame(f) {
+		m.entry(f)
 	}
 }
 
@@ -146,7 +149,7 @@ func (w *bodyWriter) blocks() []byte {
 		if w.linkages != nil {
 			w.linkage = w.linkages[b.Index]
 		}
-		w.traced = w.Trace != nil && expected[b.Index] && w.f.Typed == nil
+		w.traced = w.Trace != nil && expected[b.Index] && len(w.f.Versions) == 0 && !w.isLaterVersion
 		if b.Point != 0 {
 			w.resumptions = append(w.resumptions, resumption{b.Point, w.label(b)})
 		}

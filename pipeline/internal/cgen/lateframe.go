@@ -37,12 +37,12 @@ func needsFrame(op *ir.Op) bool {
 	if prim.Binds || prim == ir.Release || prim == ir.Keep {
 		return false
 	}
-	return prim.Effect == ir.RunsCode || prim == ir.EnterScope || strings.Contains(prim.C+prim.Hot, "fr")
+	return prim.NeedsFrame()
 }
 
 // linkageAfter is for an operation that needs the frame, unless its operands are plain.
 func linkageAfter(op *ir.Op, before linkage) linkage {
-	if op.Prim.Plain != "" {
+	if op.Prim.PlainOnAtoms {
 		return before | linked
 	}
 	return linked
@@ -114,8 +114,8 @@ func (w *bodyWriter) linkIfNeeded(op *ir.Op) {
 		return
 	case !needsFrame(op):
 		return
-	case op.Prim.Plain != "":
-		w.line("if (!linked && !(", w.fill(op, op.Prim.Plain).text, ")) { ", w.linkText(false), " }")
+	case op.Prim.PlainOnAtoms:
+		w.line("if (!linked && !(pl_is_atom(", w.value(op.Args[0]), ") && pl_is_atom(", w.value(op.Args[1]), "))) { ", w.linkText(false), " }")
 	case w.linkage == unlinked:
 		w.line(w.linkText(w.block.Hot))
 	default:

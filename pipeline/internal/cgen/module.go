@@ -81,14 +81,15 @@ func (w *moduleWriter) writeCodes() {
 		switch {
 		case !f.IsNative():
 			entry, body = "NULL", "NULL"
-		case f.Suspends() && f.Typed != nil:
-			entry, body = "pl_make_generator", f.TypedName()
 		case f.Suspends():
 			entry = "pl_make_generator"
-		case f.Typed != nil:
-			entry = f.EntryName()
+		case len(f.Versions) > 0 && ownsFrame(f):
+			entry = entryName(f)
 		case isOwnEntry(f):
 			entry, body = body, "pl_body_is_entry"
+		}
+		if len(f.Versions) > 0 && !ownsFrame(f) {
+			body = typedName(f, 0)
 		}
 		index := -1
 		if f.Code != nil {
@@ -103,7 +104,7 @@ func (w *moduleWriter) writeCodes() {
 func (w *moduleWriter) codeFields(f *ir.Func) string {
 	switch frame := &w.frames[f.Index]; {
 	case f.IsNative():
-		return fmt.Sprintf(", .slot_count = %d, .word_count = %d%s", frame.slots, frame.words, handlerField(f))
+		return fmt.Sprintf(", .slot_count = %d, .word_count = %d%s", frame.slots, frame.words, handlerField(f)+versionFields(f))
 	case f.Kind == ir.InlineScope:
 		return scopeFields(f)
 	case f.Reserved != nil:

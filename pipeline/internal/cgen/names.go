@@ -27,8 +27,11 @@ func (w *moduleWriter) profilersNames() map[string]string {
 			return fmt.Sprintf("py::%s%s:%s:%d", f.QualName, note, w.sourcePath(), max(1, f.FirstLine))
 		}
 		names[bodyName(f)] = name("")
-		if f.Typed != nil {
-			names[bodyName(f)], names[f.TypedName()], names[f.EntryName()] = name("[general]"), name(""), name("[entry]")
+		for number := range f.Versions {
+			names[bodyName(f)], names[entryName(f)], names[typedName(f, number)] = name("[general]"), name("[entry]"), name("")
+			if number > 0 {
+				names[typedName(f, number)] = name(fmt.Sprintf("[version %d]", number+1))
+			}
 		}
 	}
 	return names

@@ -9,23 +9,6 @@ import (
 
 var wordFields = [...]string{ir.Object: "o", ir.Int: "i", ir.Float: "f", ir.Bool: "i", ir.Address: "p"}
 
-func (w *bodyWriter) value(v ir.Value) string {
-	switch info := &w.f.Values[v]; info.Class {
-	case ir.Temp:
-		w.used[v] = true
-		return w.f.NameOf(v)
-	case ir.Local:
-		return w.slotContent(w.slot(v))
-	case ir.Const:
-		if info.Constant.Kind <= ir.EllipsisConstant {
-			return [...]string{"Py_None", "Py_True", "Py_False", "Py_Ellipsis"}[info.Constant.Kind]
-		}
-		return "K[" + strconv.Itoa(info.Constant.Index) + "]"
-	default:
-		return info.Text
-	}
-}
-
 func (w *bodyWriter) slot(local ir.Value) string { return strconv.Itoa(int(w.f.Values[local].Slot)) }
 
 func (w *bodyWriter) operation(op *ir.Op) {
@@ -46,12 +29,11 @@ func (w *bodyWriter) operation(op *ir.Op) {
 	case op.Prim == ir.EnterScope:
 		w.enterScope(op)
 	case op.Prim == ir.LeaveScope:
-		w.line("pl_scope_leave(ts, scope", w.value(op.Args[0]), ");")
+		w.line("pl_scope_leave(ts, scope", strconv.Itoa(scopeNumber(w.f, op)), ");")
 	case op.Prim == ir.Receive:
-		number, _ := strconv.Atoi(w.value(op.Args[0]))
-		w.line(w.value(op.Out[0]), " = ", w.word(number, op.Out[0]), ";")
-	case w.block.Hot && op.Prim.Quick != "":
-		w.line("if (!", w.fill(op, op.Prim.Quick).text, ") {")
+		w.line(w.value(op.Out[0]), " = ", w.word(int(w.f.Values[op.Args[0]].Int), op.Out[0]), ";")
+	case w.block.Hot && op.Prim.Quick:
+		w.line("if (!", w.attempt(op), ") {")
 		w.apply(op)
 		w.line("}")
 		w.at = -1
@@ -69,14 +51,14 @@ func (w *bodyWriter) word(number int, v ir.Value) string {
 }
 
 func (w *bodyWriter) poll(op *ir.Op) {
-	test, serve := "pl_must_poll(ts)", "pl_poll(ts)"
+	test, serve, count := "pl_must_poll(ts)", "pl_poll(ts)", ""
 	if len(op.Out) == 1 {
-		test = "(" + w.value(op.Out[0]) + " = " + test + ")"
+		test, count = "("+w.value(op.Out[0])+" = "+test+")", w.countTurn()
 	}
 	if w.f.IsTyped {
 		serve = "pl_serve_requests_in(ts, shadow)"
 	}
-	w.line("if (pl_unlikely(", test, ")) { ", w.mark(op.Pos), "if (", serve, " < 0) goto ", w.label(op.OnFail), "; }")
+	w.line(count, "if (pl_unlikely(", test, ")) { ", w.mark(op.Pos), "if (", serve, " < 0) goto ", w.label(op.OnFail), "; }")
 	w.at = -1
 }
 
@@ -142,15 +124,15 @@ func instruction(f *ir.Func, p ir.Position) string {
 	return strconv.Itoa(f.Code.InstructionAt(bytecode.Span{p.Line, p.EndLine, p.Col, p.EndCol}))
 }
 
-// apply writes an operation from its template. The position is stored before
+// apply writes an operation as a call. The position is stored before
 // one that may run code, and otherwise only once it has failed.
 func (w *bodyWriter) apply(op *ir.Op) {
 	prim := op.Prim
-	call := w.expand(op)
+	call := w.callOf(op)
 	var before, failure string
 	if op.OnFail != nil {
 		failure = "goto " + w.label(op.OnFail) + ";"
-		if prim.Fails != ir.IfFalse {
+		if !prim.IsGuard() {
 			if before = w.mark(op.Pos); prim.Effect == ir.RunsCode || prim.Fails == ir.Always {
 				if op.Pos >= 0 {
 					w.at = op.Pos
@@ -160,7 +142,8 @@ func (w *bodyWriter) apply(op *ir.Op) {
 			}
 		}
 	}
-	before += call.setup
+	step, back := w.stepOutOfScope(op)
+	before, call.after = before+step+call.setup, call.after+back
 	result, c := "", call.text
 	if !prim.Outs && len(op.Out) == 1 && !call.assigns {
 		result = w.value(op.Out[0])
@@ -177,7 +160,7 @@ func (w *bodyWriter) apply(op *ir.Op) {
 	case ir.Always:
 		w.line(before, c, "; ", failure, call.after)
 		return
-	case ir.IfNull:
+	case ir.IfNull, ir.IfAbsent:
 		failed = "!" + c
 	case ir.IfNullSet:
 		failed = "!" + c + " && PyErr_Occurred()"

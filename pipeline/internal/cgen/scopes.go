@@ -40,10 +40,7 @@ type openScope struct {
 	outer  *openScope
 }
 
-func scopeNumber(f *ir.Func, op *ir.Op) int {
-	number, _ := strconv.Atoi(f.Values[op.Args[0]].Text)
-	return number
-}
+func scopeNumber(f *ir.Func, op *ir.Op) int { return int(f.Values[op.Args[0]].Int) }
 
 // after returns the scopes that are open once an operation is done.
 func (open *openScope) after(f *ir.Func, op *ir.Op) *openScope {
@@ -87,6 +84,22 @@ func (w *bodyWriter) enterScope(op *ir.Op) {
 		}
 	}
 	w.at = -1
+}
+
+// stepOutOfScope returns the statements to put around an operation that belongs to a frame
+// outside the innermost scope, as the addition of sum() does to that of a generator expression.
+// If it fails, the scope is left at once, which sets the current frame again.
+func (w *bodyWriter) stepOutOfScope(op *ir.Op) (before, after string) {
+	if w.open == nil || op.Prim.Effect != ir.RunsCode || op.OnFail == nil || op.Pos < 0 {
+		return "", ""
+	}
+	own, frame := int(w.f.Positions[op.Pos].Scope), "fr"
+	if own == w.open.number {
+		return "", ""
+	} else if own != 0 {
+		frame = "scope" + strconv.Itoa(own)
+	}
+	return "PL_CURRENT_FRAME(ts) = &" + frame + "->base; ", fmt.Sprintf(" PL_CURRENT_FRAME(ts) = &scope%d->base;", w.open.number)
 }
 
 // mirror returns the statements that show a local's new value in the frames of the open scopes.

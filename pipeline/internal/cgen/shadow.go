@@ -94,10 +94,24 @@ func (w *bodyWriter) declareShadow(caller string) {
 			}
 			programs = "(const char *const[]){" + strings.Join(quoted, ", ") + "}"
 		}
-		fmt.Fprintf(&entries, "{%d, %d, %s}, ", entry.slot, entry.word, programs)
+		fmt.Fprintf(&entries, "{%d, %d, %s, %s}, ", entry.slot, entry.word, programs, w.mirrorsOf(entry.slot))
 	}
 	fmt.Fprintf(&w.declarations, "PL_SPARE static const PlShadowMap %s = {K, %d, (const PlShadowEntry[]){%s}};\n", name, len(l.entries), entries.String())
 	fmt.Fprintf(&w.code, "    PL_SHADOW(%d, %d);\n", len(l.entries), l.words)
+}
+
+// mirrorsOf lists the places in the frames of inline scopes that show a slot.
+func (w *bodyWriter) mirrorsOf(slot int32) string {
+	var mirrors string
+	for i, scope := range w.f.Scopes {
+		if at := slices.Index(scope.Shown, int(slot)); at >= 0 {
+			mirrors += fmt.Sprintf("{%d, %d}, ", w.frame.slots+w.frame.scopes[i], at)
+		}
+	}
+	if mirrors == "" {
+		return "NULL"
+	}
+	return "(const PlMirror[]){" + mirrors + "{0}}"
 }
 
 // startShadow returns the statement that ties the shadow, if there is one, to the frame.

@@ -6,11 +6,24 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pleach/pleach/pipeline/internal/flow"
 	"github.com/pleach/pleach/pipeline/internal/ir"
 )
 
-// transfer passes the call to the function's other version.
+// typedName is the C function that runs one of a function's typed versions.
+func typedName(f *ir.Func, version int) string {
+	return "typed" + strconv.Itoa(f.Index) + "_" + strconv.Itoa(version)
+}
+
+// entryName is the C function that chooses a typed version for a call from outside.
+func entryName(f *ir.Func) string { return "entry" + strconv.Itoa(f.Index) }
+
+// numberName is the C parameter that holds a parameter's number.
+func numberName(param int) string { return "number" + strconv.Itoa(param) }
+
+// ownsFrame reports whether a function's typed versions make their own frames. Those of a generator and of a module's body are given one.
+func ownsFrame(f *ir.Func) bool { return f.Kind == ir.Function && !f.Suspends() }
+
+// transfer passes the call to another version of the function.
 func (w *bodyWriter) transfer(state *ir.FrameState) {
 	for i, v := range state.Carried() {
 		w.line(w.word(i, v), " = ", w.value(v), ";")
@@ -20,68 +33,74 @@ func (w *bodyWriter) transfer(state *ir.FrameState) {
 		w.line("fr->point = ", point, "; return PL_REENTER;")
 		return
 	}
-	w.deoptimises = true
 	w.line("fr->point = ", point, "; program = ", quote(encodeFrameState(state)), "; goto deoptimise;")
 }
 
-// typedFunction writes the version that makes its own frame, and the entry that unboxes its arguments.
-func (w *bodyWriter) typedFunction(f *ir.Func, blocks []byte) {
-	parameters, objects := "", []string{}
-	for i, of := range f.Typed.Params {
-		objects = append(objects, "arg"+strconv.Itoa(i))
-		parameters += ", PyObject *" + objects[i]
-		if of != ir.Object {
-			parameters += ", " + cTypes[of] + ir.UnboxedName(i)
-		}
-	}
-	signature := "static PlResult " + f.TypedName() + "(PyThreadState *ts, PlShadow *caller, PlFunction *fn" + parameters + ")"
-	fmt.Fprintf(&w.declarations, "%s;\nstatic PyObject *%s(PyThreadState *, PlFunction *, PyObject **);\n", signature, f.EntryName())
+func deoptimises(body *ir.Func) bool {
+	return slices.ContainsFunc(body.Blocks, func(b *ir.Block) bool { return b.Exit == ir.Transfer })
+}
 
-	out := &w.code
-	boxed := slices.Clone(objects)
-	for i, of := range f.Typed.Params {
-		if of != ir.Object {
-			boxed[i] = fmt.Sprintf("%s ? %[1]s : pl_new_%s(%s)", objects[i], of, ir.UnboxedName(i))
+// parameterList is that of a typed version's C function.
+func parameterList(version *ir.Version) string {
+	list := "(PyThreadState *ts, PlShadow *caller, PlFunction *fn"
+	for i, of := range version.Params {
+		if list += ", PyObject *arg" + strconv.Itoa(i); of != ir.Object {
+			list += ", " + cTypes[of] + numberName(i)
 		}
 	}
-	otherwise := "return pl_publish(caller), (PlResult){pl_enter_otherwise(ts, fn, (PyObject *[]){" + strings.Join(append(boxed, "NULL"), ", ") + "})};"
-	fmt.Fprintf(out, "\n/* %s */\n%s {\n%s    PlResult result = {0};\n    PL_SPARE int linked = 0;\n", bodyName(f), signature, w.openFrame(otherwise))
+	return list + ")"
+}
+
+// directCall writes a CallTyped or a CallTypedForNumber. A version in another module is reached through the function.
+func (w *bodyWriter) directCall(op *ir.Op) call {
+	target, function := w.f.Values[op.Args[0]].Symbol, "(PlFunction *)"+w.value(op.Args[1])
+	callee := symbol(target)
+	if target.Func.Module != w.f.Module {
+		callee = fmt.Sprintf("((PlResult (*)%s)(%s)->code->versions[%d])", parameterList(target.Func.Versions[target.Index]), function, target.Index)
+	}
+	text := callee + "(ts, shadow, " + function
+	for _, v := range op.Args[2:] {
+		text += ", " + w.value(v)
+	}
+	if op.Prim == ir.CallTyped {
+		return call{text: text + ").object"}
+	}
+	return call{text: "pl_take_result(" + text + "), &" + w.value(op.Out[0]) + ", &returned)", assigns: true}
+}
+
+// typedFunction writes a version that makes its own frame.
+func (w *bodyWriter) typedFunction(f *ir.Func, version *ir.Version, blocks []byte) {
+	signature := "static PlResult " + w.name + parameterList(version)
+	fmt.Fprintf(&w.declarations, "%s;\n", signature)
+	out := &w.code
+	fmt.Fprintf(out, "\n/* %s */\n%s {\n", bodyName(f), signature)
+	w.admit(version)
+	out.WriteString("    PlResult result = {0};\n    PL_SPARE int linked = 0;\n")
 	w.declare()
-	firstFree := f.NamedSlots() - len(f.FreeVars)
 	w.declareShadow("caller")
+	firstFree := f.NamedSlots() - len(f.FreeVars)
 	for slot := range f.Locals {
 		initial := "NULL"
-		if slot < len(objects) {
-			initial = objects[slot]
+		if slot < len(version.Params) {
+			initial = "arg" + strconv.Itoa(slot)
 		} else if free := slot - firstFree; free >= 0 && free < len(f.FreeVars) {
 			initial = fmt.Sprintf("pl_closure(fn)[%d]", free)
 		}
 		fmt.Fprintf(out, "    PL_SPARE PyObject *slot%d = %s;\n", slot, initial)
 	}
-	w.declareProgram()
+	if w.deoptimises {
+		out.WriteString("    const char *program = NULL;\n    int64_t turns = 0;\n")
+	}
 	out.WriteString("    PL_AT(fr, at, " + instruction(f, ir.Position{}) + ");\n")
 	if w.linkages == nil {
 		out.WriteString("    " + w.linkText(true) + "\n")
 	}
 	if len(w.resumptions) > 0 {
-		w.startTyped()
+		out.WriteString("    pl_start_typed(words);\n")
 	}
 	out.Write(blocks)
 	if w.deoptimises {
-		out.WriteString("deoptimise:\n")
-		if w.isRationed() {
-			fmt.Fprintf(&w.declarations, "static int64_t credit%d;\n", f.Index)
-			fmt.Fprintf(out, "    pl_charge_deoptimisation(&credit%d);\n", f.Index)
-		}
-		if w.linkages != nil {
-			out.WriteString("    if (!linked) { " + w.linkText(false) + " }\n")
-		}
-		fmt.Fprintf(out, "    result.object = pl_deoptimise(ts, fr, shadow, &codes[%d], %s, program, %d);\n", f.Index, bodyName(f), min(len(w.resumptions), 1))
-		if len(w.resumptions) > 0 {
-			out.WriteString("    if (result.object != PL_REENTER) goto leave_slowly;\n")
-			w.resume("")
-		}
-		out.WriteString("    goto leave_slowly;\n")
+		w.deoptimiseFunction(f)
 	}
 	leave := w.leaveText()
 	if w.hasLeaves {
@@ -91,67 +110,123 @@ func (w *bodyWriter) typedFunction(f *ir.Func, blocks []byte) {
 		out.WriteString("leave_slowly:\n")
 	}
 	out.WriteString("    pl_frame_leave_in(ts, fr, shadow, caller);\n    return result;\n}\n")
-	w.entry(f)
 }
 
-// isRationed reports whether calls skip the typed version while it keeps failing.
-// One that has a loop loses too much by that, and little by trying.
-func (w *bodyWriter) isRationed() bool {
-	hasLoop := slices.ContainsFunc(flow.NewGraph(w.f).Loops(), func(loop *flow.Loop) bool { return loop != nil })
-	return w.deoptimises && !hasLoop
-}
-
-func (w *bodyWriter) declareProgram() {
-	if w.deoptimises {
-		w.code.WriteString("    const char *program = NULL;\n")
-	}
-}
-
-func (w *bodyWriter) startTyped() {
-	if w.deoptimises {
-		w.code.WriteString("    pl_start_typed(words);\n")
-	}
-}
-
-func (w *bodyWriter) entry(f *ir.Func) {
-	out := &w.code
-	fmt.Fprintf(out, "\nstatic PyObject *%s(PyThreadState *ts, PlFunction *fn, PyObject **args) {\n", f.EntryName())
-	if w.isRationed() {
-		fmt.Fprintf(out, "    if (pl_unlikely(++credit%d < 0)) return pl_run(ts, fn, args);\n", f.Index)
-	}
-	arguments := ""
-	for i, of := range f.Typed.Params {
-		arguments += fmt.Sprintf(", args[%d]", i)
-		if of != ir.Object {
-			name := ir.UnboxedName(i)
-			arguments += ", " + name
-			fmt.Fprintf(out, "    %s%s;\n    if (pl_unlikely(!pl_unbox_%s(args[%d], &%[2]s))) return pl_run(ts, fn, args);\n", cTypes[of], name, of, i)
+// admit writes the start of a typed version, which turns a call away if it has to be
+// interpreted, if the stack has no room, or if the version's guards keep failing.
+func (w *bodyWriter) admit(version *ir.Version) {
+	var boxed []string
+	for i, of := range version.Params {
+		if boxed = append(boxed, "arg"+strconv.Itoa(i)); of != ir.Object {
+			boxed[i] = fmt.Sprintf("arg%d ? arg%[1]d : pl_new_%s(%s)", i, of, numberName(i))
 		}
 	}
-	call := f.TypedName() + "(ts, NULL, fn" + arguments + ")"
-	if of := f.Typed.Result; of == ir.Int || of == ir.Float {
-		fmt.Fprintf(out, "    PlResult result = %s;\n    return result.object == PL_UNBOXED ? pl_box_%s(result.number.%s) : result.object;\n}\n", call, of, wordFields[of])
-	} else {
-		fmt.Fprintf(out, "    return %s.object;\n}\n", call)
+	test := fmt.Sprintf("!pl_can_enter(ts, fn, %d)", w.frame.slots+w.frame.words)
+	if w.deoptimises {
+		fmt.Fprintf(&w.declarations, "static PlRecord record_of_%s;\n", w.name)
+		test += " || !pl_admits(&record_of_" + w.name + ")"
 	}
+	fmt.Fprintf(&w.code, "    if (%s) return (PlResult){pl_turn_away(ts, caller, fn, (PyObject *[]){%s})};\n    PL_FRAME(fr, ts, %d);\n",
+		test, strings.Join(append(boxed, "NULL"), ", "), w.frame.slots+w.frame.words)
 }
 
-// typedGenerator writes the body that a generator resumes. It passes on to the
-// general version every point that is not its own.
-func (w *bodyWriter) typedGenerator(f *ir.Func, blocks []byte) {
+func (w *bodyWriter) deoptimiseFunction(f *ir.Func) {
 	out := &w.code
-	fmt.Fprintf(out, "\n/* %s */\nstatic PyObject *%s(PyThreadState *ts, PlFrame *fr, PyObject *sent) {\n    PyObject *result;\n", bodyName(f), f.TypedName())
+	out.WriteString("deoptimise:\n")
+	if w.linkages != nil {
+		out.WriteString("    if (!linked) { " + w.linkText(false) + " }\n")
+	}
+	if len(w.resumptions) == 0 {
+		fmt.Fprintf(out, "    pl_charge(&record_of_%s, turns);\n", w.name)
+		fmt.Fprintf(out, "    result.object = pl_deoptimise(ts, fr, shadow, &codes[%d], program, 0);\n    goto leave_slowly;\n", f.Index)
+		return
+	}
+	fmt.Fprintf(out, "    words[PL_TYPED_TURNS].i = turns;\n    result.object = pl_deoptimise(ts, fr, shadow, &codes[%d], program, 1);\n", f.Index)
+	fmt.Fprintf(out, "    if (result.object != PL_REENTER) { pl_charge(&record_of_%s, words[PL_ALL_TYPED_TURNS].i); goto leave_slowly; }\n    turns = 0;\n", w.name)
+	w.resume("")
+	out.WriteString("    goto leave_slowly;\n")
+}
+
+// entry writes the function that starts a call in the first version that suits its arguments.
+func (m *moduleWriter) entry(f *ir.Func) {
+	out := &m.code
+	fmt.Fprintf(out, "\nstatic PyObject *%s(PyThreadState *ts, PlFunction *fn, PyObject **args) {\n", entryName(f))
+	for number, version := range f.Versions {
+		tests, arguments, numbers := []string{"1"}, "", ""
+		for i, of := range version.Params {
+			if arguments += fmt.Sprintf(", args[%d]", i); of != ir.Object {
+				arguments, numbers = arguments+", "+numberName(i), numbers+cTypes[of]+numberName(i)+"; "
+				tests = append(tests, fmt.Sprintf("pl_unbox_%s(args[%d], &%s)", of, i, numberName(i)))
+			}
+		}
+		for _, condition := range version.Conditions {
+			test := "pl_has_type"
+			if condition.FirstItem {
+				test = "pl_starts_with_type"
+			}
+			tests = append(tests, fmt.Sprintf("%s(args[%d], PL_BUILTIN(%s))", test, condition.Param, condition.Builtin))
+		}
+		if number < len(f.Versions)-1 && deoptimises(version.Body) {
+			tests = append(tests, "pl_is_worth_trying(&record_of_"+typedName(f, number)+")")
+		}
+		result := typedName(f, number) + "(ts, NULL, fn" + arguments + ")"
+		if version.Result == ir.Object {
+			result += ".object"
+		} else {
+			result = "pl_boxed_" + version.Result.String() + "_result(" + result + ")"
+		}
+		fmt.Fprintf(out, "    { %sif (pl_likely(%s)) return %s; }\n", numbers, strings.Join(tests, " && "), result)
+	}
+	out.WriteString("    return pl_run(ts, fn, args);\n}\n")
+}
+
+// typedBody writes a version that is given its frame. It passes on to the general
+// version every point that is not its own.
+func (w *bodyWriter) typedBody(f *ir.Func, blocks []byte) {
+	out := &w.code
+	fmt.Fprintf(out, "\n/* %s */\nstatic PyObject *%s(PyThreadState *ts, PlFrame *fr, PyObject *sent) {\n    PyObject *result;\n", bodyName(f), w.name)
 	w.declare()
-	w.declareProgram()
+	if w.deoptimises {
+		out.WriteString("    const char *program = NULL;\n")
+	}
 	if w.declareShadow("NULL"); len(w.shadows.entries) > 0 {
 		out.WriteString("    " + w.startShadow("NULL") + "PL_RESUME_SHADOW();\n")
 	}
 	out.WriteString("dispatch:\n")
 	w.resume(fmt.Sprintf("    case 0: break;\n    default: result = %s(ts, fr, sent); goto ran;\n", bodyName(f)))
-	w.startTyped()
+	if w.deoptimises {
+		out.WriteString("    pl_start_typed(words);\n")
+	}
 	out.Write(blocks)
 	if w.deoptimises {
-		fmt.Fprintf(out, "deoptimise:\n    result = pl_deoptimise(ts, fr, shadow, &codes[%d], %s, program, 1);\n", f.Index, bodyName(f))
+		fmt.Fprintf(out, "deoptimise:\n    result = pl_deoptimise(ts, fr, shadow, &codes[%d], program, 1);\n", f.Index)
 	}
 	out.WriteString("ran:\n    if (result == PL_REENTER) goto dispatch;\n    return result;\n}\n")
+}
+
+// countTurn returns the statement by which a typed version counts a turn of a loop,
+// which tells later how far it got before it deoptimised.
+func (w *bodyWriter) countTurn() string {
+	switch {
+	case !w.deoptimises:
+		return ""
+	case w.ownsFrame:
+		return "turns++; "
+	}
+	return "words[PL_TYPED_TURNS].i++; "
+}
+
+// versionFields returns the fields of a PlCode that lead to its typed versions.
+func versionFields(f *ir.Func) (fields string) {
+	if len(f.Versions) > 0 {
+		fields = ", .general = " + bodyName(f)
+	}
+	if f.Fingerprint == 0 {
+		return fields
+	}
+	names := []string{}
+	for number := range f.Versions {
+		names = append(names, typedName(f, number))
+	}
+	return fields + fmt.Sprintf(", .fingerprint = %#xu, .versions = (void *const[]){%s}", f.Fingerprint, strings.Join(append(names, "NULL"), ", "))
 }

@@ -123,6 +123,28 @@ func (p *Pool) Names(names []string) *Constant {
 	return p.Tuple(items...)
 }
 
+// Adopt returns the pool's own constant for one of any pool.
+func (p *Pool) Adopt(c *Constant) *Constant {
+	if c.Index < len(p.All) && p.All[c.Index] == c {
+		return c
+	}
+	switch c.Kind {
+	case IntConstant:
+		return p.BigInt(c.Int)
+	case FloatConstant:
+		return p.Float(c.Real)
+	case ComplexConstant:
+		return p.Complex(c.Real, c.Imag)
+	case TupleConstant, FrozenSetConstant:
+		items := make([]*Constant, len(c.Items))
+		for i, item := range c.Items {
+			items[i] = p.Adopt(item)
+		}
+		return p.container(c.Kind, items)
+	}
+	return p.intern(c.Text, Constant{Kind: c.Kind, Text: c.Text})
+}
+
 func (p *Pool) container(kind ConstantKind, items []*Constant) *Constant {
 	var key strings.Builder
 	for _, item := range items {

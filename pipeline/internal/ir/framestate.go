@@ -73,8 +73,8 @@ const (
 )
 
 // FirstCarriedWord is where the values of a transfer start among the frame's
-// words. Those before count the turns of a loop until typed code is tried again.
-const FirstCarriedWord = 2
+// words. Those before count the turns of loops, which decide when typed code is tried again.
+const FirstCarriedWord = 4
 
 // Carried lists the values that the transfer reads, in the order in which the
 // states use them. Call [FrameState.Changed] after changing a state.

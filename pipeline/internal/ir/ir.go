@@ -1,17 +1,30 @@
 // Package ir is the typed register form between the syntax tree and C.
 //
 // A function is a graph of blocks. A block is a run of operations and one exit.
-// Each operation applies a [Prim], which is a row of a table, and names the
-// block that control goes to if it fails. Lowering never counts references: a
-// temporary holds its object until its last use, and a local until it is
-// overwritten or the call ends, as in CPython.
+// Each operation applies a [Prim], which is a row of a table, and names the block
+// that control goes to if it fails. For `return x + 1`:
+//
+//	b0:
+//		o3 = load_bound(%x)
+//		o5 = add(o3, 1) else b1
+//		return o5
+//	b1:
+//		traceback()
+//		unwind
+//
+// An operand is a local (%x), a temporary whose letter gives its type, a constant, an
+// immediate or a [Symbol]. [Func.Verify] checks each against the primitive's row.
+//
+// Lowering never counts references: a temporary holds its object until its last use,
+// and a local until it is overwritten or the call ends, as in CPython.
+//
+// A function has one general version, and any number of typed ones; see [Version].
+// Each place where a typed version may deoptimise has a [FrameState].
 package ir
 
 import (
-	"strconv"
-
-	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/pipeline/internal/bytecode"
+	"github.com/pleach/pleach/pipeline/internal/hints"
 )
 
 // Module is one source file.
@@ -54,8 +67,8 @@ type Func struct {
 	Module *Module
 	Index  int // in Module.Funcs
 	Kind   FuncKind
-	// Node is the definition, from which facts are read.
-	Node           dom.Node
+	// Hints is what is likely of it. It is nil in tests.
+	Hints          *hints.Function
 	Name, QualName string
 	FirstLine      int
 	// Code is the target's own code object. It is nil for unreachable code, and in tests.
@@ -89,8 +102,10 @@ type Func struct {
 	Shown []int
 	Bare  []bool
 
-	// Typed is the speculative version of this function, if it has one.
-	Typed *Version
+	// Versions are its speculative versions. A call starts in the first that accepts its arguments.
+	Versions []*Version
+	// Fingerprint is how other modules know it, or 0 if none of them asks; see [Func.Digest].
+	Fingerprint uint64
 	// Untyped says why it has none.
 	Untyped string
 	// IsTyped marks the body of such a version.
@@ -153,8 +168,8 @@ type Block struct {
 }
 
 // NewFunc adds an empty function to the module.
-func (m *Module) NewFunc(kind FuncKind, node dom.Node) *Func {
-	f := &Func{Module: m, Index: len(m.Funcs), Kind: kind, Node: node, Values: make([]ValueInfo, 1)}
+func (m *Module) NewFunc(kind FuncKind, likely *hints.Function) *Func {
+	f := &Func{Module: m, Index: len(m.Funcs), Kind: kind, Hints: likely, Values: make([]ValueInfo, 1)}
 	m.Funcs = append(m.Funcs, f)
 	return f
 }
@@ -243,8 +258,7 @@ func (op *Op) Shadows() bool { return op.Prim == Shadow || op.Prim == ShadowIfEm
 
 // ShadowOf returns the form in which such an operation keeps the value.
 func (f *Func) ShadowOf(op *Op) *ValueState {
-	number, _ := strconv.Atoi(f.Values[op.Args[1]].Text)
-	return f.Shadows[number]
+	return f.Shadows[f.Values[op.Args[1]].Int]
 }
 
 // Size counts the function's operations.

@@ -1,36 +1,19 @@
 package ir
 
-// Prim is a primitive: one row that says how to write an operation in C, how
-// it fails and who owns each reference. The zero value of each field is the
+// Prim is a primitive: one row that gives the types of an operation, what it may do,
+// how it fails and who owns each reference. The zero value of each field is the
 // cautious one, except that a primitive which can fail must say so.
 //
-// C is an expression, in which `ts` is the thread state, `fr` the PlFrame, and
-//
-//	$0 ... $9   is an argument
-//	$s0         is the slot number of an argument that is a local
-//	$*2         is an array of the arguments from the third on, which the callee
-//	            may overwrite, as it may the element before the first
-//	$#2         is their number
-//	$out        is an array that receives the results of a primitive with Outs
-//	$n          is their number
-//	$r          is the variable that receives the result, which C then assigns itself
-//	$@Attr1     is the address of a zeroed static PlAttrCache, shared by the function's
-//	            operations that have the same constant as their second argument; caches
-//	            of globals, shapes and math functions are shared by the whole module
-//	$@Call      is the address of a zeroed static PlCallCache of this operation's own
+// The runtime implements a primitive as a C function or macro of its name. Package
+// cgen says how that is called, and writes the few that need no such function itself.
 type Prim struct {
 	Name string
-	C    string
-	// Hot, if set, replaces C where the code may run often.
-	Hot string
-	// Quick, if set, is tried before C where the code may run often. It is true if
-	// it has done the work, without running code, and assigned $r, or $R0, $R1 ...
-	Quick string
-	// Plain, if set, is true of operands for which C runs no Python code, and so needs no frame.
-	Plain string
+	// Args has the types of the operands. If Rest is set, any number of that type follow.
+	Args []Type
+	Rest Type
 	// Result is Void for no result. An object is a new reference, unless Lends.
 	Result Type
-	// Outs primitives have any number of object results, in $out.
+	// Outs primitives have several object results.
 	Outs  bool
 	Fails Failure
 	// Nullable results may be null when the primitive succeeds.
@@ -40,6 +23,16 @@ type Prim struct {
 	// even when it fails. The top bit stands for all later arguments too.
 	Steals uint16
 	Effect Effect
+	Needs  Context
+	Cache  Cache
+
+	// Hot says that it has a second, inline form for code that may run often. Quick
+	// says that it has an attempt for such code, which runs nothing and may decline.
+	Hot, Quick bool
+	// Base, if set, is the primitive that does the work when the attempt declines.
+	Base *Prim
+	// PlainOnAtoms says that it runs no Python code if its operands are numbers or strings.
+	PlainOnAtoms bool
 	// Direct primitives run code that is known, with no dispatch.
 	Direct bool
 	// Binds primitives assign their second argument to the local that is their first.
@@ -48,18 +41,101 @@ type Prim struct {
 	Operator Operator
 }
 
+// Takes lists the types of a primitive's operands.
+func Takes(types ...Type) []Type { return types }
+
+// Context is what a primitive needs beside its operands.
+type Context uint8
+
+// The parts of a context.
+const (
+	Thread      Context = 1 << iota // the thread state
+	Frame                           // the function's frame, filled in and linked
+	Shadows                         // those of a typed version and of its direct callers
+	Namespaces                      // the globals and the builtins of a typed version
+	Words                           // the frame's words
+	ResultCount                     // how many results the operation has
+)
+
+// NeedsFrame reports whether the function's frame must exist when the primitive runs.
+func (p *Prim) NeedsFrame() bool { return p.Effect == RunsCode || p.Needs&Frame != 0 }
+
+// Cache describes a primitive's inline cache, which starts as zeros.
+type Cache struct {
+	// Kind names its layout. It is empty for a primitive that has no cache.
+	Kind string
+	// Key, if not 0, is 1 + the index of a Name operand. Operations that agree on that share
+	// one cache: those of the whole module if ModuleWide, and else those of one function.
+	Key        int
+	ModuleWide bool
+}
+
+// By returns the cache that is shared by the value of an operand.
+func (c Cache) By(operand int) Cache {
+	c.Key = operand + 1
+	return c
+}
+
+// The caches of general code.
+var (
+	GlobalCache = Cache{Kind: "Global", ModuleWide: true}
+	AttrCache   = Cache{Kind: "Attr"}
+	StoreCache  = Cache{Kind: "Store"}
+	MethodCache = Cache{Kind: "Method"}
+	SuperCache  = Cache{Kind: "Super"}
+)
+
+// Computation returns a primitive that only computes. An object that it gives is borrowed from the heap.
+func Computation(name string, result Type, args ...Type) *Prim {
+	prim := &Prim{Name: name, Args: args, Result: result, Effect: Pure}
+	if result == Object {
+		prim.Lends = FromHeap
+	}
+	return prim
+}
+
+// Guard returns a computation that may decline, upon which a typed version deoptimises.
+func Guard(name string, result Type, args ...Type) *Prim {
+	prim := Computation(name, result, args...)
+	if prim.Fails = IfFalse; result == Object {
+		prim.Fails = IfAbsent
+	}
+	return prim
+}
+
+// Allocation returns a primitive that gives a new reference, and fails only for want of memory.
+func Allocation(name string, effect Effect, args ...Type) *Prim {
+	return &Prim{Name: name, Args: args, Result: Object, Fails: IfNull, Effect: effect}
+}
+
+// With gives a new primitive a cache.
+func (p *Prim) With(cache Cache) *Prim {
+	p.Cache = cache
+	return p
+}
+
+// Needing gives a new primitive a context.
+func (p *Prim) Needing(context Context) *Prim {
+	p.Needs = context
+	return p
+}
+
 // Failure is how a primitive signals that it failed.
 type Failure uint8
 
-// The signals of failure.
+// The signals of failure. The last two are those of guards, which set no exception and change nothing.
 const (
 	Never      Failure = iota
 	IfNull             // the result is null
-	IfNegative         // C is negative; otherwise it is the result, if there is one
+	IfNegative         // it gives a negative number; otherwise that is the result, unless the result is an object
 	IfNullSet          // the result is null and an exception is set
-	Always             // C is a statement that sets an exception
-	IfFalse            // C is false, and no exception is set; it assigns any result to $r
+	Always             // it sets an exception
+	IfFalse            // it gives false, and has any result apart
+	IfAbsent           // the result is null
 )
+
+// IsGuard reports whether the primitive deoptimises where it fails.
+func (p *Prim) IsGuard() bool { return p.Fails >= IfFalse }
 
 // Loan says how long a result stays alive without a reference of its own.
 type Loan uint8

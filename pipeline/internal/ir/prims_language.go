@@ -11,20 +11,20 @@ const (
 // What lowering needs beyond the object model.
 var (
 	// Debug() is __debug__.
-	Debug = &Prim{Name: "debug", C: "pl_debug(ts)", Result: Bool, Effect: Pure}
+	Debug = &Prim{Name: "debug", Needs: Thread, Result: Bool, Effect: Pure}
 	// ModuleDoc() is the docstring of the running module, or None under -OO.
-	ModuleDoc = &Prim{Name: "module_doc", C: "pl_module_doc(fr)", Result: Object, Effect: Pure}
+	ModuleDoc = &Prim{Name: "module_doc", Needs: Frame, Result: Object, Effect: Pure}
 	// Reword(name, Int how) replaces the pending exception with the one that CPython
 	// raises, where it reads a variable by other means than we do.
-	Reword = &Prim{Name: "reword", C: "pl_reword($0, $1)"}
+	Reword = &Prim{Name: "reword", Args: Takes(Name, Int)}
 	// Resume(exception) is Reraise, after moving the frame back to where it was raised.
-	Resume = &Prim{Name: "resume", C: "pl_resume(ts, fr, $0)", Fails: Always, Steals: 1}
+	Resume = &Prim{Name: "resume", Args: Takes(Object), Needs: Thread | Frame, Fails: Always, Steals: 1}
 	// SumStep(total, correction, item) gives the next total and correction of sum(), which
 	// start as 0 and 0.0, and SumEnd(total, correction) gives its result.
-	SumStep = &Prim{Name: "sum_step", C: "pl_sum_step($0, $1, $2, $out)", Outs: true, Fails: IfNegative}
-	SumEnd  = &Prim{Name: "sum_end", C: "pl_sum_end($0, $1)", Result: Object, Fails: IfNull, Effect: Pure}
+	SumStep = &Prim{Name: "sum_step", Args: Takes(Object, Object, Object), Outs: true, Fails: IfNegative}
+	SumEnd  = &Prim{Name: "sum_end", Args: Takes(Object, Object), Result: Object, Fails: IfNull, Effect: Pure}
 	// DictOfPairs(tuple) takes keys and values in turn.
-	DictOfPairs = &Prim{Name: "dict_of_pairs", C: "pl_dict_of_pairs($0)", Result: Object, Fails: IfNull, Effect: Allocates}
+	DictOfPairs = &Prim{Name: "dict_of_pairs", Args: Takes(Object), Result: Object, Fails: IfNull, Effect: Allocates}
 )
 
 // NoPosition is the Pos of an operation that leaves the frame where it is.

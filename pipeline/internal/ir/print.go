@@ -7,7 +7,8 @@ import (
 )
 
 var (
-	typeNames = [...]string{Void: "void", Object: "object", Int: "int", Float: "float", Bool: "bool", Address: "address"}
+	typeNames = [...]string{Void: "void", Object: "object", Int: "int", Float: "float", Bool: "bool", Address: "address",
+		Slot: "local", Name: "constant", Scalar: "number", Anything: "value"}
 	exitNames = [...]string{
 		Unreachable: "unreachable", Jump: "jump", Branch: "branch", IfPresent: "if_present",
 		Return: "return", Unwind: "unwind", Transfer: "transfer",
@@ -24,8 +25,8 @@ func (m *Module) String() string {
 			continue
 		}
 		f.print(&text, "func")
-		if f.Typed != nil {
-			f.Typed.Body.print(&text, "typed func")
+		for _, version := range f.Versions {
+			version.Body.print(&text, "typed func")
 		}
 	}
 	return text.String()
@@ -94,12 +95,31 @@ func (f *Func) NameOf(v Value) string {
 	case Temp:
 		return info.Type.String()[:1] + strconv.Itoa(int(v))
 	case Local:
-		return "%" + info.Text
+		return "%" + info.Name
 	case Const:
 		return info.Constant.String()
+	case Null:
+		return "null"
+	case Symbolic:
+		return info.Symbol.String()
 	default:
-		return info.Text
+		if info.Type == Float {
+			return "#" + strconv.FormatFloat(info.Float(), 'g', -1, 64)
+		}
+		return "#" + strconv.FormatInt(info.Int, 10)
 	}
+}
+
+func (s *Symbol) String() string {
+	switch {
+	case s.Kind == VersionSymbol:
+		return fmt.Sprintf("@%s/%d", s.Func.QualName, s.Index)
+	case s.Kind == ArgumentSymbol:
+		return fmt.Sprintf("@argument%d", s.Index)
+	case s.Func != nil:
+		return "@" + s.Func.QualName
+	}
+	return "@" + s.Name
 }
 
 // String spells a constant briefly, much as Python would.

@@ -1,10 +1,10 @@
 package ir
 
 import (
+	"math"
 	"slices"
-	"strconv"
 
-	"github.com/pleach/pleach/dom"
+	"github.com/pleach/pleach/pipeline/internal/hints"
 )
 
 // Value is an index into Func.Values.
@@ -13,17 +13,23 @@ type Value int32
 // NoValue is the absence of a value.
 const NoValue Value = 0
 
-// Type is how a value is held in C.
+// Type is how a value is held.
 type Type uint8
 
 // The types.
 const (
 	Void    Type = iota
-	Object       // PyObject *
-	Int          // int64_t
-	Float        // double
-	Bool         // int, 0 or 1
+	Object       // a Python object
+	Int          // of 64 bits
+	Float        // a double
+	Bool         // which serves as an Int too
 	Address      // of something static, or inside an object
+
+	// These describe only the operands of primitives.
+	Slot     // a local
+	Name     // an object that is a constant
+	Scalar   // an Int, a Float or a Bool
+	Anything // but a local
 )
 
 // Class says where a value lives.
@@ -31,15 +37,19 @@ type Class uint8
 
 // The classes of value.
 const (
-	// A Temp is a C variable. It may be assigned in several places, but on
+	// A Temp is a register. It may be assigned in several places, but on
 	// every path before it is used, and never by an operation that reads it.
 	Temp Class = iota + 1
 	// A Local is a slot of the frame. Only Load, Store and their like name one.
 	Local
 	// A Const is an object of the module's pool.
 	Const
-	// A Literal is C text.
-	Literal
+	// An Immediate is an Int, a Float or a Bool that is known.
+	Immediate
+	// Null is the absence of an object.
+	Null
+	// A Symbolic value is one that has a name until the program is linked or run.
+	Symbolic
 )
 
 // ValueInfo describes a value.
@@ -52,17 +62,46 @@ type ValueInfo struct {
 	Inert bool
 	// Slot is a local's index in the frame.
 	Slot int32
-	// Text is a local's name, or a literal's C.
-	Text     string
+	// Name is that of a local.
+	Name     string
 	Constant *Constant
-	// Node is the expression, target or parameter whose value this is. Its
-	// facts are hints to the specialiser.
-	Node dom.Node
+	// Int is an immediate's value, or the bits of one that is a Float.
+	Int    int64
+	Symbol *Symbol
+	// Hint is the likely type of a temporary or a parameter, or nil.
+	Hint *hints.Type
+}
+
+// Float returns the value of an immediate of that type.
+func (info *ValueInfo) Float() float64 { return math.Float64frombits(uint64(info.Int)) }
+
+// SymbolKind says what a [Symbol] names.
+type SymbolKind uint8
+
+// The kinds of symbol.
+const (
+	BuiltinSymbol  SymbolKind = iota // the original builtin of a Name, whatever has been patched since
+	CodeSymbol                       // the runtime's description of a Func
+	DigestSymbol                     // the Fingerprint of a Func
+	VersionSymbol                    // the Index-th typed version of a Func
+	ArgumentSymbol                   // the number that the Index-th parameter of a typed version is given
+	PrimSymbol                       // the runtime's function for the primitive of a Name
+	EnumSymbol                       // the runtime's enumerator of a Name
+)
+
+// Symbol names something that the IR cannot spell as a constant. An object that it names is never freed.
+type Symbol struct {
+	Kind  SymbolKind
+	Name  string
+	Func  *Func
+	Index int
 }
 
 type valueKey struct {
 	constant *Constant
-	text     string
+	symbol   Symbol
+	number   int64
+	class    Class
 	of       Type
 }
 
@@ -76,7 +115,10 @@ func (f *Func) add(info ValueInfo) Value {
 }
 
 func (f *Func) intern(info ValueInfo) Value {
-	key := valueKey{info.Constant, info.Text, info.Type}
+	key := valueKey{constant: info.Constant, number: info.Int, class: info.Class, of: info.Type}
+	if info.Symbol != nil {
+		key.symbol = *info.Symbol
+	}
 	v, known := f.interned[key]
 	if !known {
 		if f.interned == nil {
@@ -88,14 +130,14 @@ func (f *Func) intern(info ValueInfo) Value {
 	return v
 }
 
-// NewTemp adds a temporary. The node may be nil.
-func (f *Func) NewTemp(t Type, node dom.Node) Value {
-	return f.add(ValueInfo{Class: Temp, Type: t, Node: node})
+// NewTemp adds a temporary. The hint may be nil.
+func (f *Func) NewTemp(t Type, hint *hints.Type) Value {
+	return f.add(ValueInfo{Class: Temp, Type: t, Hint: hint})
 }
 
-// NewLocal adds the next slot. A parameter's node is its declaration.
-func (f *Func) NewLocal(name string, node dom.Node) Value {
-	v := f.add(ValueInfo{Class: Local, Type: Object, Slot: int32(len(f.Locals)), Text: name, Node: node})
+// NewLocal adds the next slot. Only a parameter has a hint.
+func (f *Func) NewLocal(name string, hint *hints.Type) Value {
+	v := f.add(ValueInfo{Class: Local, Type: Object, Slot: int32(len(f.Locals)), Name: name, Hint: hint})
 	f.Locals = append(f.Locals, v)
 	return v
 }
@@ -108,31 +150,53 @@ func (f *Func) Const(c *Constant) Value {
 // Str returns the value for a string constant, such as a name.
 func (f *Func) Str(text string) Value { return f.Const(f.Module.Constants.Str(text)) }
 
-// Literal returns the value for a C expression. It must hold no user's text.
-// An object that it names is never freed.
-func (f *Func) Literal(t Type, c string) Value {
-	return f.intern(ValueInfo{Class: Literal, Type: t, Text: c})
+// Int returns an immediate Int.
+func (f *Func) Int(n int) Value { return f.Int64(int64(n)) }
+
+// Int64 returns an immediate Int.
+func (f *Func) Int64(n int64) Value { return f.intern(ValueInfo{Class: Immediate, Type: Int, Int: n}) }
+
+// Float returns an immediate Float, which must not be a NaN.
+func (f *Func) Float(x float64) Value {
+	return f.intern(ValueInfo{Class: Immediate, Type: Float, Int: int64(math.Float64bits(x))})
 }
 
-// Int returns an Int literal.
-func (f *Func) Int(n int) Value { return f.Literal(Int, strconv.Itoa(n)) }
-
-// Bool returns a Bool literal.
+// Bool returns an immediate Bool.
 func (f *Func) Bool(b bool) Value {
 	if b {
-		return f.Literal(Bool, "1")
+		return f.intern(ValueInfo{Class: Immediate, Type: Bool, Int: 1})
 	}
-	return f.Literal(Bool, "0")
+	return f.intern(ValueInfo{Class: Immediate, Type: Bool})
 }
+
+// Zero returns the immediate 0 of a type.
+func (f *Func) Zero(t Type) Value { return f.intern(ValueInfo{Class: Immediate, Type: t}) }
 
 // Null returns the null object, which stands for an absent operand.
-func (f *Func) Null() Value {
-	return f.intern(ValueInfo{Class: Literal, Type: Object, Text: "NULL", Nullable: true})
+func (f *Func) Null() Value { return f.intern(ValueInfo{Class: Null, Type: Object, Nullable: true}) }
+
+// Symbol returns the value that a symbol names.
+func (f *Func) Symbol(t Type, symbol Symbol) Value {
+	return f.intern(ValueInfo{Class: Symbolic, Type: t, Symbol: &symbol})
 }
 
-// CodeOf returns the address of the PlCode that describes another function.
+// Builtin returns the original builtin of a name. The runtime lists the names that it knows.
+func (f *Func) Builtin(name string) Value {
+	return f.Symbol(Object, Symbol{Kind: BuiltinSymbol, Name: name})
+}
+
+// CodeOf returns the address of the runtime's description of another function of the module.
 func (f *Func) CodeOf(other *Func) Value {
-	return f.Literal(Address, "&codes["+strconv.Itoa(other.Index)+"]")
+	return f.Symbol(Address, Symbol{Kind: CodeSymbol, Func: other})
+}
+
+// Adopt returns this function's value for one of another function, maybe of another
+// module, that is neither a temporary nor a local.
+func (f *Func) Adopt(info ValueInfo) Value {
+	if info.Constant != nil {
+		info.Constant = f.Module.Constants.Adopt(info.Constant)
+	}
+	return f.intern(info)
 }
 
 // NamedSlots counts the slots that the code object lists.

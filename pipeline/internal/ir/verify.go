@@ -29,23 +29,27 @@ func (f *Func) verifyOp(op *Op) error {
 	switch {
 	case (op.OnFail != nil) != (prim.Fails != Never):
 		return errors.New("a failure edge belongs on just the operations that can fail")
-	case prim.Fails != Never && prim.Fails != IfFalse && int(op.Pos) >= len(f.Positions):
+	case prim.Fails != Never && !prim.IsGuard() && int(op.Pos) >= len(f.Positions):
 		return errors.New("no position")
-	case len(op.Args) < prim.leastArgs():
+	case prim.IsGuard() && !f.IsTyped:
+		return errors.New("only a typed version has guards")
+	case len(op.Args) < len(prim.Args):
 		return errors.New("too few arguments")
+	case len(op.Args) > len(prim.Args) && prim.Rest == Void:
+		return errors.New("too many arguments")
 	case prim == Yield && !f.Suspends():
 		return errors.New("the function does not suspend")
 	}
 	for i, v := range op.Args {
+		wanted := prim.Rest
+		if i < len(prim.Args) {
+			wanted = prim.Args[i]
+		}
 		if !f.holds(v) {
 			return errors.New("an argument is no value")
 		}
-		wantsLocal := i == 0 && (prim.Binds || prim.Lends == FromLocal || op.Shadows())
-		if isLocal := f.Values[v].Class == Local; isLocal != wantsLocal {
-			return fmt.Errorf("argument %d: only loads and stores name a local", i)
-		}
-		if prim.StealsArg(i) && f.Values[v].Type != Object {
-			return fmt.Errorf("argument %d is stolen but is no object", i)
+		if !f.Values[v].fits(wanted) {
+			return fmt.Errorf("argument %d is no %s", i, wanted)
 		}
 	}
 	result := prim.Result
@@ -72,14 +76,20 @@ func (f *Func) verifyOp(op *Op) error {
 
 func (f *Func) holds(v Value) bool { return v > NoValue && int(v) < len(f.Values) }
 
-// leastArgs counts the arguments that the primitive's C names.
-func (p *Prim) leastArgs() (count int) {
-	for i := 1; i < len(p.C); i++ {
-		if digit := p.C[i]; p.C[i-1] == '$' && digit >= '0' && digit <= '9' {
-			count = max(count, int(digit-'0')+1)
-		}
+// fits reports whether a value may be an operand of a type.
+func (info *ValueInfo) fits(wanted Type) bool {
+	if isLocal := info.Class == Local; isLocal || wanted == Slot {
+		return isLocal && wanted == Slot
 	}
-	return count
+	switch wanted {
+	case Name:
+		return info.Class == Const
+	case Int:
+		return info.Type == Int || info.Type == Bool
+	case Scalar:
+		return info.Type == Int || info.Type == Float || info.Type == Bool
+	}
+	return info.Type == wanted || wanted == Anything
 }
 
 func (f *Func) verifyExit(b *Block) (err error) {

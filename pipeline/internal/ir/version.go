@@ -1,9 +1,7 @@
 package ir
 
-import "strconv"
-
-// Version is the typed version of a function. It runs in the same frame as the
-// general version, and deoptimises to it when a guard fails.
+// Version is a typed version of a function. It runs in the same frame as the
+// general version, and deoptimises to that when a guard fails.
 type Version struct {
 	// Body has the same locals and positions as the general version.
 	Body *Func
@@ -12,24 +10,35 @@ type Version struct {
 	Params []Type
 	// Result is Int or Float if direct callers can get the result unboxed.
 	Result Type
+	// Conditions must hold of the arguments, beside what Params implies, for a
+	// call to start here. They only choose among versions: the body checks again.
+	Conditions []Condition
 }
 
-// TypedName is the C function that runs a function's typed version.
-func (f *Func) TypedName() string { return "typed" + strconv.Itoa(f.Index) }
-
-// EntryName is the C function through which other callers reach TypedName.
-func (f *Func) EntryName() string { return "entry" + strconv.Itoa(f.Index) }
-
-// UnboxedName is the C parameter that holds a parameter's number.
-func UnboxedName(param int) string { return "number" + strconv.Itoa(param) }
+// Condition asks that an argument, or the first item of a list or a tuple, be of
+// exactly a builtin type. An empty sequence passes.
+type Condition struct {
+	Param     int
+	FirstItem bool
+	Builtin   string
+}
 
 // NewVersion returns an empty function with this one's description, locals and positions.
 func (f *Func) NewVersion() *Func {
 	version := *f
-	version.IsTyped, version.Typed = true, nil
+	version.IsTyped, version.Versions = true, nil
 	version.Locals, version.Values, version.Blocks, version.interned = nil, make([]ValueInfo, 1), nil, nil
 	for _, local := range f.Locals {
-		version.NewLocal(f.Values[local].Text, f.Values[local].Node)
+		version.NewLocal(f.Values[local].Name, f.Values[local].Hint)
 	}
 	return &version
+}
+
+// Bodies lists the general version and then the typed ones.
+func (f *Func) Bodies() []*Func {
+	bodies := []*Func{f}
+	for _, version := range f.Versions {
+		bodies = append(bodies, version.Body)
+	}
+	return bodies
 }

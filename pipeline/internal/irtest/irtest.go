@@ -35,14 +35,11 @@ func Lowered(t testing.TB, name, source string, minor int) *ir.Module {
 	return module
 }
 
-// Versions lists the functions that have code, each followed by its typed version.
+// Versions lists the functions that have code, each followed by its typed versions.
 func Versions(module *ir.Module) (versions []*ir.Func) {
 	for _, f := range module.Funcs {
 		if f.HasBlocks() {
-			versions = append(versions, f)
-		}
-		if f.Typed != nil {
-			versions = append(versions, f.Typed.Body)
+			versions = append(versions, f.Bodies()...)
 		}
 	}
 	return versions

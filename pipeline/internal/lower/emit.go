@@ -5,6 +5,7 @@ import (
 
 	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/pipeline/internal/bytecode"
+	"github.com/pleach/pleach/pipeline/internal/hints"
 	"github.com/pleach/pleach/pipeline/internal/ir"
 )
 
@@ -77,7 +78,10 @@ func (f *frame) temp(t ir.Type, n *python.Node) ir.Value {
 	if n == nil {
 		return f.fn.NewTemp(t, nil)
 	}
-	return f.fn.NewTemp(t, n)
+	return f.fn.NewTemp(t, f.options.Hints.TypeAt(n, f.host, func() hints.Site {
+		span, first := f.span(n), int32(f.fn.FirstLine)
+		return hints.Site{Line: span.Line - first, EndLine: span.EndLine - first, Col: span.Col, EndCol: span.EndCol}
+	}))
 }
 
 func (f *frame) nullableTemp() ir.Value {

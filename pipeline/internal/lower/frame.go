@@ -92,7 +92,7 @@ func (l *lowering) layoutAt(s *scope.Scope, definition bytecode.Span, firstLine 
 // describe adds a function with no code yet.
 func (l *lowering) describe(kind ir.FuncKind, shape layout) *ir.Func {
 	s := shape.scope
-	fn := l.module.NewFunc(kind, s.Node)
+	fn := l.module.NewFunc(kind, l.options.Hints.Function(s))
 	fn.Name, fn.QualName, fn.FirstLine = s.Name, s.QualName, shape.firstLine
 	fn.Flags, fn.Reflective = flagsOf(s), l.reflective[s]
 	fn.Code, fn.VarNames, fn.CellVars = shape.code, shape.varNames, shape.cellVars
@@ -143,7 +143,7 @@ func (f *frame) declare(shape layout) {
 	for i, name := range slices.Concat(shape.varNames, shape.cellVars) {
 		switch {
 		case i < len(parameters):
-			f.named[name] = f.fn.NewLocal(name, parameters[i])
+			f.named[name] = f.fn.NewLocal(name, f.options.Hints.TypeOf(parameters[i]))
 		case f.named[name] == ir.NoValue:
 			f.named[name] = f.fn.NewLocal(name, nil)
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/pipeline/internal/bytecode"
+	"github.com/pleach/pleach/pipeline/internal/hints/gather"
 	"github.com/pleach/pleach/pipeline/internal/ir"
 	"github.com/pleach/pleach/transforms/scope"
 )
@@ -25,6 +26,8 @@ type Options struct {
 	Minor     int // of the target CPython
 	// Bytecode gives each frame its layout. Without it the result can be studied, but not run.
 	Bytecode *bytecode.Module
+	// Hints has those of the build that the module is in. Without it the module stands alone.
+	Hints *gather.Build
 	// KeepsBytecode, if set, may give a reason to leave a function or the module's body interpreted.
 	KeepsBytecode func(*scope.Scope) string
 }
@@ -65,6 +68,10 @@ func Module(tree *dom.Tree, options Options) (module *ir.Module, err error) {
 	l := &lowering{options: options, tree: tree, module: module, pool: &module.Constants, minor: options.Minor, codes: map[identity]*code{}}
 	if scope.Of(root) == nil {
 		l.refuse(root, "the module's scopes have not been found")
+	}
+	if options.Hints == nil {
+		l.options.Hints = gather.New(nil)
+		l.options.Hints.Add(options.Name, scope.Of(root))
 	}
 	l.survey = surveyModule(root, options.Minor)
 	l.compile(l.layoutOf(scope.Of(root), 1), func(f *frame) ir.Value {

@@ -236,7 +236,7 @@ func (w *blockCounter) give(v ir.Value, spare []ir.Value) []ir.Value {
 	if i := slices.Index(spare, v); i >= 0 {
 		return slices.Delete(spare, i, i+1)
 	}
-	if info := &w.f.Values[v]; info.Type == ir.Object && (info.Class != ir.Literal || !info.Nullable) {
+	if info := &w.f.Values[v]; info.Type == ir.Object && info.Class != ir.Null {
 		w.ops = append(w.ops, counting(ir.Retain, v))
 	}
 	return spare

@@ -178,7 +178,7 @@ func audit(f *ir.Func) (fault error) {
 func counted(t *testing.T, source string, minor int) []*ir.Func {
 	t.Helper()
 	module := irtest.Lowered(t, "m", source, minor)
-	specialize.Module(module)
+	specialize.Modules(module)
 	versions, choose := irtest.Versions(module), selection.For(module)
 	for _, f := range versions {
 		choose(f)

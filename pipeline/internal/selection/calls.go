@@ -8,7 +8,7 @@ import (
 )
 
 // hasKeywords reports whether a Call or a CallMethod names any argument.
-func (s *selector) hasKeywords(call *ir.Op) bool { return s.f.Values[call.Args[1]].Class != ir.Literal }
+func (s *selector) hasKeywords(call *ir.Op) bool { return s.f.Values[call.Args[1]].Class != ir.Null }
 
 // withoutKeywords returns the callee and the arguments of a Call or a CallMethod.
 func withoutKeywords(call *ir.Op) []ir.Value { return slices.Concat(call.Args[:1], call.Args[2:]) }

@@ -68,7 +68,7 @@ func (s *selector) growingText(b *ir.Block, i int) bool {
 	if load == nil || load.Prim == nil || load.Prim.Lends != ir.FromLocal || load.Args[0] != store.Args[0] {
 		return false
 	}
-	general := s.f.Literal(ir.Address, "pl_"+sum.Prim.Name)
-	sum.Prim, sum.Args = addToLocal, []ir.Value{sum.Args[0], sum.Args[1], store.Args[0], general}
+	general := s.f.Symbol(ir.Address, ir.Symbol{Kind: ir.PrimSymbol, Name: sum.Prim.Name})
+	sum.Prim, sum.Args = addToLocal, []ir.Value{s.f.Int(int(s.f.Values[store.Args[0]].Slot)), sum.Args[0], sum.Args[1], general}
 	return true
 }

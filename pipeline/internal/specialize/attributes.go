@@ -1,70 +1,37 @@
 package specialize
 
 import (
-	"maps"
 	"slices"
 
-	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/pipeline/internal/hints"
 	"github.com/pleach/pleach/pipeline/internal/ir"
-	"github.com/pleach/pleach/transforms/facts"
 )
 
-// mostFields is PL_SHAPE_FIELDS. CPython shares only so many keys among instances.
-const mostFields = 28
+// The second argument of a primitive that uses a shape is the tuple of names that identifies it.
+var (
+	// The third argument of these is the names again, or null to forbid binding the shape anew.
+	findFields        = ir.Guard("find_fields", ir.Address, ir.Object, ir.Name, ir.Object).With(shapeCache.By(1))
+	requirePlainClass = ir.Guard("require_plain_class", ir.Void, ir.Object, ir.Name, ir.Object).With(shapeCache.By(1))
+	requireStorable   = ir.Guard("require_storable", ir.Void, ir.Name).With(shapeCache.By(0))
+	// field(fields, names, number, owner) and fieldToSet(fields, names, number).
+	field      = ir.Guard("field", ir.Object, ir.Address, ir.Name, ir.Int, ir.Object).With(shapeCache.By(1))
+	fieldToSet = ir.Computation("field_place", ir.Address, ir.Address, ir.Name, ir.Int).With(shapeCache.By(1))
+)
 
-func definesAny(class *facts.Class, names ...string) bool {
-	return slices.ContainsFunc(names, func(name string) bool { return class.Member(name) != nil })
-}
-
-func isCode(member *python.Node) bool {
-	return member.Is(python.FunctionDef, python.AsyncFunctionDef, python.ClassDef)
-}
-
-// fieldsOf lists the attributes in a class's shape, which is its hot symbol table.
-func fieldsOf(class *facts.Class) []string {
-	fields := class.Hot
-	if class.Dataclass {
-		fields = class.Fields
+// These take an owner and a name, and go by an inline cache.
+var (
+	peekAttr       = ir.Guard("peek_attr", ir.Object, ir.Object, ir.Name).With(ir.AttrCache.By(1))
+	peekModuleAttr = ir.Guard("peek_module_attr", ir.Object, ir.Object, ir.Name).With(ir.AttrCache.By(1))
+	peekMethod     = ir.Guard("peek_method", ir.Object, ir.Object, ir.Name).With(ir.MethodCache.By(1))
+	attrPlace      = ir.Guard("attr_place", ir.Address, ir.Object, ir.Name).With(ir.StoreCache.By(1))
+	// ofSeveral has the polymorphic forms, for an owner that may be of several classes.
+	ofSeveral = map[*ir.Prim]*ir.Prim{
+		peekAttr:   ir.Guard("peek_any_attr", ir.Object, ir.Object, ir.Name).With(ir.Cache{Kind: "Attrs", ModuleWide: true}.By(1)),
+		peekMethod: ir.Guard("peek_any_method", ir.Object, ir.Object, ir.Name).With(ir.Cache{Kind: "Methods", ModuleWide: true}.By(1)),
+		attrPlace:  ir.Guard("any_attr_place", ir.Address, ir.Object, ir.Name).With(ir.Cache{Kind: "Stores", ModuleWide: true}.By(1)),
 	}
-	if class.Foreign || len(fields) > mostFields || definesAny(class, "__getattribute__") {
-		return nil
-	}
-	return slices.DeleteFunc(slices.Clone(fields), func(name string) bool {
-		// A member that is computed may be a descriptor.
-		member := class.Member(name)
-		return isCode(member) || member.Is(python.Assign, python.AnnAssign) && member.Get(python.FValue).Is(python.Call)
-	})
-}
-
-func (b *builder) shapeNames(class *facts.Class) ir.Value {
-	return b.f.Const(b.f.Module.Constants.Names(append([]string{class.Scope.QualName}, fieldsOf(class)...)))
-}
-
-// fieldOrder gives the number in the shape of each attribute of a virtual instance.
-func (b *builder) fieldOrder(v *value) ir.Value {
-	fields := fieldsOf(v.class)
-	order := make([]byte, len(v.names))
-	for i, name := range v.names {
-		order[i] = byte(slices.Index(fields, name))
-	}
-	return b.f.Const(b.f.Module.Constants.Bytes(string(order)))
-}
-
-// shapeArgs are the arguments of a guard that may bind a shape to another class,
-// which it must not do while this path relies on the present binding.
-func (b *builder) shapeArgs(subject ir.Value, class *facts.Class) []ir.Value {
-	args := []ir.Value{subject, b.shapeNames(class), b.shapeNames(class)}
-	check := func(v *value) {
-		if v.class != nil && (v.fields != ir.NoValue || v.checked) && b.shapeNames(v.class) == args[1] {
-			args[2] = b.f.Null()
-		}
-	}
-	b.eachValue(check)
-	for _, v := range b.read {
-		check(v)
-	}
-	return args
-}
+	typeOfObject = ir.Computation("type_of", ir.Object, ir.Object)
+)
 
 func (b *builder) checkClass(v *value) {
 	if !v.checked {
@@ -73,26 +40,15 @@ func (b *builder) checkClass(v *value) {
 	}
 }
 
-// classesOfValue returns the classes that a value is likely to be an instance of.
-func classesOfValue(v *value) []*facts.Class {
-	switch {
-	case v.kind == virtualInstance, v.fields != ir.NoValue:
-		return []*facts.Class{v.class}
-	case v.kind != unknown:
-		return nil
-	}
-	return classesOf(v.hint)
-}
-
 // fieldNumber returns an attribute's number in the shape of an instance's one likely class, or -1.
-func fieldNumber(owner *value, name string) (class *facts.Class, number int) {
+func fieldNumber(owner *value, name string) (class *hints.Class, number int) {
 	if classes := classesOfValue(owner); len(classes) == 1 {
 		return classes[0], slices.Index(fieldsOf(classes[0]), name)
 	}
 	return nil, -1
 }
 
-func (b *builder) findFields(owner *value, class *facts.Class) ir.Value {
+func (b *builder) fieldsIn(owner *value, class *hints.Class) ir.Value {
 	if owner.fields == ir.NoValue {
 		owner.fields, owner.class = b.emit(findFields, b.shapeArgs(b.object(owner), class)...), class
 	}
@@ -101,31 +57,31 @@ func (b *builder) findFields(owner *value, class *facts.Class) ir.Value {
 
 // holdsData reports whether a value is likely to have plain data under a name.
 func holdsData(owner *value, name string) bool {
-	if hint := sole(owner.hint); hint.Kind == facts.Module {
+	if hint := owner.hint.Sole(); hint.Kind == hints.Module {
 		return hint.Name == "math"
-	} else if hint.Kind == facts.ClassType {
+	} else if hint.Kind == hints.ClassType {
 		return !hint.Class.Foreign && isPlainMember(hint.Class.Member(name))
 	}
 	classes := classesOfValue(owner)
-	return len(classes) > 0 && !slices.ContainsFunc(classes, func(class *facts.Class) bool {
+	return len(classes) > 0 && !slices.ContainsFunc(classes, func(class *hints.Class) bool {
 		member := class.Member(name)
-		if definesAny(class, "__getattribute__") || member != nil && !isPlainMember(member) {
+		if class.Defines("__getattribute__") || member != nil && !isPlainMember(member) {
 			return true
 		}
-		return member == nil && !slices.Contains(class.Hot, name) && (class.Foreign || class.Attribute(name) == noHint)
+		return member == nil && !slices.Contains(class.Hot, name) && (class.Foreign || class.Attribute(name) == hints.Nothing)
 	})
 }
 
-// isPlainMember reports whether a statement of a class's body binds a number or a container.
-func isPlainMember(member *python.Node) bool {
-	return member.Is(python.Assign, python.AnnAssign) && operandKind(facts.TypeOf(member.Get(python.FValue))) != unknown
+// isPlainMember reports whether a class's body binds a number or a container to a name.
+func isPlainMember(member *hints.Member) bool {
+	return member != nil && member.Kind <= hints.Computed && operandKind(member.Type) != unknown
 }
 
 // probe looks a name up through a cache that suits the number of likely classes.
 func (b *builder) probe(prim *ir.Prim, owner *value, name string) ir.Value {
 	if len(classesOfValue(owner)) > 1 {
 		prim = ofSeveral[prim]
-	} else if prim == peekAttr && sole(owner.hint).Kind == facts.Module {
+	} else if prim == peekAttr && owner.hint.Sole().Kind == hints.Module {
 		prim = peekModuleAttr
 	}
 	return b.emit(prim, b.object(owner), b.f.Str(name))
@@ -137,19 +93,16 @@ func (b *builder) getAttr(op *ir.Op) bool {
 		b.checkClass(owner)
 		return b.answer(op, owner.parts[i+1])
 	}
-	if part := slices.Index([]string{"real", "imag"}, name); part >= 0 && b.isComplex(owner) {
-		return b.answer(op, b.bare(b.complexParts(owner)[part]))
-	}
 	if b.inlineProperty(op, owner, name) {
 		return true
 	}
-	if owner.kind.isVirtual() {
+	if owner.kind == virtualInstance {
 		b.materialise(owner)
 	}
 	var read func() ir.Value
 	if class, number := fieldNumber(owner, name); number >= 0 {
 		read = func() ir.Value {
-			return b.emit(field, b.findFields(owner, class), b.shapeNames(class), b.f.Int(number), b.object(owner))
+			return b.emit(field, b.fieldsIn(owner, class), b.shapeNames(class), b.f.Int(number), b.object(owner))
 		}
 	} else if holdsData(owner, name) {
 		read = func() ir.Value { return b.probe(peekAttr, owner, name) }
@@ -177,9 +130,9 @@ func (b *builder) setAttr(op *ir.Op) bool {
 		return false
 	}
 	classes := classesOfValue(owner)
-	intercepts := func(class *facts.Class) bool { return definesAny(class, "__setattr__") }
+	intercepts := func(class *hints.Class) bool { return class.Defines("__setattr__") }
 	// Only __init__ can be expected to set a hot attribute for the first time.
-	mayLack := func(class *facts.Class) bool {
+	mayLack := func(class *hints.Class) bool {
 		wasRead := b.read[reading{owner.id, name}] != nil && class.Member(name) == nil
 		return class.Foreign || !slices.Contains(class.Hot, name) && !wasRead
 	}
@@ -195,25 +148,10 @@ func (b *builder) setAttr(op *ir.Op) bool {
 		store(b.probe(attrPlace, owner, name), owner)
 		return b.saved()
 	}
-	fields := b.findFields(owner, class)
+	fields := b.fieldsIn(owner, class)
 	b.emit(requireStorable, b.shapeNames(class))
 	store(b.emit(fieldToSet, fields, b.shapeNames(class), b.f.Int(number)), owner)
 	return b.saved()
-}
-
-// prepareAttributeStore is prepareStore, but expects a number to replace another. That
-// runs no code, so all that is known of instances and of other attributes still holds.
-func (b *builder) prepareAttributeStore(name string, v *value) func(place ir.Value, owner *value) {
-	if !b.isUnboxed(v) {
-		return b.prepareStore(v)
-	}
-	b.keepIdentity(v)
-	return func(place ir.Value, owner *value) {
-		b.emit(overwrite[v.kind], place, v.raw, b.object(owner))
-		b.checkpoint = nil
-		// Keeping an object across the store would cost more than reading it again.
-		maps.DeleteFunc(b.read, func(key reading, known *value) bool { return key.name == name || !known.isSureScalar() })
-	}
 }
 
 // mayBePart reports whether an instance stays virtual when it gains a value. One
@@ -226,5 +164,5 @@ func (b *builder) typeOf(v *value) ir.Value {
 	if v.kind == virtualInstance {
 		return b.object(v.parts[0])
 	}
-	return b.inert(b.emit(typeOf, b.object(v)))
+	return b.inert(b.emit(typeOfObject, b.object(v)))
 }

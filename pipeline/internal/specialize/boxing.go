@@ -48,7 +48,7 @@ func (b *builder) becomeObject(v *value) {
 	v.kind, v.unsure, v.raw, v.object, v.mayLack = unknown, false, ir.NoValue, object, false
 	for slot, local := range b.frames[0].locals {
 		if local.value == v && local.slot == maybe {
-			b.emit(replaceInert, b.f.Locals[slot], object)
+			b.emit(ir.Replace, b.f.Locals[slot], object)
 			b.frames[0].locals[slot].slot = full
 		}
 	}
@@ -150,7 +150,61 @@ func (v *value) holds(other *value) bool {
 // within guards that an int is inside an interval.
 func (b *builder) within(v *value, bounds interval.Interval) {
 	if !v.bounds.Within(bounds) {
-		b.emit(requireWithin, v.raw, b.intLiteral(bounds.Low), b.intLiteral(bounds.High))
+		b.emit(requireWithin, v.raw, b.f.Int64(bounds.Low), b.f.Int64(bounds.High))
 		v.bounds = v.bounds.Clip(bounds)
 	}
+}
+
+// number unboxes a value as the kind that it is likely to have.
+func (b *builder) number(v *value) *value {
+	b.expect(v, v.likely())
+	return v
+}
+
+// asInt returns an int for an int or a bool.
+func (b *builder) asInt(v *value) *value {
+	if v.kind == boolean {
+		return b.newInt(b.emit(boolToInt, v.raw), v.bounds)
+	}
+	return v
+}
+
+func (b *builder) asFloat(v *value) ir.Value {
+	if isWholeKind(v.kind) {
+		return b.emit(toFloat, v.raw)
+	}
+	return v.raw
+}
+
+// asExactFloat is for where an int must not be rounded.
+func (b *builder) asExactFloat(v *value) ir.Value {
+	if v.kind == integer {
+		b.within(v, interval.ExactInDouble)
+	}
+	return b.asFloat(v)
+}
+
+// asMixed returns the double and the flag for a number that a double holds exactly.
+func (b *builder) asMixed(v *value) []ir.Value {
+	if v.kind == mixed {
+		return v.raws()
+	}
+	return []ir.Value{b.asFloat(v), b.f.Bool(v.kind != float)}
+}
+
+func (b *builder) newMixed(raw, whole ir.Value) *value {
+	return b.newValue(value{kind: mixed, raw: raw, whole: whole})
+}
+
+// bare returns an int or a float without its box, to be part of something virtual.
+func (b *builder) bare(v *value) *value {
+	if v.kind == float {
+		return b.newScalar(float, v.raw)
+	}
+	return b.newInt(v.raw, v.bounds)
+}
+
+// isUnboxed reports whether storing a value would have to make a box for it.
+func (b *builder) isUnboxed(v *value) bool {
+	return v.kind.isIntOrFloat() && !v.unsure && b.boxOf(v) != full
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/pleach/pleach/pipeline/internal/hints"
 	"github.com/pleach/pleach/pipeline/internal/ir"
 )
 
@@ -13,9 +14,10 @@ const loopWeight = 8
 // builder makes one pass at the typed version of a function.
 type builder struct {
 	*plan
-	*path // the one being extended
-	top   *source
-	f     *ir.Func
+	*path   // the one being extended
+	version *version
+	top     *source // the version's function
+	f       *ir.Func
 
 	// here is the operation of the function itself that is being worked on,
 	// also while a call that it makes is inlined.
@@ -43,35 +45,38 @@ type builder struct {
 	checkpoints map[*ir.Block]*checkpoint // by the block that deoptimises
 	// optionalBoxes are those that a deoptimisation carries only if other code needs them too.
 	optionalBoxes        map[*ir.ValueState]bool
-	reentries            []*ir.Block // headers of the general version
 	unwinding, abandoned *ir.Block
 	// staleSlots marks the slots that may hold an old box while they count as empty.
 	staleSlots []bool
 	// runsUnknown says that the version is expected to run unknown code, and
 	// takenForQuiet has the callees that an instance stayed virtual across.
 	runsUnknown   bool
-	takenForQuiet []*source
+	takenForQuiet []*version
 
 	lastID int
 	gain   int
-	called []*source
+	called []*version
+	// foreign has the functions of other modules that it inlines or calls directly.
+	foreign []*source
 }
 
-func newBuilder(p *plan, s *source, heads map[*ir.Block]*assumptions) *builder {
+func newBuilder(p *plan, v *version, heads map[*ir.Block]*assumptions) *builder {
+	s := v.source
 	b := &builder{
-		plan: p, top: s, f: s.NewVersion(), heads: heads, pos: ir.NoPosition,
+		plan: p, version: v, top: s, f: s.NewVersion(), heads: heads, pos: ir.NoPosition,
 		failures: map[*ir.Block][]*path{}, loopHeads: map[*ir.Block]*loopHead{},
 		checkpoints: map[*ir.Block]*checkpoint{}, optionalBoxes: map[*ir.ValueState]bool{}, staleSlots: make([]bool, len(s.Locals)),
 	}
 	frame := activation{source: s, locals: make([]binding, len(s.Locals)), temps: map[ir.Value]*value{}}
-	named := s.NamedSlots()
 	for slot, local := range s.Locals {
 		switch {
-		case slot < len(s.params) && s.params[slot] != ir.Object:
-			k := kindOf(s.hintOf(local))
-			frame.locals[slot] = binding{value: b.newScalar(k, b.f.Literal(k.rawType(), ir.UnboxedName(slot))), slot: maybe}
-		case slot < len(s.params) || s.IsFree(local, named):
-			frame.locals[slot] = binding{value: b.newValue(value{hint: s.hintOf(local)}), slot: full}
+		case slot < len(v.params) && v.params[slot] != ir.Object:
+			number := b.f.Symbol(v.params[slot], ir.Symbol{Kind: ir.ArgumentSymbol, Index: slot})
+			frame.locals[slot] = binding{value: b.newScalar(kindOfRaw(v.params[slot]), number), slot: maybe}
+		case slot < len(v.params):
+			frame.locals[slot] = binding{value: b.newValue(value{hint: v.paramHints[slot]}), slot: full}
+		case s.IsFree(local, s.named):
+			frame.locals[slot] = binding{value: b.newValue(value{hint: hints.Nothing}), slot: full}
 		}
 	}
 	b.path = &path{block: b.newBlock(), frames: []activation{frame}, read: map[reading]*value{}}
@@ -85,13 +90,20 @@ func (b *builder) function() {
 		}
 	}
 	b.jumpToNew()
+	b.here = place{b.top.Blocks[0], 0}
+	for slot, local := range b.frames[0].locals[:len(b.version.params)] {
+		// Left as an object, such a number would be boxed again wherever paths meet.
+		if b.top.hasLoops && b.top.computed[slot] && local.value.likelyAsIs() == mixed {
+			b.markCheckpoint(b.here)
+			b.expect(local.value, mixed)
+		}
+	}
 	b.walk(b.top)
-	b.addReentries()
 }
 
 func (b *builder) newBlock() *ir.Block {
 	block := b.f.NewBlock()
-	block.Hot = true
+	block.Hot = b.top.Kind == ir.Function || b.here.block != nil && b.here.block.Hot
 	return block
 }
 
@@ -123,7 +135,7 @@ func (b *builder) walk(s *source) (returned []*path) {
 		}
 		b.meetAt(block, paths)
 		switch {
-		case !block.Hot:
+		case !s.isExpected(block):
 			b.leaveToGeneral(block)
 			continue
 		case s.isHeader(block):
@@ -176,42 +188,12 @@ func (b *builder) ownOperation(at place) {
 	b.operation(op)
 }
 
-func (b *builder) operation(op *ir.Op) {
-	handle := handlers[op.Prim]
-	if op.Prim.Operator != 0 {
-		handle = (*builder).operator
-	}
-	if handle == nil || !handle(b, op) {
-		b.generic(op)
-	}
-}
-
-// handlers write a better form of an operation, or return false to have it
-// written as it is. They must check all that they assume before any effect.
-var handlers map[*ir.Prim]func(*builder, *ir.Op) bool
-
-func init() {
-	handlers = map[*ir.Prim]func(*builder, *ir.Op) bool{
-		ir.Move: (*builder).alias, ir.BoxBool: (*builder).alias, ir.Keep: func(*builder, *ir.Op) bool { return true },
-		ir.Load: (*builder).load, ir.LoadBound: (*builder).load, ir.Peek: (*builder).peek,
-		ir.Store: (*builder).store, ir.Init: (*builder).store,
-		ir.Poll: (*builder).poll, ir.EnterScope: (*builder).enterScope, ir.LeaveScope: (*builder).leaveScope,
-		ir.LoadGlobal: (*builder).loadGlobal, ir.LoadCell: (*builder).loadCell, ir.StoreCell: (*builder).storeCell,
-		ir.Is: (*builder).is, ir.Not: (*builder).not, ir.Truth: (*builder).truth, ir.IsBuiltin: (*builder).isBuiltin,
-		ir.Contains: (*builder).contains, ir.GetItem: (*builder).getItem, ir.SetItem: (*builder).setItem,
-		ir.GetSlice: (*builder).getSlice, ir.SetSlice: (*builder).setSlice, ir.Format: (*builder).format,
-		ir.SumStep: (*builder).sumStep, ir.SumEnd: (*builder).sumEnd,
-		ir.BuildTuple: (*builder).buildTuple, ir.Unpack: (*builder).unpack,
-		ir.GetIter: (*builder).getIter, ir.Next: (*builder).next,
-		ir.GetAttr: (*builder).getAttr, ir.SetAttr: (*builder).setAttr, ir.LoadMethod: (*builder).loadMethod,
-		ir.LoadSuperMethod: (*builder).loadSuperMethod, ir.Call: (*builder).call, ir.CallMethod: (*builder).call,
-	}
-}
-
 // saved counts one dispatch that the typed version does without, and gives true.
 func (b *builder) saved() bool {
-	if b.gain++; b.inLoop() {
-		b.gain += loopWeight - 1
+	if b.inLoop() {
+		b.gain += loopWeight
+	} else if b.top.Kind == ir.Function {
+		b.gain++
 	}
 	return true
 }
@@ -235,13 +217,13 @@ func (b *builder) operand(v ir.Value) *value {
 	case info.Class == ir.Const:
 		return b.constant(info.Constant)
 	case info.Type == ir.Bool:
-		return b.knownBool(info.Text == "1")
+		return b.knownBool(info.Int == 1)
 	case info.Type != ir.Object:
-		return b.newValue(value{kind: word, raw: b.f.Literal(info.Type, info.Text)})
+		return b.newValue(value{kind: word, raw: b.f.Adopt(*info)})
 	case info.Nullable:
 		return b.newNull()
 	default:
-		return b.newValue(value{object: b.f.Literal(ir.Object, info.Text)})
+		return b.newValue(value{object: b.f.Adopt(*info)})
 	}
 }
 
@@ -266,13 +248,13 @@ func (b *builder) nameArg(op *ir.Op, i int) string {
 func (b *builder) define(temp ir.Value, v *value) bool {
 	frame := b.frame()
 	// An inlined function's hints cover all its callers, so what the caller knows is better.
-	hint := frame.source.hintOf(temp)
-	if v.hint == nil || hint != noHint && (sole(v.hint) == noHint || !b.isInlining()) {
+	hint := b.hintOf(temp)
+	if !v.hint.Given && hint != hints.Nothing && (v.hint.Sole() == hints.Nothing || !b.isInlining()) {
 		v.hint = hint
 	}
 	// Outside loops, a guess at a container's type gains too little for what a wrong one costs.
-	if v.hint.Open && sizeOf[operandKind(v.hint)] != nil && !b.inLoop() {
-		v.hint = noHint
+	if v.hint.Open && operandKind(v.hint).isContainer() && !b.inLoop() {
+		v.hint = hints.Nothing
 	}
 	frame.temps[temp] = v
 	return true
@@ -330,7 +312,7 @@ func (b *builder) branch(block *ir.Block) {
 		b.path = other
 		if block.Exit == ir.IfPresent {
 			absent := b.operand(block.Arg)
-			*absent = value{id: absent.id, kind: null, object: b.f.Null(), mayLack: true}
+			*absent = value{id: absent.id, hint: hints.Nothing, kind: null, object: b.f.Null(), mayLack: true}
 		}
 		b.goTo(block.Next[1])
 	}
@@ -349,12 +331,12 @@ func (b *builder) fork(exit ir.Exit, test ir.Value) (other *path) {
 func (b *builder) goTo(target *ir.Block) {
 	frame := b.frame()
 	b.dropDeadTemps(target)
-	if !target.Hot && b.checkpoint != nil {
+	if !frame.source.isExpected(target) && b.checkpoint != nil {
 		b.leaveToGeneral(target)
 		return
 	}
 	b.releaseDead()
-	if !b.isInlining() && target.Hot && b.top.isJoin[target.Index] {
+	if !b.isInlining() && b.top.isExpected(target) && b.top.isJoin[target.Index] {
 		b.checkExposedLocals(place{target, 0})
 	}
 	if head := b.loopHeads[target]; head != nil && frame.source == b.top && !b.isInlining() {
@@ -378,7 +360,7 @@ func (b *builder) leaveToGeneral(target *ir.Block) {
 
 // leaveWith returns from the function, with a number unboxed if it has no box.
 func (b *builder) leaveWith(v *value) {
-	if v.kind.isIntOrFloat() && v.kind.rawType() == b.top.result && b.boxOf(v) != full {
+	if v.kind.isIntOrFloat() && v.kind.rawType() == b.version.result && b.boxOf(v) != full {
 		if b.boxOf(v) == maybe {
 			box := b.boxIfAny(v)
 			boxed, unboxed := b.newBlock(), b.newBlock()
@@ -391,4 +373,31 @@ func (b *builder) leaveWith(v *value) {
 	}
 	result := b.object(v)
 	b.block.Exit, b.block.Arg = ir.Return, result
+}
+
+// dropSpentTemps lets the temporaries that die at this operation go, before paths meet.
+func (b *builder) dropSpentTemps() {
+	for _, death := range b.top.deaths[b.here.block.Index] {
+		if death.Op == b.here.op {
+			delete(b.frame().temps, death.Value)
+		}
+	}
+	b.releaseDead()
+	b.spent = b.spent[:0]
+}
+
+// defineMethod gives a LoadMethod its two results, and gives true.
+func (b *builder) defineMethod(op *ir.Op, callee *value, hint *hints.Type, self *value) bool {
+	callee.hint = hint
+	b.frame().temps[op.Out[0]], b.frame().temps[op.Out[1]] = callee, self
+	return true
+}
+
+// goOnIf leaves a loop, by its exit, where a test fails.
+func (b *builder) goOnIf(exit ir.Exit, test ir.Value, done *ir.Block) {
+	exhausted := b.fork(exit, test)
+	goingOn, handler := b.path, b.handler
+	b.path, b.handler = exhausted, nil
+	b.goTo(done)
+	b.path, b.handler = goingOn, handler
 }

@@ -4,35 +4,33 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/pipeline/internal/hints"
 	"github.com/pleach/pleach/pipeline/internal/ir"
-	"github.com/pleach/pleach/transforms/facts"
-	"github.com/pleach/pleach/transforms/scope"
 )
 
 var (
-	requireClass   = guard("require_class", ir.Void, "PyType_CheckExact($0)")
-	staticFunction = fetch("static_function", "pl_unwrapped($0, &PyStaticMethod_Type)")
-	classFunction  = fetch("class_function", "pl_unwrapped($0, &PyClassMethod_Type)")
-	// inherited(type, class to start after, name). For a class as self, super() follows another order.
-	inherited = fetch("inherited", "PyType_FastSubclass((PyTypeObject *)$0, Py_TPFLAGS_TYPE_SUBCLASS) ? NULL : pl_inherited((PyTypeObject *)$0, $1, $2, $@Super)")
+	memberCache = ir.Cache{Kind: "Member"}
+	// classMember(type, name) gives what a class has under a name, with no descriptor applied.
+	classMember     = ir.Guard("class_member", ir.Object, ir.Object, ir.Name).With(memberCache)
+	requireFunction = ir.Guard("is_function", ir.Void, ir.Object)
+	requireClass    = ir.Guard("require_class", ir.Void, ir.Object)
+	staticFunction  = ir.Guard("static_function", ir.Object, ir.Object)
+	classFunction   = ir.Guard("class_function", ir.Object, ir.Object)
+	// inherited(type, class to start after, name) is the lookup of super().
+	inherited = ir.Guard("peek_inherited", ir.Object, ir.Object, ir.Object, ir.Name).With(ir.SuperCache)
 )
 
 func (b *builder) loadMethod(op *ir.Op) bool {
 	owner, name := b.operand(op.Args[0]), b.nameArg(op, 1)
 	var callee *value
-	var hint *facts.Type
-	switch module := sole(owner.hint); {
-	case b.hasNativeForm(owner, name):
-		b.expect(owner, owner.likely())
-		callee = b.newVirtual(nativeMethod, owner)
-		callee.names = []string{name}
-	case module.Kind == facts.Module && hasTypedForm(module.Name+"."+name):
+	hint := hints.Nothing
+	switch module := owner.hint.Sole(); {
+	case module.Kind == hints.Module && hasTypedForm(module.Name+"."+name):
 		callee = b.readOnce(reading{owner.id, name}, func() ir.Value { return b.probe(peekAttr, owner, name) })
-		owner, hint = b.newNull(), &facts.Type{Kind: facts.Builtin, Name: module.Name + "." + name}
-	case module.Kind == facts.ClassType && owner.kind == unknown:
+		owner, hint = b.newNull(), &hints.Type{Kind: hints.Builtin, Name: module.Name + "." + name}
+	case module.Kind == hints.ClassType && owner.kind == unknown:
 		return b.loadFromClass(op, owner, module.Class, name)
-	case module.Kind == facts.Module && !strings.Contains(module.Name, ".") && owner.kind == unknown && b.inLoop():
+	case module.Kind == hints.Module && !strings.Contains(module.Name, ".") && owner.kind == unknown && b.inLoop():
 		callee = b.readOnce(reading{owner.id, name}, func() ir.Value { return b.probe(peekAttr, owner, name) })
 		owner = b.newNull()
 	default:
@@ -50,24 +48,18 @@ func (b *builder) loadMethod(op *ir.Op) bool {
 	return b.defineMethod(op, callee, hint, owner)
 }
 
-func (b *builder) defineMethod(op *ir.Op, callee *value, hint *facts.Type, self *value) bool {
-	callee.hint = hint
-	b.frame().temps[op.Out[0]], b.frame().temps[op.Out[1]] = callee, self
-	return true
-}
-
-func hintOfDef(def *scope.Scope) *facts.Type { return &facts.Type{Kind: facts.Function, Func: def} }
+func hintOfDef(def *hints.Function) *hints.Type { return &hints.Type{Kind: hints.Func, Function: def} }
 
 // loadFromClass reads a function, a static method or a class method from a class that has no metaclass.
-func (b *builder) loadFromClass(op *ir.Op, owner *value, class *facts.Class, name string) bool {
+func (b *builder) loadFromClass(op *ir.Op, owner *value, class *hints.Class, name string) bool {
 	// Under other special names, type has descriptors that come first.
 	if class.Foreign || strings.HasPrefix(name, "__") && name != "__init__" {
 		return false
 	}
-	def, unwrap, self := class.Method(name), (*ir.Prim)(nil), b.newNull()
-	if static := decoratedIn(class, name, "staticmethod"); static != nil {
+	def, unwrap, self := class.Def(name, hints.PlainMethod), (*ir.Prim)(nil), b.newNull()
+	if static := class.Def(name, hints.StaticMethod); static != nil {
 		def, unwrap = static, staticFunction
-	} else if bound := decoratedIn(class, name, "classmethod"); bound != nil {
+	} else if bound := class.Def(name, hints.ClassMethod); bound != nil {
 		def, unwrap, self = bound, classFunction, owner
 	}
 	if def == nil {
@@ -86,12 +78,12 @@ func (b *builder) loadFromClass(op *ir.Op, owner *value, class *facts.Class, nam
 // loadSuperMethod expects the def that follows the method's own class among that class's bases.
 func (b *builder) loadSuperMethod(op *ir.Op) bool {
 	args, name := b.operands(op.Args), b.nameArg(op, 3)
-	class, self := facts.ClassOf(scope.Of(b.frame().source.definition()).Parent), args[2]
+	class, self := b.frame().source.Hints.Class, args[2]
 	if class == nil || class.Foreign || len(classesOfValue(self)) == 0 {
 		return false
 	}
 	for _, base := range class.MRO[1:] {
-		if def := base.Method(name); def != nil {
+		if def := base.Def(name, hints.PlainMethod); def != nil {
 			b.emit(require, b.emit(ir.Is, b.object(args[0]), b.f.Builtin("super")))
 			b.outlivesUse(args[0])
 			function := b.emit(inherited, b.typeOf(self), b.object(args[1]), b.f.Str(name))
@@ -105,12 +97,12 @@ func (b *builder) loadSuperMethod(op *ir.Op) bool {
 
 // methodsOf returns the hint of the defs that a method is likely to be, or nil
 // unless each is known.
-func (b *builder) methodsOf(owner *value, name string) *facts.Type {
-	var defs []*scope.Scope
-	union := &facts.Type{Kind: facts.Union}
+func (b *builder) methodsOf(owner *value, name string) *hints.Type {
+	var defs []*hints.Function
+	union := &hints.Type{Kind: hints.Union}
 	for _, class := range classesOfValue(owner) {
-		def := class.Method(name)
-		if def == nil || slices.Contains(class.Hot, name) || definesAny(class, "__getattribute__") {
+		def := class.Def(name, hints.PlainMethod)
+		if def == nil || slices.Contains(class.Hot, name) || class.Defines("__getattribute__") {
 			return nil
 		}
 		if !slices.Contains(defs, def) {
@@ -124,20 +116,4 @@ func (b *builder) methodsOf(owner *value, name string) *facts.Type {
 		return union.Members[0]
 	}
 	return union
-}
-
-// decoratedIn returns the def of a name to which a class, or else a base, applies just one decorator.
-func decoratedIn(class *facts.Class, name, decorator string) *scope.Scope {
-	for _, owner := range class.MRO {
-		for _, child := range owner.Scope.Children {
-			if child.Name != name || !child.Node.Is(python.FunctionDef) {
-				continue
-			}
-			decorators := child.Node.List(python.FDecoratorList)
-			if len(decorators) == 1 && decorators[0].Is(python.Name) && decorators[0].Str(python.FID) == decorator {
-				return child
-			}
-		}
-	}
-	return nil
 }

@@ -4,33 +4,33 @@ import (
 	"math"
 	"slices"
 
+	"github.com/pleach/pleach/pipeline/internal/hints"
 	"github.com/pleach/pleach/pipeline/internal/ir"
-	"github.com/pleach/pleach/transforms/facts"
 )
 
 // Infinities and NaNs are left to CPython, whose versions treat them differently.
 var (
-	requireComplex = guard("require_complex", ir.Void, "PyComplex_CheckExact($0)")
-	requireFinite  = guard("require_finite", ir.Void, "isfinite($0 + $1)")
-	complexAbs     = guard("complex_abs", ir.Float, "pl_finite(hypot(pl_opaque($0), $1), &$r)")
-	readComplex    = bothParts("part", "((PyComplexObject *)$0)->cval")
+	requireComplex = ir.Guard("require_complex", ir.Void, ir.Object)
+	requireFinite  = ir.Guard("require_finite", ir.Void, ir.Float, ir.Float)
+	complexAbs     = ir.Guard("complex_abs", ir.Float, ir.Float, ir.Float)
+	readComplex    = bothParts("part", ir.Object)
 	onComplexes    = map[ir.Operator][2]*ir.Prim{
-		ir.Mul:     bothParts("product", "pl_complex_product(PL_COMPLEX($0, $1), PL_COMPLEX($2, $3))"),
-		ir.TrueDiv: bothParts("quotient", "pl_complex_quotient(PL_COMPLEX($0, $1), PL_COMPLEX($2, $3))"),
+		ir.Mul:     bothParts("product", ir.Float, ir.Float, ir.Float, ir.Float),
+		ir.TrueDiv: bothParts("quotient", ir.Float, ir.Float, ir.Float, ir.Float),
 	}
 )
 
-// bothParts makes a row for each part of a result. The C compiler computes it once.
-func bothParts(name, c string) [2]*ir.Prim {
-	return [2]*ir.Prim{pure("real_"+name, ir.Float, c+".real"), pure("imaginary_"+name, ir.Float, c+".imag")}
+// bothParts makes a primitive for each part of a result. The C compiler computes it once.
+func bothParts(name string, args ...ir.Type) [2]*ir.Prim {
+	return [2]*ir.Prim{ir.Computation("real_"+name, ir.Float, args...), ir.Computation("imaginary_"+name, ir.Float, args...)}
 }
 
 // keepsRealsApart is the first version that does not make a real operand complex, which shows in the sign of a zero.
 const keepsRealsApart = 14
 
 func isLikelyComplex(v *value) bool {
-	hint := sole(v.hint)
-	return v.kind == virtualComplex || v.kind == unknown && hint.Kind == facts.Other && hint.Name == "complex"
+	hint := v.hint.Sole()
+	return v.kind == virtualComplex || v.kind == unknown && hint.Kind == hints.Other && hint.Name == "complex"
 }
 
 func isFiniteComplex(c *ir.Constant) bool {
@@ -47,7 +47,7 @@ func (b *builder) newComplex(re, im ir.Value) *value {
 
 func (b *builder) complexParts(v *value) []*value {
 	if c := b.constantOf(v); isFiniteComplex(c) {
-		return b.newComplex(b.floatLiteral(c.Real), b.floatLiteral(c.Imag)).parts
+		return b.newComplex(b.f.Float(c.Real), b.f.Float(c.Imag)).parts
 	}
 	if v.kind == virtualComplex {
 		return v.parts
@@ -81,7 +81,7 @@ func (b *builder) complexOperator(operator ir.Operator, args []*value) *value {
 	var re, im [2]ir.Value
 	for i, v := range args {
 		if isReal(v) {
-			re[i], im[i] = b.asFloat(b.number(v)), b.floatLiteral(0)
+			re[i], im[i] = b.asFloat(b.number(v)), b.f.Float(0)
 		} else {
 			parts := b.complexParts(v)
 			re[i], im[i] = parts[0].raw, parts[1].raw
@@ -100,4 +100,9 @@ func (b *builder) complexOperator(operator ir.Operator, args []*value) *value {
 		return b.finiteComplex(b.emit(apply, re[0], re[1]), b.emit(floatNeg, im[1]))
 	}
 	return b.finiteComplex(b.emit(apply, re[0], re[1]), im[1-realSide])
+}
+
+func (b *builder) partOfComplex(op *ir.Op) bool {
+	owner, part := b.operand(op.Args[0]), slices.Index([]string{"real", "imag"}, b.nameArg(op, 1))
+	return part >= 0 && b.isComplex(owner) && b.answer(op, b.bare(b.complexParts(owner)[part]))
 }

@@ -140,19 +140,12 @@ func (b *builder) describeVirtual(v *value, describe func(*value) *ir.ValueState
 	return state
 }
 
-// openGeneral gives the general version a way in for each checkpoint that is
-// used, and a way out at each loop that the typed version can take back.
-func (b *builder) openGeneral() {
-	general := b.top
-	var used []*checkpoint
-	for _, block := range b.f.Blocks {
-		if point := b.checkpoints[block]; point != nil {
-			used = append(used, point)
-		}
-	}
-	for _, block := range general.Blocks {
+// openGeneral gives the general version a way in for each checkpoint that a typed
+// version uses, and a way out at the head of each of some loops.
+func (s *source) openGeneral(used []*checkpoint, headers []*ir.Block) {
+	for _, block := range s.Blocks {
 		// Outside its loops the general version now runs seldom, if at all.
-		block.Hot = block.Hot && general.loops[block.Index] != nil
+		block.Hot = block.Hot && s.loops[block.Index] != nil
 		for i := range block.Ops {
 			// A slot may hold a box that was made after the checkpoint.
 			if block.Ops[i].Prim == ir.Init {
@@ -160,8 +153,8 @@ func (b *builder) openGeneral() {
 			}
 		}
 	}
-	for i, header := range b.reentries {
-		general.offerReentry(header, i+1)
+	for i, header := range headers {
+		s.offerReentry(header, i+1)
 	}
 	// A block is split from its end, so that the earlier places stay valid.
 	slices.SortStableFunc(used, func(x, y *checkpoint) int {
@@ -170,8 +163,8 @@ func (b *builder) openGeneral() {
 	points := map[place]int{}
 	for _, point := range used {
 		if points[point.at] == 0 {
-			points[point.at] = len(b.reentries) + len(points) + 1
-			general.addEntry(point, points[point.at])
+			points[point.at] = len(headers) + len(points) + 1
+			s.addEntry(point, points[point.at])
 		}
 		point.block.State.Point = points[point.at]
 	}

@@ -1,10 +1,8 @@
 package specialize
 
 import (
-	"strings"
-
+	"github.com/pleach/pleach/pipeline/internal/hints"
 	"github.com/pleach/pleach/pipeline/internal/ir"
-	"github.com/pleach/pleach/transforms/facts"
 )
 
 // emit appends an operation, and returns its result if it has one. A guard
@@ -31,7 +29,7 @@ func (b *builder) emitInto(out []ir.Value, prim *ir.Prim, args []ir.Value) {
 			b.spent = append(b.spent, v)
 		}
 	}
-	if prim.Fails == ir.IfFalse {
+	if prim.IsGuard() {
 		op.OnFail = b.deoptimisation()
 	} else if prim.Fails != ir.Never {
 		op.OnFail = b.failureEdge()
@@ -103,7 +101,7 @@ var kindsOfResults = map[*ir.Prim]kind{
 // generic writes an operation as the general version has it.
 func (b *builder) generic(op *ir.Op) {
 	prim, from := op.Prim, b.frame().source
-	needsFrame := prim.Effect < ir.Allocates || prim.Effect == ir.Pure && prim.Fails != ir.Never || strings.Contains(prim.C, "fr")
+	needsFrame := prim.Effect < ir.Allocates || prim.Effect == ir.Pure && prim.Fails != ir.Never || prim.NeedsFrame()
 	if b.gaveUp = b.gaveUp || b.isInlining() && needsFrame; b.gaveUp {
 		return
 	}
@@ -118,7 +116,7 @@ func (b *builder) generic(op *ir.Op) {
 		}
 	}
 	switch {
-	case isCall(prim) && sole(b.operand(op.Args[0]).hint).Kind != facts.Builtin:
+	case isCall(prim) && b.operand(op.Args[0]).hint.Sole().Kind != hints.Builtin:
 		b.beforeCall()
 	case prim.Effect == ir.RunsCode:
 		b.runsCode()
@@ -129,7 +127,7 @@ func (b *builder) generic(op *ir.Op) {
 	}
 	out := make([]ir.Value, len(op.Out))
 	for i, temp := range op.Out {
-		out[i] = b.f.NewTemp(from.Values[temp].Type, from.Values[temp].Node)
+		out[i] = b.f.NewTemp(from.Values[temp].Type, from.Values[temp].Hint)
 	}
 	b.emitInto(out, prim, args)
 	for i, temp := range op.Out {
@@ -148,4 +146,13 @@ func (b *builder) generic(op *ir.Op) {
 
 func isCall(prim *ir.Prim) bool {
 	return prim == ir.Call || prim == ir.CallMethod || prim == ir.CallStar || prim == ir.CallForward
+}
+
+// keepsLarge reports whether an operation on a large int is likely to give another.
+func (b *builder) keepsLarge(op *ir.Op) bool {
+	operator := op.Prim.Operator
+	if operator == ir.Mod || operator == ir.And {
+		return b.operand(op.Args[1]).likely() != integer
+	}
+	return operator != 0 && operator != ir.TrueDiv && !isComparison(operator)
 }

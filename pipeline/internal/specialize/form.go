@@ -3,8 +3,8 @@ package specialize
 import (
 	"slices"
 
+	"github.com/pleach/pleach/pipeline/internal/hints"
 	"github.com/pleach/pleach/pipeline/internal/ir"
-	"github.com/pleach/pleach/transforms/facts"
 	"github.com/pleach/pleach/transforms/interval"
 )
 
@@ -19,7 +19,7 @@ type form struct {
 	constant *ir.Constant
 	parts    []form
 	names    []string
-	class    *facts.Class
+	class    *hints.Class
 }
 
 func (b *builder) formOf(v *value) form {
@@ -147,7 +147,7 @@ func (b *builder) leaves(out []ir.Value, v *value, f form, withBox bool) []ir.Va
 	case f.kind == word:
 		return append(out, v.raw)
 	case f.kind == virtualWide && v.kind == integer:
-		return append(out, v.raw, b.intLiteral(0))
+		return append(out, v.raw, b.f.Int64(0))
 	case f.kind.isVirtual():
 		for i, part := range f.parts {
 			out = b.leaves(out, v.parts[i], part, true)
@@ -158,9 +158,9 @@ func (b *builder) leaves(out []ir.Value, v *value, f form, withBox bool) []ir.Va
 	case f.kind == v.kind && f.kind.isScalar():
 		out = append(out, v.raw)
 	case f.kind == integer:
-		out = append(out, b.intLiteral(0))
+		out = append(out, b.f.Int64(0))
 	case f.kind == float:
-		out = append(out, b.floatLiteral(0))
+		out = append(out, b.f.Float(0))
 	}
 	if !withBox || f.box == empty {
 		return out
@@ -200,7 +200,7 @@ func (b *builder) valueOf(f form, leaves []ir.Value, withBox bool) (*value, []ir
 		v.raw = take()
 	}
 	if f.kind == integer && f.bounds.IsExact() {
-		v.raw = b.intLiteral(f.bounds.Low)
+		v.raw = b.f.Int64(f.bounds.Low)
 	}
 	if f.kind == mixed {
 		v.whole = take()

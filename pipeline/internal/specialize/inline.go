@@ -3,8 +3,8 @@ package specialize
 import (
 	"slices"
 
+	"github.com/pleach/pleach/pipeline/internal/hints"
 	"github.com/pleach/pleach/pipeline/internal/ir"
-	"github.com/pleach/pleach/transforms/facts"
 )
 
 const (
@@ -14,11 +14,19 @@ const (
 	mostInlinedOps = 250
 )
 
+var (
+	runsOwnCode     = ir.Computation("runs_code", ir.Bool, ir.Object, ir.Address).Needing(ir.Thread)
+	runsForeignCode = ir.Computation("runs_foreign_code", ir.Bool, ir.Object, ir.Int).Needing(ir.Thread)
+	// requireNames(function) checks that it has the globals and the builtins of the running one.
+	requireNames = ir.Guard("require_names", ir.Void, ir.Object).Needing(ir.Namespaces)
+	closureCell  = ir.Computation("closure_cell", ir.Object, ir.Object, ir.Int)
+)
+
 // mayRunUserCode reports whether an operation is worth an attempt to inline.
 func (b *builder) mayRunUserCode(op *ir.Op) bool {
 	switch {
 	case op.Prim == ir.Call || op.Prim == ir.CallMethod:
-		return sole(b.operand(op.Args[0]).hint).Kind != facts.Builtin
+		return b.operand(op.Args[0]).hint.Sole().Kind != hints.Builtin
 	case op.Prim.Operator == 0 && op.Prim != ir.GetItem && op.Prim != ir.SetItem && op.Prim != ir.GetAttr:
 		return false
 	}
@@ -53,7 +61,7 @@ func (b *builder) inlinedOperation(op *ir.Op) {
 func (b *builder) inline(target *source, function ir.Value, params []*value) *value {
 	b.emit(require, b.isCodeOf(function, target))
 	b.fillDefaults(target, function, params)
-	if target.readsGlobals() {
+	if target.Module == b.f.Module && target.readsGlobals() {
 		b.emit(requireNames, function)
 	}
 	return b.runInPlace(target, function, params)
@@ -61,6 +69,9 @@ func (b *builder) inline(target *source, function ir.Value, params []*value) *va
 
 func (b *builder) runInPlace(target *source, function ir.Value, params []*value) *value {
 	frame := activation{source: target, locals: make([]binding, len(target.Locals)), temps: map[ir.Value]*value{}}
+	if target.Module != b.f.Module {
+		frame.function = function
+	}
 	for slot, v := range params {
 		frame.locals[slot].value = v
 	}
@@ -91,81 +102,32 @@ func (s *source) readsGlobals() bool {
 	})
 }
 
-// specialMethod returns what an instance's one likely class has for a special
-// method, bound to the arguments, if it can be inlined.
-func (b *builder) specialMethod(name string, args []*value) (target *source, params []*value) {
-	if classes := classesOfValue(args[0]); len(classes) == 1 {
-		target = b.sourceOf(classes[0].Method(name))
-		if params, ok := target.bind(arguments{values: args}); ok && b.canInline(target) {
-			return target, params
-		}
+// isCodeOf gives a Bool that says whether an object is a function that runs a target's code.
+func (b *builder) isCodeOf(function ir.Value, target *source) ir.Value {
+	if target.Module == b.f.Module {
+		return b.emit(runsOwnCode, function, b.f.CodeOf(target.Func))
 	}
-	return nil, nil
+	b.foreign = append(b.foreign, target)
+	return b.emit(runsForeignCode, function, b.f.Symbol(ir.Int, ir.Symbol{Kind: ir.DigestSymbol, Func: target.Func}))
 }
 
-func (b *builder) inlineSpecial(op *ir.Op, name string, args ...*value) bool {
-	target, params := b.specialMethod(name, args)
-	if target == nil {
-		return false
-	}
-	result := b.inline(target, b.emit(classMember, b.typeOf(args[0]), b.f.Str(name)), params)
-	if len(op.Out) == 0 {
-		return b.saved()
-	}
-	return b.answer(op, result)
+// onlyTests reports whether a block does no more than compare its function's locals.
+func (s *source) onlyTests(block *ir.Block) bool {
+	return block.Hot && s.loops[block.Index] == nil && !slices.ContainsFunc(block.Ops, func(op ir.Op) bool {
+		isTest := isComparison(op.Prim.Operator) && op.Prim.Result == ir.Bool
+		return !isTest && !slices.Contains([]*ir.Prim{ir.LoadBound, ir.Is, ir.Not, ir.Move}, op.Prim)
+	})
 }
 
-func (b *builder) inlineOperator(op *ir.Op, args []*value) bool {
-	operator := op.Prim.Operator
-	name := "__" + operator.String() + "__"
-	if len(args) == 1 {
-		return b.inlineSpecial(op, name, args...)
+// runFirstTests runs a function in place for as long as it only tests its arguments. It
+// returns the result where that is enough, and the paths that need a real call.
+func (b *builder) runFirstTests(target *source, function ir.Value, params []*value) (result *value, unfinished []*path) {
+	depth := len(b.frames)
+	b.peeling, b.unpeeled = true, nil
+	result = b.runInPlace(target, function, params)
+	b.peeling = false
+	for _, p := range b.unpeeled {
+		p.frames = p.frames[:depth]
 	}
-	isReflected := args[0].likely().isNumber() && !isComparison(operator)
-	if isReflected {
-		name, args = "__r"+name[2:], []*value{args[1], args[0]}
-	}
-	inPlaceName := "__i" + operator.String() + "__"
-	isInPlace := op.Prim == ir.InPlace[operator] && !isReflected
-	if classes := classesOfValue(args[0]); isInPlace && len(classes) == 1 && definesAny(classes[0], inPlaceName) {
-		name, isInPlace = inPlaceName, false
-	}
-	target, params := b.specialMethod(name, args)
-	if target == nil {
-		return false
-	}
-	ownType := b.typeOf(args[0])
-	switch other := args[1]; {
-	case isReflected:
-		if b.number(other); args[0].kind != virtualInstance {
-			b.emit(requireNoNumber, b.object(args[0]))
-		}
-	case other.kind == unknown || other.kind == virtualInstance || other.unsure:
-		b.emit(requireLeft, ownType, b.typeOf(other))
-	}
-	if isInPlace {
-		b.emit(requireNoMember, ownType, b.f.Str(inPlaceName))
-	}
-	result := b.inline(target, b.emit(classMember, ownType, b.f.Str(name)), params)
-	if result.kind == unknown || result.unsure {
-		declined := b.emit(ir.Is, b.boxIfAny(result), b.f.Literal(ir.Object, "Py_NotImplemented"))
-		b.emit(require, b.emit(ir.Not, declined))
-	}
-	b.gaveUp = b.gaveUp || op.Prim.Result == ir.Bool && result.kind != boolean
-	return b.answer(op, result)
-}
-
-func (b *builder) inlineProperty(op *ir.Op, owner *value, name string) bool {
-	classes := classesOfValue(owner)
-	if len(classes) != 1 || definesAny(classes[0], "__getattribute__") {
-		return false
-	}
-	target := b.sourceOf(decoratedIn(classes[0], name, "property"))
-	params, ok := target.bind(arguments{values: []*value{owner}})
-	if !ok || !b.canInline(target) {
-		return false
-	}
-	ownType := b.typeOf(owner)
-	b.emit(requirePlainLookup, ownType)
-	return b.answer(op, b.inline(target, b.emit(getterOf, b.emit(classMember, ownType, b.f.Str(name))), params))
+	return result, b.unpeeled
 }

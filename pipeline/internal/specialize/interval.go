@@ -26,3 +26,5 @@ var intervalOperators = map[ir.Operator]interval.Operator{
 func resultBounds(operator ir.Operator, a, b interval.Interval) (result interval.Interval, safe bool) {
 	return interval.OfWords(intervalOperators[operator], a, b)
 }
+
+func isComparison(operator ir.Operator) bool { return operator >= ir.Lt && operator <= ir.Ge }

@@ -3,15 +3,35 @@ package specialize
 import (
 	"slices"
 
+	"github.com/pleach/pleach/pipeline/internal/hints"
 	"github.com/pleach/pleach/pipeline/internal/ir"
-	"github.com/pleach/pleach/transforms/facts"
 	"github.com/pleach/pleach/transforms/interval"
+)
+
+// iteratorsKnowledge is of loops over ranges, sequences and dicts, and of enumerate, zip and reversed.
+var iteratorsKnowledge = knowledge{
+	Handlers: map[*ir.Prim]handler{ir.GetIter: (*builder).getIter, ir.Next: (*builder).next},
+	Builtins: map[string]builtinForm{
+		"range":     {Takes: allInts, Apply: (*builder).makeRange},
+		"enumerate": {Takes: func(args []*value) bool { return allInts(args[1:]) }, Apply: (*builder).makeEnumerate},
+		"zip":       {Takes: anyArguments, Apply: func(b *builder, args []*value) *value { return b.newVirtual(zipper, b.iteratorsOf(args)...) }},
+		"reversed":  {Takes: func(args []*value) bool { return canReverse(args[0]) }, Apply: (*builder).makeReversed},
+	},
+}
+
+var (
+	// rangeGoesOn(next, stop, step) and isInside(index, size).
+	rangeGoesOn     = ir.Computation("range_goes_on", ir.Bool, ir.Int, ir.Int, ir.Int)
+	isInside        = ir.Computation("is_inside", ir.Bool, ir.Int, ir.Int)
+	nextOfGenerator = &ir.Prim{
+		Name: "next_of_generator", Args: ir.Takes(ir.Object), Needs: ir.Thread, Result: ir.Object, Nullable: true, Fails: ir.IfNullSet, Direct: true,
+	}
 )
 
 func (b *builder) getIter(op *ir.Op) bool {
 	v := b.operand(op.Args[0])
 	if isGenerator(v) && !b.isInlining() {
-		b.frame().temps[op.Out[0]] = b.iterators([]*value{v})[0]
+		b.frame().temps[op.Out[0]] = b.iteratorsOf([]*value{v})[0]
 		return true
 	}
 	iterator := b.virtualIterator(v)
@@ -19,54 +39,6 @@ func (b *builder) getIter(op *ir.Op) bool {
 		b.materialise(iterator)
 	}
 	return iterator != nil && b.answer(op, iterator)
-}
-
-// reusesTuple reports an iterator that holds on to the last tuple that it gave, and so to its items.
-func (v *value) reusesTuple() bool {
-	return v.kind == enumerator || v.kind == zipper || v.kind == itemIterator
-}
-
-// keepsItemsInVariables reports whether the loop over an iterator unpacks each tuple into
-// variables that it assigns nowhere else. Nothing then shows whether the iterator holds the items too.
-func (s *source) keepsItemsInVariables(temp ir.Value, iterator *value) bool {
-	for _, block := range s.order {
-		if last := len(block.Ops) - 1; last >= 0 && block.Ops[last].Prim == ir.Next && block.Ops[last].Args[0] == temp {
-			return s.keepsItem(block.Next[0], block.Ops[last].Out[0], iterator)
-		}
-	}
-	return false
-}
-
-// keepsItem follows one item through the start of a loop's body. Its source is the iterator that gave it, or nil.
-func (s *source) keepsItem(body *ir.Block, item ir.Value, source *value) bool {
-	if source != nil && (source.kind == rangeIterator || len(source.parts) > 0 && source.parts[0].isInert() && !source.reusesTuple()) {
-		return true
-	}
-	at := slices.IndexFunc(body.Ops, func(op ir.Op) bool { return slices.Contains(op.Args, item) })
-	switch {
-	case at < 0:
-		return false
-	case body.Ops[at].Binds():
-		return (source == nil || !source.reusesTuple()) && s.assigned[s.loops[body.Index]][body.Ops[at].Args[0]] <= 1
-	case body.Ops[at].Prim != ir.Unpack:
-		return false
-	}
-	for i, part := range body.Ops[at].Out {
-		var from *value
-		switch {
-		case source == nil:
-		case source.kind == enumerator && i == 0:
-			continue
-		case source.kind == enumerator:
-			from = source.parts[0]
-		case source.kind == zipper && i < len(source.parts):
-			from = source.parts[i]
-		}
-		if !s.keepsItem(body, part, from) {
-			return false
-		}
-	}
-	return true
 }
 
 // virtualIterator returns iter() of a value if that needs no object, or else nil.
@@ -90,21 +62,13 @@ func (b *builder) virtualIterator(v *value) *value {
 	return nil
 }
 
-// bare returns an int or a float without its box, to be part of something virtual.
-func (b *builder) bare(v *value) *value {
-	if v.kind == float {
-		return b.newScalar(float, v.raw)
-	}
-	return b.newInt(v.raw, v.bounds)
-}
-
-// iterators returns iter() of each value, in order. Those that may run code
+// iteratorsOf returns iter() of each value, in order. Those that may run code
 // come after all the guards.
-func (b *builder) iterators(values []*value) []*value {
+func (b *builder) iteratorsOf(values []*value) []*value {
 	iterators := make([]*value, len(values))
 	for i, v := range values {
 		// A step through a dict has guards, which cannot follow another iterator's effect.
-		if iterators[i] = b.virtualIterator(v); i > 0 && iterators[i] != nil && iterators[i].hasGuardedStep() {
+		if iterators[i] = b.virtualIterator(v); i > 0 && iterators[i] != nil && hasGuardedStep(iterators[i]) {
 			b.materialise(iterators[i])
 		}
 	}
@@ -136,17 +100,8 @@ func (b *builder) next(op *ir.Op) bool {
 }
 
 func isGenerator(v *value) bool {
-	hints := present(v.hint)
-	return len(hints) > 0 && !slices.ContainsFunc(hints, func(hint *facts.Type) bool { return hint.Kind != facts.Generator })
-}
-
-// goOnIf leaves a loop, by its exit, where a test fails.
-func (b *builder) goOnIf(exit ir.Exit, test ir.Value, done *ir.Block) {
-	exhausted := b.fork(exit, test)
-	goingOn, handler := b.path, b.handler
-	b.path, b.handler = exhausted, nil
-	b.goTo(done)
-	b.path, b.handler = goingOn, handler
+	likely := v.hint.Present()
+	return len(likely) > 0 && !slices.ContainsFunc(likely, func(hint *hints.Type) bool { return hint.Kind != hints.Generator })
 }
 
 func (b *builder) advance(iterator *value, done *ir.Block) *value {
@@ -199,12 +154,6 @@ func (b *builder) advance(iterator *value, done *ir.Block) *value {
 	return item
 }
 
-// stepped adds what is known not to overflow.
-func (b *builder) stepped(v, step *value) *value {
-	bounds, _ := resultBounds(ir.Add, v.bounds, step.bounds)
-	return b.newInt(b.emit(safeInt[ir.Add], v.raw, step.raw), bounds)
-}
-
 func (b *builder) makeRange(args []*value) *value {
 	parts := []*value{b.knownInt(0), nil, b.knownInt(1)}
 	if len(args) == 1 {
@@ -229,7 +178,7 @@ func (b *builder) makeEnumerate(args []*value) *value {
 		b.within(b.number(args[1]), interval.ExactInDouble)
 		start = b.bare(args[1])
 	}
-	return b.newVirtual(enumerator, b.iterators(args[:1])[0], start)
+	return b.newVirtual(enumerator, b.iteratorsOf(args[:1])[0], start)
 }
 
 func canReverse(v *value) bool {

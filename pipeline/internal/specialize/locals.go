@@ -45,10 +45,12 @@ func (b *builder) peek(op *ir.Op) bool {
 	return b.define(op.Out[0], b.owned(unknown, b.emit(ir.Peek, b.f.Locals[slot])))
 }
 
-func (b *builder) store(op *ir.Op) bool {
+func (b *builder) store(op *ir.Op) bool { return b.assign(op, b.operand(op.Args[1])) }
+
+// assign binds the local that a store names to a value, and gives true.
+func (b *builder) assign(op *ir.Op, v *value) bool {
 	from := b.frame().source
 	local, slot := b.bindingOf(op.Args[0])
-	v := b.operand(op.Args[1])
 	if b.isInlining() {
 		if *local = (binding{value: v}); v.kind == null {
 			local.value = nil
@@ -56,10 +58,10 @@ func (b *builder) store(op *ir.Op) bool {
 		return true
 	}
 	// A number that is unboxed now needs no counting, in or out of the slot.
-	if k := kindOf(from.hintOf(op.Args[1])); k.isIntOrFloat() && from.computed[slot] && v.likely() == k && !(k == integer && from.isWide) {
+	if k := kindOf(b.hintOf(op.Args[1])); k.isIntOrFloat() && from.computed[slot] && v.likely() == k && !(k == integer && from.isWide) {
 		b.expect(v, k)
-	} else if from.computed[slot] {
-		v = b.unboxedConstant(v)
+	} else if k := v.likelyAsIs(); from.computed[slot] && b.top.hasLoops && (k == mixed || k.isIntOrFloat() && v.hint.Given) {
+		b.expect(v, k)
 	}
 	switch {
 	case v.kind == null:
@@ -148,7 +150,7 @@ func (b *builder) rebind(slot int, next binding, content ir.Value) {
 	}
 	content = cmp.Or(content, b.f.Null())
 	if b.checkpoint = nil; inert {
-		b.emit(replaceInert, local, content)
+		b.emit(ir.Replace, local, content)
 	} else {
 		b.emit(ir.Store, local, content)
 		b.effect()
@@ -194,5 +196,14 @@ func (b *builder) forgetLocal(slot int) {
 	// The shadow of an instance must follow it for as long as it can change.
 	if v.kind == virtualInstance && !b.isInlining() && b.reaches(v) {
 		frame.locals[slot] = local
+	}
+}
+
+// forgetDeadVirtuals spares a path from making an object only because another path needs it.
+func (b *builder) forgetDeadVirtuals() {
+	for slot, local := range b.frames[0].locals {
+		if local.value != nil && local.value.kind.isVirtual() && b.inLoop() && !b.top.mayRead(b.here, b.top.Locals[slot]) {
+			b.forgetLocal(slot)
+		}
 	}
 }

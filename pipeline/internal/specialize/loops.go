@@ -117,17 +117,11 @@ func (b *builder) closeLoop(head *loopHead) {
 	}
 }
 
-// addReentries lets the general version hand the call back at each outermost loop.
-func (b *builder) addReentries() {
-	for _, header := range b.top.order {
-		head := b.loopHeads[header]
-		if b.unsettled || head == nil || b.top.loops[header.Index].Parent != nil || len(head.model.scopes) > 0 {
-			continue
-		}
-		if !slices.ContainsFunc(head.groups, func(g *group) bool { return !canOpen(g.state.form) }) {
-			b.reenter(head)
-		}
-	}
+// canReenter reports whether the general version can come back at the head of a loop, which must be an outermost one.
+func (b *builder) canReenter(header *ir.Block) bool {
+	head := b.loopHeads[header]
+	return !b.unsettled && head != nil && b.top.loops[header.Index].Parent == nil && len(head.model.scopes) == 0 &&
+		!slices.ContainsFunc(head.groups, func(g *group) bool { return !canOpen(g.state.form) })
 }
 
 // canOpen reports whether an object can be taken apart into a form.
@@ -139,17 +133,17 @@ func canOpen(f form) bool {
 }
 
 // reenter writes the way from the general version's state to that of a loop's head.
-func (b *builder) reenter(head *loopHead) {
-	b.reentries = append(b.reentries, head.header)
+// Where only another version of the function has one, it leads straight back.
+func (b *builder) reenter(header *ir.Block, point int) {
 	entry := b.f.NewBlock()
-	entry.Point = len(b.reentries)
+	entry.Point = point
 	frame := activation{source: b.top, locals: make([]binding, len(b.top.Locals)), temps: map[ir.Value]*value{}}
 	b.path = &path{block: entry, frames: []activation{frame}, read: map[reading]*value{}}
-	b.here, b.handler = place{head.header, 0}, nil
+	b.here, b.handler = place{header, 0}, nil
 	for slot := range frame.locals {
 		frame.locals[slot].slot = maybe
 	}
-	b.top.liveTemps.Each(head.header, func(temp ir.Value) {
+	b.top.liveTemps.Each(header, func(temp ir.Value) {
 		info := b.top.Values[temp]
 		received := b.f.NewTemp(info.Type, nil)
 		b.f.Values[received].Nullable = info.Nullable
@@ -161,6 +155,11 @@ func (b *builder) reenter(head *loopHead) {
 		}
 	})
 	b.markCheckpoint(b.here)
+	if !b.canReenter(header) {
+		b.block.JumpTo(b.deoptimisation())
+		return
+	}
+	head := b.loopHeads[header]
 	for _, g := range head.groups {
 		b.openGroup(g)
 	}
@@ -222,7 +221,7 @@ func (b *builder) open(v *value, f form) {
 }
 
 func (b *builder) openIterator(v *value, f form) {
-	iterator, which := b.object(v), b.f.Literal(ir.Int, iteratorKinds[f.kind])
+	iterator, which := b.object(v), b.f.Symbol(ir.Int, ir.Symbol{Kind: ir.EnumSymbol, Name: iteratorKinds[f.kind]})
 	b.emit(requireOwnIterator, iterator, which, b.f.Int(len(f.parts)))
 	var parts []*value
 	for i, partForm := range f.parts {
@@ -235,5 +234,5 @@ func (b *builder) openIterator(v *value, f form) {
 		b.open(part, partForm)
 		parts = append(parts, part)
 	}
-	*v = value{id: v.id, kind: f.kind, parts: parts}
+	*v = value{id: v.id, kind: f.kind, parts: parts, hint: v.hint}
 }

@@ -286,7 +286,7 @@ func (b *builder) conformSlot(slot int, g *group, content ir.Value) {
 		if local.slot == empty {
 			b.emit(ir.Init, b.f.Locals[slot], content)
 		} else {
-			b.emit(replaceInert, b.f.Locals[slot], content)
+			b.emit(ir.Replace, b.f.Locals[slot], content)
 		}
 		if info := b.f.Values[content]; local.value.kind.isScalar() && (info.Nullable || b.boxOf(local.value) != full) {
 			b.shadow(ir.ShadowIfEmpty, slot, local.value)
@@ -310,7 +310,7 @@ func (b *builder) hide(h holder, local binding) {
 		*b.path = *unbound
 	default:
 		if object := b.object(local.value); b.at(h).slot != full {
-			b.emit(replaceInert, b.f.Locals[h.slot], object)
+			b.emit(ir.Replace, b.f.Locals[h.slot], object)
 		}
 	}
 }
@@ -320,7 +320,7 @@ func (b *builder) placeholders(leaves []ir.Value, f form) []ir.Value {
 	if f.constant != nil {
 		return leaves
 	}
-	leaves = append(leaves, b.f.Literal(f.kind.rawType(), "0"))
+	leaves = append(leaves, b.f.Zero(f.kind.rawType()))
 	if f.kind == mixed {
 		leaves = append(leaves, b.f.Bool(false))
 	}
@@ -350,7 +350,7 @@ func (b *builder) moveAll(targets, sources []ir.Value) {
 func (b *builder) resume(block *ir.Block, model *path, groups []*group, leaves []ir.Value) {
 	b.path = &path{block: block, read: map[reading]*value{}, scopes: slices.Clip(model.scopes)}
 	for _, frame := range model.frames {
-		b.frames = append(b.frames, activation{source: frame.source, locals: make([]binding, len(frame.locals)), temps: map[ir.Value]*value{}})
+		b.frames = append(b.frames, activation{source: frame.source, function: frame.function, locals: make([]binding, len(frame.locals)), temps: map[ir.Value]*value{}})
 	}
 	for _, g := range groups {
 		var local binding

@@ -3,6 +3,7 @@ package specialize
 import (
 	"slices"
 
+	"github.com/pleach/pleach/pipeline/internal/hints"
 	"github.com/pleach/pleach/pipeline/internal/ir"
 	"github.com/pleach/pleach/transforms/builtins"
 	"github.com/pleach/pleach/transforms/interval"
@@ -16,7 +17,7 @@ func methodRow(k kind, name string) *builtins.Row {
 }
 
 // callMethodOfType(owner, name, arguments...) borrows them all.
-var callMethodOfType = &ir.Prim{Name: "call_native", C: "pl_call_native_method($0, $1, $@Native, $*2, $#2)", Result: ir.Object, Fails: ir.IfNull, Direct: true}
+var callMethodOfType = &ir.Prim{Name: "call_native", Args: ir.Takes(ir.Object, ir.Name), Rest: ir.Object, Cache: ir.Cache{Kind: "Native"}, Result: ir.Object, Fails: ir.IfNull, Direct: true}
 
 // hasNativeForm reports whether a method of a builtin type may be called without looking it up.
 func (b *builder) hasNativeForm(owner *value, name string) bool {
@@ -32,6 +33,23 @@ func (b *builder) hasNativeForm(owner *value, name string) bool {
 		// The others only save a lookup, which is not worth a guess.
 		return row.Direct && (owner.kind == k || !owner.hint.Open || b.inLoop())
 	}
+}
+
+func (b *builder) loadNativeMethod(op *ir.Op) bool {
+	owner, name := b.operand(op.Args[0]), b.nameArg(op, 1)
+	if !b.hasNativeForm(owner, name) {
+		return false
+	}
+	b.expect(owner, owner.likely())
+	callee := b.newVirtual(nativeMethod, owner)
+	callee.names = []string{name}
+	return b.defineMethod(op, callee, hints.Nothing, owner)
+}
+
+func (b *builder) callNativeMethod(op *ir.Op) bool {
+	callee := b.operand(op.Args[0])
+	args, _ := b.argumentsOf(op)
+	return callee.kind == nativeMethod && args.keywords == nil && b.callNative(op, callee.names[0], args.values)
 }
 
 // callNative calls such a method. The first argument is its owner.
@@ -59,8 +77,8 @@ func (b *builder) callNative(op *ir.Op, name string, args []*value) bool {
 		view := b.newVirtual(dictView, owner)
 		view.names = []string{name}
 		return b.define(op.Out[0], view)
-	case form == "" && takesArguments(row, args):
-		return b.answer(op, b.applyExpression(row, args))
+	case form == "" && b.takesArguments(row, args):
+		return b.answer(op, b.applyTypedForm(row, args))
 	}
 	objects := b.objects(args)
 	return b.runsCode() && b.define(op.Out[0], b.owned(unknown, b.emit(callMethodOfType, slices.Insert(objects, 1, b.f.Str(name))...)))

@@ -190,9 +190,39 @@ func (b *builder) settleStaleSlots() {
 	for _, block := range b.f.Blocks {
 		for i := range block.Ops {
 			if op := &block.Ops[i]; op.Prim == ir.Init && b.staleSlots[b.f.Values[op.Args[0]].Slot] {
-				op.Prim = replaceInert
+				op.Prim = ir.Replace
 			}
 		}
 		block.Ops = slices.DeleteFunc(block.Ops, func(op ir.Op) bool { return op.Prim == ir.Init && op.Args[1] == b.f.Null() })
 	}
+}
+
+// beforeCall polls once on each path, since recursion is the other way to run for ever.
+func (b *builder) beforeCall() {
+	b.runsCode()
+	b.pollOnce()
+}
+
+func (b *builder) pollOnce() {
+	if !b.polled && !b.top.Suspends() {
+		b.emit(ir.Poll)
+		b.polled = true
+	}
+}
+
+// beforeDirectCall leaves it to the callee to publish this frame, if it comes to run unknown code.
+func (b *builder) beforeDirectCall(target *version) {
+	uses := map[*value]int{}
+	b.eachValue(func(v *value) { uses[v]++ })
+	b.materialiseInstances(func(v *value) bool {
+		if target.isNoisy || uses[v] > 1 {
+			return true
+		}
+		b.takenForQuiet = append(b.takenForQuiet, target)
+		return false
+	})
+	b.mayInline = false
+	b.expose(exposure{certainly: true})
+	b.effect()
+	b.pollOnce()
 }

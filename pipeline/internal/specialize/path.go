@@ -42,6 +42,8 @@ type activation struct {
 	locals []binding
 	temps  map[ir.Value]*value
 	result *value // once an inlined call has returned
+	// function is the one being inlined, if it is of another module and so has other globals.
+	function ir.Value
 }
 
 // path is the state of the program at the end of a block being written.
@@ -61,7 +63,8 @@ type path struct {
 	exposed   exposure
 }
 
-// reading names a global, if its owner is 0, or else an attribute or a cell's content.
+// reading names an attribute or a cell's content, by the id of its owner. For a global the
+// owner is 0, or the negative of the temporary that has the function whose globals they are.
 type reading struct {
 	owner int
 	name  string
@@ -197,5 +200,21 @@ func (b *builder) releaseDead() {
 	})
 	if released {
 		b.effect()
+	}
+}
+
+// readOnce returns what was read under a key since the last effect, or else reads it.
+func (b *builder) readOnce(key reading, read func() ir.Value) *value {
+	if b.read[key] == nil {
+		b.read[key] = b.borrowed(read())
+	}
+	return b.read[key]
+}
+
+// outlivesUse is for a builtin or a class, which is part of a cycle. Letting go of one is no effect.
+func (b *builder) outlivesUse(v *value) {
+	if b.isTemp(v.object) {
+		b.inert(v.object)
+		v.held = false
 	}
 }

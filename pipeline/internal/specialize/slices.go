@@ -7,10 +7,10 @@ import (
 )
 
 var (
-	textSlice    = allocation("text_slice", "pl_text_slice($0, $1, $2)", ir.Pure)
-	listSlice    = allocation("list_slice", "pl_list_slice($0, $1, $2)", ir.Allocates)
-	steppedSlice = allocation("stepped_slice", "pl_stepped_slice($0, $1, $2, $3)", ir.Allocates)
-	setListSlice = &ir.Prim{Name: "set_list_slice", C: "pl_list_set_slice($0, $1, $2, $3)", Fails: ir.IfNegative, Steals: 8, Direct: true}
+	textSlice    = ir.Allocation("text_slice", ir.Pure, ir.Object, ir.Int, ir.Int)
+	listSlice    = ir.Allocation("list_slice", ir.Allocates, ir.Object, ir.Int, ir.Int)
+	steppedSlice = ir.Allocation("stepped_slice", ir.Allocates, ir.Object, ir.Int, ir.Int, ir.Int)
+	setListSlice = &ir.Prim{Name: "list_set_slice", Args: ir.Takes(ir.Object, ir.Int, ir.Int, ir.Object), Fails: ir.IfNegative, Steals: 8, Direct: true}
 )
 
 // sliceBounds unboxes the bounds of a slice of a builtin sequence, if its step is a constant.
@@ -33,9 +33,9 @@ func (b *builder) sliceBounds(op *ir.Op) (lower, upper ir.Value, step int64, ok 
 		case v.kind != none:
 			return b.number(v).raw
 		case step > 0:
-			return b.intLiteral(forwards)
+			return b.f.Int64(forwards)
 		}
-		return b.intLiteral(backwards)
+		return b.f.Int64(backwards)
 	}
 	return bound(args[1], 0, math.MaxInt64), bound(args[2], math.MaxInt64, math.MinInt64), step, true
 }
@@ -58,7 +58,7 @@ func (b *builder) getSlice(op *ir.Op) bool {
 	if k == list && step == 1 {
 		return b.answer(op, b.owned(k, b.emit(listSlice, b.object(sequence), lower, upper)))
 	}
-	return b.answer(op, b.owned(k, b.emit(steppedSlice, b.object(sequence), lower, upper, b.intLiteral(step))))
+	return b.answer(op, b.owned(k, b.emit(steppedSlice, b.object(sequence), lower, upper, b.f.Int64(step))))
 }
 
 func (b *builder) setSlice(op *ir.Op) bool {

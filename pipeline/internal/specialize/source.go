@@ -1,44 +1,30 @@
 package specialize
 
 import (
+	"cmp"
 	"slices"
 
-	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/pipeline/internal/flow"
+	"github.com/pleach/pleach/pipeline/internal/hints"
 	"github.com/pleach/pleach/pipeline/internal/ir"
-	"github.com/pleach/pleach/transforms/facts"
 )
-
-// mostUnboxedParams keeps a direct call within what a primitive's Steals can describe.
-const mostUnboxedParams = 12
 
 // source is the general version of a function, and what is known of it.
 type source struct {
 	*ir.Func
-	named      int // slots
-	order      []*ir.Block
-	loops      []*flow.Loop // by block
-	hasLoops   bool
-	isJoin     []bool // by block
-	liveTemps  *flow.Liveness
-	liveLocals *flow.Liveness
-	deaths     [][]flow.Death // by block
+	named            int // slots
+	order            []*ir.Block
+	loops            []*flow.Loop // by block
+	hasLoops         bool
+	isJoin, expected []bool // by block
+	liveTemps        *flow.Liveness
+	liveLocals       *flow.Liveness
+	deaths           [][]flow.Death // by block
 	// assigned counts the places at which each loop assigns each local and temporary.
 	assigned map[*flow.Loop]map[ir.Value]int
-	// computed and escapes say, by slot, whether a local is ever an operand of
-	// arithmetic, and whether its object is ever needed.
-	computed, escapes []bool
+	uses
 
-	// isWide says that it names a constant of about 64 bits, as a hash function does.
-	isWide bool
-	masked map[ir.Value]bool // see flowsToMask
-
-	// The signature of the typed version.
-	hasVersion bool
-	// isNoisy says that it is expected to run unknown code, itself or through a direct call.
-	isNoisy bool
-	params  []ir.Type
-	result  ir.Type
+	versions []*version
 }
 
 // place is a point of a general version: just before an operation, or before the exit.
@@ -51,7 +37,7 @@ func (p *plan) newSource(f *ir.Func) *source {
 	index := flow.NewIndex(f)
 	s := &source{
 		Func: f, order: index.Order, loops: index.Loops(), liveTemps: index.LiveTemps(), liveLocals: index.LiveLocals(),
-		deaths: make([][]flow.Death, len(f.Blocks)), assigned: map[*flow.Loop]map[ir.Value]int{}, hasVersion: true,
+		deaths: make([][]flow.Death, len(f.Blocks)), assigned: map[*flow.Loop]map[ir.Value]int{},
 	}
 	for _, b := range s.order {
 		s.deaths[b.Index] = s.liveTemps.Deaths(b)
@@ -64,9 +50,13 @@ func (p *plan) newSource(f *ir.Func) *source {
 		s.isJoin = append(s.isJoin, len(sources) > 1)
 	}
 	s.named = f.NamedSlots()
-	s.isWide = p.namesWideConstant(f)
-	s.classifyLocals()
-	s.chooseSignature()
+	// A module's body runs once, so only its loops are hot, but typed code has to reach them.
+	s.expected = index.Expected()
+	for _, b := range s.order {
+		s.expected[b.Index] = b.Hot || f.Kind == ir.ModuleBody && s.expected[b.Index] && b.Exit != ir.Unreachable
+	}
+	s.findUses(p.constants[f.Module])
+	s.planVersions()
 	return s
 }
 
@@ -84,78 +74,17 @@ func (s *source) noteAssignments(loop *flow.Loop, b *ir.Block) {
 	}
 }
 
-func (s *source) classifyLocals() {
-	s.computed, s.escapes = make([]bool, len(s.Locals)), make([]bool, len(s.Locals))
-	loadedFrom := map[ir.Value]int32{}
-	for _, b := range s.order {
-		if !b.Hot {
-			continue
-		}
-		for _, op := range b.Ops {
-			if op.Prim.Lends == ir.FromLocal {
-				loadedFrom[op.Out[0]] = s.slotOf(op.Args[0])
-			}
-			for i, v := range op.Args {
-				if slot, loaded := loadedFrom[v]; loaded {
-					isNumber := op.Prim.Operator != 0 || i == 1 && (op.Prim == ir.GetItem || op.Prim == ir.SetItem)
-					s.computed[slot] = s.computed[slot] || isNumber || s.callsKnownCode(&op)
-					s.escapes[slot] = s.escapes[slot] || op.Prim.Operator == 0 && op.Prim != ir.Truth
-				}
-			}
-		}
-		if slot, loaded := loadedFrom[b.Arg]; loaded {
-			s.escapes[slot] = true
-		}
-	}
-}
-
-// callsKnownCode reports whether an operation is a call that may take numbers unboxed.
-func (s *source) callsKnownCode(op *ir.Op) bool {
-	if op.Prim != ir.Call && op.Prim != ir.CallMethod {
-		return false
-	}
-	switch callee := sole(s.hintOf(op.Args[0])); callee.Kind {
-	case facts.Function, facts.Method:
-		return true
-	case facts.Builtin:
-		return hasTypedForm(callee.Name)
-	}
-	return false
-}
-
-func (s *source) chooseSignature() {
-	s.params, s.result = make([]ir.Type, s.ParamCount()), ir.Object
-	unboxed := 0
-	for slot := range s.params {
-		s.params[slot] = ir.Object
-		isPlain := slot < s.ArgCount+s.KwOnlyCount && !slices.Contains(s.CellVars, s.VarNames[slot])
-		hint := s.hintOf(s.Locals[slot])
-		if k := kindOf(hint); s.mayUnbox(k) && isPlain && s.computed[slot] && !s.Suspends() && unboxed < mostUnboxedParams {
-			s.params[slot] = k.rawType()
-			unboxed++
-		}
-	}
-	if k := numberIn(facts.TypeOf(s.definition())); s.mayUnbox(k) && !s.Suspends() {
-		s.result = k.rawType()
-	}
-}
-
-func (s *source) mayUnbox(k kind) bool { return k == float || k == integer && !s.isWide }
-
-func (s *source) definition() *python.Node {
-	node, _ := s.Node.(*python.Node)
-	return node
-}
-
 // isVisible reports whether a frame shows a slot to those who ask for its variables.
-func (s *source) isVisible(slot int) bool { return slot < s.named }
+func (s *source) isVisible(slot int) bool {
+	return slot < s.named || slices.ContainsFunc(s.Scopes, func(scope *ir.Func) bool { return slices.Contains(scope.Shown, slot) })
+}
 
 func (s *source) slotOf(local ir.Value) int32 { return s.Values[local].Slot }
 
-func (s *source) hintOf(v ir.Value) *facts.Type {
-	node, _ := s.Values[v].Node.(*python.Node)
-	return facts.TypeOf(node)
-}
+func (s *source) hintOf(v ir.Value) *hints.Type { return cmp.Or(s.Values[v].Hint, hints.Nothing) }
+
+// isExpected reports whether a block runs without any exception, and so gets typed code.
+func (s *source) isExpected(block *ir.Block) bool { return s.expected[block.Index] }
 
 func (s *source) isHeader(b *ir.Block) bool {
 	return s.loops[b.Index] != nil && s.loops[b.Index].Header == b

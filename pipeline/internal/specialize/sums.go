@@ -4,8 +4,8 @@ import "github.com/pleach/pleach/pipeline/internal/ir"
 
 var (
 	// addError(correction, total, item, sum, Bool that the total is an int) corrects nothing at the first float.
-	addError  = pure("add_rounding_error", ir.Float, "$4 ? $0 : $0 + pl_rounding_error($1, $2, $3)")
-	corrected = pure("corrected", ir.Float, "pl_corrected($0, $1)")
+	addError  = ir.Computation("add_rounding_error", ir.Float, ir.Float, ir.Float, ir.Float, ir.Float, ir.Bool)
+	corrected = ir.Computation("corrected", ir.Float, ir.Float, ir.Float)
 )
 
 // isUnboxedSum reports a total and a correction that only ints and floats have gone into.

@@ -4,43 +4,42 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/pleach/pleach/pipeline/internal/hints"
 	"github.com/pleach/pleach/pipeline/internal/ir"
-	"github.com/pleach/pleach/transforms/facts"
-	"github.com/pleach/pleach/transforms/interval"
 )
 
 // The rows that search a table are by the shape of the key: 0 for an object, and else its count of unboxed ints.
 var (
 	// findEntry gives the place of a dict's value, which is null if it has none.
 	findEntry = [...]*ir.Prim{
-		guard("dict_find", ir.Address, "($r = pl_dict_find($0, $1)) != PL_UNSURE"),
-		guard("dict_find_int", ir.Address, "($r = pl_dict_find_int($0, $1)) != PL_UNSURE"),
-		guard("dict_find_pair", ir.Address, "($r = pl_dict_find_pair($0, $1, $2)) != PL_UNSURE"),
-		guard("dict_find_triple", ir.Address, "($r = pl_dict_find_triple($0, $1, $2, $3)) != PL_UNSURE"),
+		ir.Guard("find_entry", ir.Address, ir.Object, ir.Object),
+		ir.Guard("find_entry_int", ir.Address, ir.Object, ir.Int),
+		ir.Guard("find_entry_pair", ir.Address, ir.Object, ir.Int, ir.Int),
+		ir.Guard("find_entry_triple", ir.Address, ir.Object, ir.Int, ir.Int, ir.Int),
 	}
 	setHas = [...]*ir.Prim{
-		guard("set_has", ir.Bool, "($r = pl_set_peek($0, $1)) >= 0"),
-		guard("set_has_int", ir.Bool, "($r = pl_set_peek_int($0, $1)) >= 0"),
-		guard("set_has_pair", ir.Bool, "($r = pl_set_peek_pair($0, $1, $2)) >= 0"),
-		guard("set_has_triple", ir.Bool, "($r = pl_set_peek_triple($0, $1, $2, $3)) >= 0"),
+		ir.Guard("set_has", ir.Bool, ir.Object, ir.Object),
+		ir.Guard("set_has_int", ir.Bool, ir.Object, ir.Int),
+		ir.Guard("set_has_pair", ir.Bool, ir.Object, ir.Int, ir.Int),
+		ir.Guard("set_has_triple", ir.Bool, ir.Object, ir.Int, ir.Int, ir.Int),
 	}
 	// entryValue(place, dict) and mayReplace(dict, place, value).
-	entryValue = &ir.Prim{Name: "entry_value", C: "pl_is_present($0) ? *(PyObject **)$0 : NULL", Result: ir.Object, Nullable: true, Lends: ir.FromHeap, Effect: ir.Pure}
-	mayReplace = pure("may_replace", ir.Bool, "pl_may_replace($0, $1, $2)")
-	presentOr  = pure("present_or", ir.Object, "pl_is_present($0) ? $0 : $1")
+	entryValue = &ir.Prim{Name: "entry_value", Args: ir.Takes(ir.Address, ir.Object), Result: ir.Object, Nullable: true, Lends: ir.FromHeap, Effect: ir.Pure}
+	mayReplace = ir.Computation("may_replace", ir.Bool, ir.Object, ir.Address, ir.Object)
+	presentOr  = ir.Computation("present_or", ir.Object, ir.Object, ir.Object)
 )
 
 // isPlainKey reports whether a value is likely to be hashed and compared without running code.
 func isPlainKey(v *value) bool {
-	switch k, hint := v.likely(), sole(v.hint); {
+	switch k, hint := v.likely(), v.hint.Sole(); {
 	case k == virtualTuple:
 		return !slices.ContainsFunc(v.parts, func(part *value) bool { return part.likely() != integer && !isText(part.likely()) })
 	case k == tuple:
-		return hint.Kind == facts.Tuple && !slices.ContainsFunc(hint.Elem.Alternatives(), func(t *facts.Type) bool { return t.Kind != facts.Int && t.Kind != facts.Str })
+		return hint.Kind == hints.Tuple && !slices.ContainsFunc(hint.Elem.Alternatives(), func(t *hints.Type) bool { return t.Kind != hints.Int && t.Kind != hints.Str })
 	case k == unknown:
-		classes := classesOf(v.hint)
-		return len(classes) > 0 && !slices.ContainsFunc(classes, func(class *facts.Class) bool {
-			return class.Foreign || class.Dataclass || definesAny(class, "__hash__", "__eq__")
+		classes := v.hint.Classes()
+		return len(classes) > 0 && !slices.ContainsFunc(classes, func(class *hints.Class) bool {
+			return class.Foreign || class.Dataclass || class.Defines("__hash__", "__eq__")
 		})
 	default:
 		return k == integer || isText(k)
@@ -128,49 +127,4 @@ func (b *builder) replaceEntry(op *ir.Op) bool {
 	b.dropSpentTemps()
 	b.meet([]*path{replaced, b.path})
 	return b.saved()
-}
-
-// forgetDeadVirtuals spares a path from making an object only because another path needs it.
-func (b *builder) forgetDeadVirtuals() {
-	for slot, local := range b.frames[0].locals {
-		if local.value != nil && local.value.kind.isVirtual() && b.inLoop() && !b.top.mayRead(b.here, b.top.Locals[slot]) {
-			b.forgetLocal(slot)
-		}
-	}
-}
-
-var (
-	iteratorsOfViews = map[string]kind{"keys": keyIterator, "values": valueIterator, "items": itemIterator}
-	requireSteady    = guard("require_steady", ir.Void, "pl_dict_is_steady($0, $1)")
-	nextEntry        = pure("next_entry", ir.Int, "pl_next_entry($0, $1)")
-	// entryPart(dict, position, 0 for the key or 1 for the value).
-	entryPart = pure("entry_part", ir.Object, "pl_entry_at($0, $1)[$2]")
-)
-
-func (v *value) hasGuardedStep() bool {
-	return v.kind.isDictIterator() || slices.ContainsFunc(v.parts, (*value).hasGuardedStep)
-}
-
-// dictIterator is for a dict that the module made. One from elsewhere may be an instance's, which has no table of its own.
-func (b *builder) dictIterator(k kind, container *value) *value {
-	size := b.size(container, dict)
-	return b.newVirtual(k, container, b.knownInt(0), size, b.bare(size))
-}
-
-// advanceInDict leaves it to the general version to raise for a dict that has changed.
-func (b *builder) advanceInDict(iterator *value, done *ir.Block) *value {
-	parts := iterator.parts
-	b.emit(requireSteady, b.object(parts[0]), parts[3].raw)
-	position := b.newInt(b.emit(nextEntry, b.object(parts[0]), parts[1].raw), interval.Of(-1, interval.Sizes.High-1))
-	b.goOnIf(ir.Branch, b.compare(ir.Ge, position, b.knownInt(0)).raw, done)
-	b.emit(require, b.emit(isNonZero, parts[2].raw))
-	parts[1] = b.stepped(position, b.knownInt(1))
-	parts[2] = b.newInt(b.stepped(parts[2], b.knownInt(-1)).raw, interval.Sizes)
-	part := func(which int) *value {
-		return b.borrowed(b.emit(entryPart, b.object(parts[0]), position.raw, b.f.Int(which)))
-	}
-	if iterator.kind == itemIterator {
-		return b.newVirtual(virtualTuple, part(0), part(1))
-	}
-	return part(int(iterator.kind - keyIterator))
 }

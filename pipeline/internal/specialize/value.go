@@ -1,13 +1,12 @@
 package specialize
 
 import (
-	"fmt"
+	"cmp"
 	"math"
-	"strconv"
 	"unicode/utf8"
 
+	"github.com/pleach/pleach/pipeline/internal/hints"
 	"github.com/pleach/pleach/pipeline/internal/ir"
-	"github.com/pleach/pleach/transforms/facts"
 	"github.com/pleach/pleach/transforms/interval"
 )
 
@@ -58,6 +57,7 @@ func (k kind) isScalar() bool     { return k >= boolean && k <= char }
 func (k kind) isNumber() bool     { return k >= boolean && k <= mixed }
 func (k kind) isIntOrFloat() bool { return k == integer || k == float }
 func (k kind) isSequence() bool   { return k >= str && k <= tuple }
+func (k kind) isContainer() bool  { return k >= str && k <= set }
 func (k kind) isVirtual() bool    { return k >= virtualTuple }
 func (k kind) isIterator() bool   { return k >= rangeIterator && k <= zipper }
 
@@ -116,14 +116,14 @@ type value struct {
 
 	parts []*value
 	names []string
-	class *facts.Class // of an instance that is virtual, or whose fields are known
+	class *hints.Class // of an instance that is virtual, or whose fields are known
 
 	// fields is where a real instance keeps its attributes, and checked says
 	// that a virtual one's class is unchanged. Both hold until the next effect.
 	fields  ir.Value
 	checked bool
 
-	hint *facts.Type
+	hint *hints.Type // never nil
 }
 
 func (v *value) isSureScalar() bool { return v.kind.isScalar() && !v.unsure }
@@ -165,7 +165,7 @@ func (v *value) splitParts() (objects, numbers []*value) {
 
 func (b *builder) newValue(v value) *value {
 	b.lastID++
-	v.id = b.lastID
+	v.id, v.hint = b.lastID, cmp.Or(v.hint, hints.Nothing)
 	return &v
 }
 
@@ -176,12 +176,12 @@ func (b *builder) newScalar(k kind, raw ir.Value) *value {
 // newInt makes an int, which is a literal if its bounds leave no choice.
 func (b *builder) newInt(raw ir.Value, bounds interval.Interval) *value {
 	if bounds.Low == bounds.High && bounds.Low != math.MinInt64 {
-		raw = b.intLiteral(bounds.Low)
+		raw = b.f.Int64(bounds.Low)
 	}
 	return b.newValue(value{kind: integer, raw: raw, bounds: bounds})
 }
 
-func (b *builder) knownInt(n int64) *value { return b.newInt(b.intLiteral(n), interval.Exactly(n)) }
+func (b *builder) knownInt(n int64) *value { return b.newInt(b.f.Int64(n), interval.Exactly(n)) }
 
 func (b *builder) knownBool(truth bool) *value {
 	v := b.newScalar(boolean, b.f.Bool(truth))
@@ -197,32 +197,12 @@ func (b *builder) newVirtual(k kind, parts ...*value) *value {
 
 func (b *builder) newNone() *value { return b.constant(b.f.Module.Constants.None()) }
 
-func (b *builder) intLiteral(n int64) ir.Value {
-	switch {
-	case n == math.MinInt64:
-		return b.f.Literal(ir.Int, "INT64_MIN")
-	case n < 0:
-		return b.f.Literal(ir.Int, "("+strconv.FormatInt(n, 10)+"L)")
-	}
-	return b.f.Literal(ir.Int, strconv.FormatInt(n, 10)+"L")
-}
-
-func (b *builder) floatLiteral(x float64) ir.Value {
-	if math.IsInf(x, 0) {
-		return b.f.Literal(ir.Float, fmt.Sprintf("(%.0f * HUGE_VAL)", math.Copysign(1, x)))
-	}
-	// The C compiler would turn a product with -1, or a difference from -0, into a negation, which changes the sign of a NaN.
-	if x == -1 || x == 0 && math.Signbit(x) {
-		return b.f.Literal(ir.Float, fmt.Sprintf("pl_hidden(%x)", x))
-	}
-	return b.f.Literal(ir.Float, fmt.Sprintf("(%x)", x))
-}
-
 var kindsOfConstants = map[ir.ConstantKind]kind{
 	ir.NoneConstant: none, ir.StrConstant: str, ir.BytesConstant: bytes, ir.TupleConstant: tuple,
 }
 
 func (b *builder) constant(c *ir.Constant) *value {
+	c = b.f.Module.Constants.Adopt(c)
 	code, isChar := soleCharacter(c)
 	var v *value
 	switch {
@@ -231,7 +211,7 @@ func (b *builder) constant(c *ir.Constant) *value {
 	case c.Kind == ir.IntConstant && c.Int.IsInt64():
 		v = b.knownInt(c.Int.Int64())
 	case c.Kind == ir.FloatConstant && !math.IsNaN(c.Real):
-		v = b.newScalar(float, b.floatLiteral(c.Real))
+		v = b.newScalar(float, b.f.Float(c.Real))
 	case isChar:
 		v = b.knownInt(code)
 		v.kind = char
@@ -251,3 +231,27 @@ func soleCharacter(c *ir.Constant) (code int64, ok bool) {
 func (b *builder) constantOf(v *value) *ir.Constant { return b.f.Values[v.object].Constant }
 
 func (b *builder) isTemp(v ir.Value) bool { return b.f.Values[v].Class == ir.Temp }
+
+// likelyAsIs is for an operation that takes None as well, so that a value that
+// may be None cannot be expected to be anything.
+func (v *value) likelyAsIs() kind {
+	if (v.kind == unknown || v.unsure) && len(v.hint.Present()) < len(v.hint.Alternatives()) {
+		return unknown
+	}
+	return v.likely()
+}
+
+func isWholeKind(k kind) bool { return k == integer || k == boolean }
+
+func isText(k kind) bool { return k == str || k == char }
+
+// likelyOperands returns the kinds that an operator's operands are expected to have.
+func likelyOperands(operator ir.Operator, args []*value) []kind {
+	kinds := make([]kind, len(args))
+	for i, v := range args {
+		if kinds[i] = v.likely(); operator == ir.Eq || operator == ir.Ne {
+			kinds[i] = v.likelyAsIs()
+		}
+	}
+	return kinds
+}

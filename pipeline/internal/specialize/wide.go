@@ -5,7 +5,6 @@ import (
 	"math/big"
 	"math/bits"
 	"slices"
-	"strings"
 
 	"github.com/pleach/pleach/pipeline/internal/ir"
 	"github.com/pleach/pleach/transforms/interval"
@@ -14,102 +13,38 @@ import (
 // Hash functions and random generators outgrow a word at every step, and are cut
 // back by a mask or a modulus. Such ints are held as two words, without a sign.
 
-const (
-	// Multipliers of this many bits overflow a word when they meet a 32-bit state.
-	multiplierBits = 32
-	wordBits       = 64
-	wideBits       = 128
-)
+// Multipliers of this many bits overflow a word when they meet a 32-bit state.
+const multiplierBits = 32
 
 // wideRows compute the words of a result from the four of the operands.
 type wideRows struct{ low, high, check *ir.Prim }
 
-func newWideRows(name, c, check string) wideRows {
-	operands := strings.NewReplacer("A", "PL_WIDE($0, $1)", "B", "PL_WIDE($2, $3)")
-	c = operands.Replace(c)
-	return wideRows{
-		low: pure("low_"+name, ir.Int, "(int64_t)("+c+")"), high: pure("high_"+name, ir.Int, "(int64_t)(("+c+") >> 64)"),
-		check: guard("check_wide_"+name, ir.Void, operands.Replace(check)),
-	}
-}
-
 var (
-	onWides = map[ir.Operator]wideRows{
-		ir.Add:      newWideRows("add", "A + B", "!__builtin_add_overflow(A, B, &(PlUnsigned){0})"),
-		ir.Mul:      newWideRows("mul", "A * B", "!__builtin_mul_overflow(A, B, &(PlUnsigned){0})"),
-		ir.FloorDiv: newWideRows("floordiv", "pl_wide_quotient(A, B)", "B != 0"),
-		ir.Mod:      newWideRows("mod", "pl_wide_remainder(A, B)", "B != 0"),
-		ir.LShift:   newWideRows("lshift", "A << ($2 & 127)", "B < 128 && A << ($2 & 127) >> ($2 & 127) == A"),
-		ir.RShift:   newWideRows("rshift", "A >> ($2 & 127)", "B < 128"),
-		ir.And:      newWideRows("and", "A & B", ""),
-		ir.Or:       newWideRows("or", "A | B", ""),
-		ir.Xor:      newWideRows("xor", "A ^ B", ""),
-	}
-	// compareWides gives -1, 0 or 1.
-	compareWides = pure("compare_wides", ir.Int, "PL_COMPARE(PL_WIDE($0, $1), >, PL_WIDE($2, $3)) - PL_COMPARE(PL_WIDE($0, $1), <, PL_WIDE($2, $3))")
-	// unboxWord(object, Bool that only the low bits matter).
-	unboxWord = guard("unbox_word", ir.Int, "pl_unbox_word($0, $1, &$r)")
-)
-
-// bitsOfConstant is 0 for anything but an int that two words hold.
-func bitsOfConstant(c *ir.Constant) int {
-	if c == nil || c.Kind != ir.IntConstant || c.Int.Sign() < 0 || c.Int.BitLen() > wideBits {
-		return 0
-	}
-	return c.Int.BitLen()
-}
-
-func (p *plan) namesWideConstant(f *ir.Func) bool {
-	isWide := func(c *ir.Constant) bool { return bitsOfConstant(c) == wordBits || bitsOfConstant(c) == wordBits+1 }
-	hasMask, hasWide := false, slices.ContainsFunc(f.Values, func(info ir.ValueInfo) bool { return isWide(info.Constant) })
-	for _, block := range f.Blocks {
-		for _, op := range block.Ops {
-			hasMask = hasMask || op.Prim.Operator == ir.And || op.Prim.Operator == ir.Mod
-			hasWide = hasWide || op.Prim == ir.LoadGlobal && isWide(p.constants[f.Values[op.Args[0]].Constant.Text])
+	fourInts = ir.Takes(ir.Int, ir.Int, ir.Int, ir.Int)
+	onWides  = func() map[ir.Operator]wideRows {
+		rows := map[ir.Operator]wideRows{}
+		for _, operator := range []ir.Operator{ir.Add, ir.Mul, ir.FloorDiv, ir.Mod, ir.LShift, ir.RShift, ir.And, ir.Or, ir.Xor} {
+			name := operator.String()
+			rows[operator] = wideRows{
+				ir.Computation("low_"+name, ir.Int, fourInts...), ir.Computation("high_"+name, ir.Int, fourInts...), ir.Guard("check_wide_"+name, ir.Void, fourInts...),
+			}
 		}
-	}
-	return hasMask && hasWide
-}
+		return rows
+	}()
+	// compareWides gives -1, 0 or 1.
+	compareWides = ir.Computation("compare_wides", ir.Int, fourInts...)
+	// unboxWord(object, Bool that only the low bits matter).
+	unboxWord = ir.Guard("unbox_word", ir.Int, ir.Object, ir.Bool)
+)
 
 // pinConstants guards that a global mask or multiplier is the constant that the module gave it.
 func (b *builder) pinConstants(args []*value) {
 	for i, v := range args {
 		if bitsOfConstant(v.expected) >= multiplierBits {
-			b.emit(require, b.emit(ir.Is, b.object(v), b.f.Const(v.expected)))
+			b.emit(require, b.emit(ir.Is, b.object(v), b.constant(v.expected).object))
 			args[i] = b.constant(v.expected)
 		}
 	}
-}
-
-// flowsToMask reports whether an operation's result goes on, within its block, to & or %.
-func (s *source) flowsToMask(op *ir.Op) bool {
-	if s.masked == nil {
-		s.masked = map[ir.Value]bool{}
-		for _, block := range s.order {
-			s.findMasked(block)
-		}
-	}
-	return s.masked[op.Out[0]]
-}
-
-func (s *source) findMasked(block *ir.Block) {
-	locals := map[ir.Value]bool{}
-	for _, op := range slices.Backward(block.Ops) {
-		switch operator := op.Prim.Operator; {
-		case operator == ir.Mod:
-			s.masked[op.Args[0]] = true
-		case operator == ir.And, s.passesOnMask(&op):
-			s.masked[op.Args[0]], s.masked[op.Args[1]] = true, true
-		case op.Prim.Lends == ir.FromLocal && s.masked[op.Out[0]]:
-			locals[op.Args[0]] = true
-		case op.Binds():
-			s.masked[op.Args[1]], locals[op.Args[0]] = locals[op.Args[0]], false
-		}
-	}
-}
-
-func (s *source) passesOnMask(op *ir.Op) bool {
-	return slices.Contains([]ir.Operator{ir.Add, ir.Mul, ir.Or, ir.Xor, ir.RShift}, op.Prim.Operator) && s.masked[op.Out[0]]
 }
 
 // needsTwoWords reports whether an operator on ints is likely to take or give one that a word cannot hold.
@@ -135,7 +70,7 @@ func (b *builder) needsTwoWords(op *ir.Op, args []*value) bool {
 		return isUnread(left)
 	case operator >= ir.And:
 		return isUnread(left) || isUnread(right)
-	case !from.flowsToMask(op):
+	case !from.isMasked[op.Out[0]]:
 		return false
 	case isUnread(left) || isUnread(right):
 		return true
@@ -152,6 +87,15 @@ func (b *builder) overflowsUnsigned(operator ir.Operator, left, right *value) bo
 		return false
 	}
 	return b.frame().source.isWide || isMultiplier(left) || isMultiplier(right) || operator == ir.Mul && isUnsigned(left) && isUnsigned(right)
+}
+
+func (b *builder) unboxStoredConstant(op *ir.Op) bool {
+	v := b.operand(op.Args[1])
+	if b.isInlining() || !b.top.computed[b.top.slotOf(op.Args[0])] {
+		return false
+	}
+	unboxed := b.unboxedConstant(v)
+	return unboxed != v && b.assign(op, unboxed)
 }
 
 // unboxedConstant returns a wide or complex constant as its parts, so that a loop which starts from it needs no box.

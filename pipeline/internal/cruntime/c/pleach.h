@@ -26,6 +26,7 @@
 #define PLEACH_H
 
 #include "statements/statements.h"
+#include "statements/primitives.h"
 #include "typed/typed.h"
 
 /* The result of a module's PyInit function. */

@@ -17,6 +17,10 @@ typedef struct {
     /* Both are null for code that is always interpreted, and for an inline scope. */
     PlEntry entry;
     PlBody body;
+    PlBody general; /* the version that typed ones deoptimise to */
+    /* If other modules of the build inline it or call it directly: how they know it, and its typed versions. */
+    uint64_t fingerprint;
+    void *const *versions;
     /* Of the code object in the module's bytecode, or -1 if it can never run. */
     int index;
     /* The slots are the parameters, the other named variables, of which the

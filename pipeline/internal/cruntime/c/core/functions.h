@@ -37,7 +37,7 @@ PL_FAST PyObject **pl_closure(PlFunction *fn) { return ((PyTupleObject *)fn->bas
 
 /* Takes the defaults and the annotations, which may be null. */
 PyObject *pl_make_function(PlFrame *fr, PlCode *code, PyObject *defaults, PyObject *kwdefaults, PyObject *annotations,
-                           PyObject **cells);
+                           PyObject **cells, Py_ssize_t cell_count);
 
 /* Gives a compiled function in place of one that bytecode has just made, if there is native code for it. */
 PyObject *pl_attach(PlCode *code, PyObject *function);

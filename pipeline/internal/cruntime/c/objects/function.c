@@ -63,7 +63,7 @@ PL_APART static void leave_interpreted(PlFunction *fn) {
 }
 
 PyObject *pl_make_function(PlFrame *fr, PlCode *code, PyObject *defaults, PyObject *kwdefaults, PyObject *annotations,
-                           PyObject **cells) {
+                           PyObject **cells, Py_ssize_t cell_count) {
     PlFunction *fn = NULL;
     PyObject *closure = NULL;
     if (pl_unlikely(code->object == NULL)) {

@@ -5,7 +5,7 @@
     X(enumerate) X(filter) X(float) X(format) X(frozenset) X(getattr) X(hasattr) X(hash) X(hex) X(id) X(int)         \
     X(isinstance) X(issubclass) X(iter) X(len) X(list) X(map) X(max) X(min) X(next) X(object) X(ord) X(pow) X(print) \
     X(range) X(repr) X(reversed) X(round) X(set) X(setattr) X(slice) X(sorted) X(str) X(sum) X(super) X(tuple)       \
-    X(type) X(zip)
+    X(type) X(zip) X(NotImplemented)
 
 #define PL_BUILTIN_FIELD(name) PyObject *name##_;
 extern struct PlBuiltins {

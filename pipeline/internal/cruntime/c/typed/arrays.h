@@ -58,3 +58,5 @@ PL_FAST int pl_set_int_array_item(PyObject *array, int64_t index, int64_t item, 
     default: return 0;
     }
 }
+
+#define pl_array_size(array, cache, size) (pl_is_array(array, cache) && (*(size) = PL_SIZE(array), 1))

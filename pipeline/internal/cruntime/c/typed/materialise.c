@@ -181,11 +181,42 @@ void pl_frame_link_apart(PyThreadState *ts, PlFrame *fr, PlFunction *fn, int nam
     pl_frame_link(ts, fr, fn, named_count);
 }
 
+/* A typed version that lasts so many turns of a loop has paid for its deoptimisation. */
+#define WORTHWHILE_TURNS 4
 /* A loop whose guards keep failing tries the typed version once in so many turns. */
-#define MOST_PATIENCE 32
+#define MOST_PATIENCE 1024
 
-PyObject *pl_deoptimise(PyThreadState *ts, PlFrame *fr, PlShadow *shadow, PlCode *code, PlBody general, const char *program,
-                        int may_reenter) {
+int pl_admits_while_watched(PlRecord *record) {
+    if (record->watch < 0) return record->watch++, 0;
+    if (--record->watch == 0) record->last_rest = 0;
+    return 1;
+}
+
+void pl_charge(PlRecord *record, int64_t turns) {
+    enum { COST = 4, MOST_DOUBT = 6 * COST, SHORTEST_REST = 256, LONGEST_REST = 16384 };
+    if (turns >= WORTHWHILE_TURNS || record->watch < 0 || (record->watch += COST) <= MOST_DOUBT) return;
+    record->last_rest = Py_MIN(Py_MAX(record->last_rest * 2, SHORTEST_REST), LONGEST_REST);
+    record->watch = -record->last_rest;
+}
+
+PyObject *pl_turn_away(PyThreadState *ts, PlShadow *caller, PlFunction *fn, PyObject **args) {
+    pl_publish(caller);
+    for (int i = 0; i < fn->code->param_count; i++) {
+        if (args[i] == NULL) return pl_enter_otherwise(ts, fn, args);
+    }
+    return pl_run(ts, fn, args);
+}
+
+/* Decides how many turns the general version takes before the typed one is tried again. */
+static void wait_to_reenter(PlWord *words) {
+    int64_t turns = words[PL_TYPED_TURNS].i, patience = words[PL_PATIENCE].i;
+    words[PL_ALL_TYPED_TURNS].i += turns;
+    words[PL_TYPED_TURNS].i = 0;
+    patience = turns >= WORTHWHILE_TURNS ? patience / 2 : patience + patience / 2 + 1;
+    words[PL_TURNS_LEFT].i = words[PL_PATIENCE].i = Py_MIN(Py_MAX(patience, 1), MOST_PATIENCE);
+}
+
+PyObject *pl_deoptimise(PyThreadState *ts, PlFrame *fr, PlShadow *shadow, PlCode *code, const char *program, int may_reenter) {
     /* The general version enters the open inline scopes again. */
     while (PL_CURRENT_FRAME(ts) != &fr->base) {
         pl_scope_leave(ts, (PlFrame *)((char *)PL_CURRENT_FRAME(ts) - offsetof(PlFrame, base)));
@@ -193,7 +224,7 @@ PyObject *pl_deoptimise(PyThreadState *ts, PlFrame *fr, PlShadow *shadow, PlCode
 #ifdef PL_LOG_DEOPTIMISATIONS
     fprintf(stderr, "deoptimisation in %s at point %d\n", PyUnicode_AsUTF8(code->object->co_qualname), fr->point);
 #endif
-    PlWord *words = PL_WORDS(fr, code->slot_count), *carried = words + PL_PATIENCE + 1;
+    PlWord *words = PL_WORDS(fr, code->slot_count), *carried = words + PL_FIRST_CARRIED_WORD;
     Machine machine = {.fr = fr, .constants = code->module->constants, .word = carried};
     if (shadow != NULL && shadow->fr == fr) {
         machine.shadow = shadow;
@@ -207,9 +238,6 @@ PyObject *pl_deoptimise(PyThreadState *ts, PlFrame *fr, PlShadow *shadow, PlCode
         return NULL;
     }
     pl_stay_general(words);
-    if (may_reenter) {
-        words[PL_TURNS_LEFT].i = words[PL_PATIENCE].i;
-        words[PL_PATIENCE].i = Py_MIN(words[PL_PATIENCE].i * 2, MOST_PATIENCE);
-    }
-    return general(ts, fr, NULL);
+    if (may_reenter) wait_to_reenter(words);
+    return code->general(ts, fr, NULL);
 }

@@ -40,6 +40,17 @@ PL_FAST void publish_entry(PlShadow *shadow, const PlShadowEntry *entry, int tag
     pl_xrelease(old);
 }
 
+/* Shows a slot's new value in the frames of the scopes that are open, which are those on the thread's stack. */
+PL_APART static void update_mirrors(PlFrame *fr, const PlShadowEntry *entry) {
+    _PyInterpreterFrame *frame = PL_CURRENT_FRAME(pl_thread_state());
+    for (; frame != NULL && frame != &fr->base; frame = frame->previous) {
+        for (const PlMirror *mirror = entry->mirrors; mirror->frame != 0; mirror++) {
+            PlFrame *scope = (PlFrame *)PL_WORDS(fr, mirror->frame);
+            if (frame == &scope->base) pl_scope_show(scope, mirror->slot, PL_SLOT(fr, entry->slot));
+        }
+    }
+}
+
 void pl_publish_all(PlShadow *shadow) {
     do {
         const PlShadowMap *map = shadow->map;
@@ -48,6 +59,7 @@ void pl_publish_all(PlShadow *shadow) {
             if (tag <= 0) continue;
             shadow->tags[i] = (int16_t)-tag;
             publish_entry(shadow, &map->entries[i], tag, words_of(shadow) + map->entries[i].first_word);
+            if (map->entries[i].mirrors != NULL) update_mirrors(shadow->fr, &map->entries[i]);
         }
         /* A caller cannot change until this call returns. */
         PlShadow *caller = shadow->caller;

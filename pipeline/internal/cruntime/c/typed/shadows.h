@@ -12,9 +12,15 @@
    tag chooses a program of typed/materialise.c. */
 enum { PL_INT_TAG = 1, PL_FLOAT_TAG, PL_FIRST_PROGRAM_TAG };
 
+/* A slot of an inline scope's frame that shows the variable too. The frame is so many words after the function's first slot. */
+typedef struct {
+    int frame, slot;
+} PlMirror;
+
 typedef struct {
     int slot, first_word;
     const char *const *programs;
+    const PlMirror *mirrors; /* null, or a list that ends in zeros */
 } PlShadowEntry;
 
 typedef struct {

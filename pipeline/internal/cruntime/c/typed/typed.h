@@ -42,46 +42,45 @@ PL_FAST int pl_take_result(PlResult result, PyObject **object, PlWord *number) {
     return result.object == NULL ? -1 : 0;
 }
 
-/* Whether an object is a function that runs some known code, and nothing is there to see it run. */
-PL_FAST int pl_runs_code(PyThreadState *ts, PyObject *object, PlCode *code) {
-    return pl_likely(pl_is_function(object) && ((PlFunction *)object)->code == code) && !pl_is_observed(ts, ((PlFunction *)object)->code_object);
+PL_FAST PyObject *pl_boxed_int_result(PlResult result) { return result.object == PL_UNBOXED ? pl_box_int(result.number.i) : result.object; }
+PL_FAST PyObject *pl_boxed_float_result(PlResult result) { return result.object == PL_UNBOXED ? pl_box_float(result.number.f) : result.object; }
+
+/* The number that the last direct call gave, in the caller's variable `returned`. */
+#define pl_returned_int() returned.i
+#define pl_returned_float() returned.f
+
+/* The conditions by which a call chooses among typed versions. */
+PL_FAST int pl_has_type(PyObject *object, PyObject *type) { return (PyObject *)Py_TYPE(object) == type; }
+
+PL_FAST int pl_starts_with_type(PyObject *object, PyObject *type) {
+    if (!PyList_CheckExact(object) && !PyTuple_CheckExact(object)) return 0;
+    return Py_SIZE(object) == 0 || pl_has_type(PySequence_Fast_ITEMS(object)[0], type);
 }
 
-/* Calls what is likely to be a compiled function, with the arguments of pl_call. */
-PL_FAST PyObject *pl_call_likely_function(PyThreadState *ts, PyObject *callee, PyObject **args, Py_ssize_t count) {
-    if (pl_likely(pl_takes_exactly(callee, count))) return ((PlFunction *)callee)->entry(ts, (PlFunction *)callee, args);
-    return pl_call(ts, callee, NULL, args, count);
-}
+/* How a typed version has fared. If more than a quarter of its calls deoptimise before
+   they get anywhere, it is passed over for a while, and for longer each time. */
+typedef struct {
+    /* 0 while all is well, which costs a call nothing. Above that it counts down the calls
+       that have to succeed, and below it counts up those that are to be turned away. */
+    int32_t watch;
+    int32_t last_rest;
+} PlRecord;
 
-PL_FAST PyObject *pl_next_of_likely_generator(PyThreadState *ts, PyObject *iterator) {
-    return pl_likely(pl_is_generator(iterator)) ? pl_generator_next(ts, iterator) : pl_next(ts, iterator);
-}
+int pl_admits_while_watched(PlRecord *record);
+PL_FAST int pl_admits(PlRecord *record) { return pl_likely(record->watch == 0) || pl_admits_while_watched(record); }
+PL_FAST int pl_is_worth_trying(PlRecord *record) { return pl_likely(record->watch >= 0) || (record->watch++, 0); }
 
-/* Whether a function of this module was made by the same run of it as the caller. */
-PL_FAST int pl_shares_names(PyObject *function, PyObject *globals, PyObject *builtins) {
-    return pl_likely(((PyFunctionObject *)function)->func_globals == globals && ((PyFunctionObject *)function)->func_builtins == builtins);
-}
+/* Notes a call that ends in the general version, after so many turns of typed loops. */
+void pl_charge(PlRecord *record, int64_t turns);
 
-/* A default value, counted from the last, or null. */
-PL_FAST PyObject *pl_default(PyObject *tuple, Py_ssize_t from_end) {
-    PyTupleObject *defaults = (PyTupleObject *)tuple;
-    if (pl_unlikely(defaults == NULL || defaults->ob_base.ob_size < from_end)) return NULL;
-    return defaults->ob_item[defaults->ob_base.ob_size - from_end];
-}
-
-PL_FAST PyObject *pl_keyword_default(PyObject *dict, PyObject *name) {
-    PyObject **place = dict == NULL ? NULL : pl_dict_find(dict, name);
-    return pl_likely(place != NULL && place != PL_UNSURE) ? *place : NULL;
-}
-
-/* The first words of a frame whose function has two versions. */
-enum { PL_TURNS_LEFT, PL_PATIENCE };
+/* The first words of a frame whose function has typed versions. */
+enum { PL_TURNS_LEFT, PL_PATIENCE, PL_TYPED_TURNS, PL_ALL_TYPED_TURNS, PL_FIRST_CARRIED_WORD };
 
 /* What the general version returns to have the typed one go on from the frame's point. */
 #define PL_REENTER ((PyObject *)2)
 
 PL_FAST void pl_stay_general(PlWord *words) { words[PL_TURNS_LEFT].i = 0; }
-PL_FAST void pl_start_typed(PlWord *words) { words[PL_PATIENCE].i = 1; }
+PL_FAST void pl_start_typed(PlWord *words) { words[PL_PATIENCE].i = words[PL_TYPED_TURNS].i = words[PL_ALL_TYPED_TURNS].i = 0; }
 
 /* A traceback leaves a frame object behind, for which the typed version would deoptimise after every call. */
 void pl_drop_unused_frame_object(PlFrame *fr);
@@ -91,21 +90,27 @@ PL_FAST int pl_should_reenter(PlFrame *fr, PlWord *words) {
     return pl_unlikely(words[PL_TURNS_LEFT].i > 0) && --words[PL_TURNS_LEFT].i == 0 && (pl_drop_unused_frame_object(fr), 1);
 }
 
-/* Each call earns a function one credit. Once more than a quarter deoptimise
-   it falls into debt, and calls go to the general version until that is paid. */
-PL_FAST void pl_charge_deoptimisation(int64_t *credit) {
-    *credit = Py_MIN(*credit, 64) - 4;
-    if (*credit < -16) *credit = -256;
-}
+/* The plainest guards. */
+#define pl_require(condition) (condition)
+#define pl_require_present pl_is_present
+#define pl_require_forgettable pl_is_forgettable
+#define pl_require_unobserved(fr, if_exposed) (!(if_exposed) || !pl_may_be_assigned(fr))
+#define pl_require_unshared(fr, shadow, if_exposed) (!(if_exposed) || pl_is_undisturbed(fr, shadow))
+#define pl_require_quiet(place) pl_releases_quietly(*(PyObject **)(place))
 
 #include "typed/shadows.h"
 
+/* Makes a call that a typed version has not admitted. It takes the arguments, of which one is null if boxing it failed. */
+PyObject *pl_turn_away(PyThreadState *ts, PlShadow *caller, PlFunction *fn, PyObject **args);
+
 /* Runs the program that rebuilds the general version's state, and then that version from the frame's point. */
-PyObject *pl_deoptimise(PyThreadState *ts, PlFrame *fr, PlShadow *shadow, PlCode *code, PlBody general, const char *program,
-                        int may_reenter);
+PyObject *pl_deoptimise(PyThreadState *ts, PlFrame *fr, PlShadow *shadow, PlCode *code, const char *program, int may_reenter);
 
 #include "typed/numbers.h"
+#include "typed/builtins.h"
+#include "typed/containers.h"
 #include "typed/objects.h"
+#include "typed/calls.h"
 #include "typed/arrays.h"
 
 PL_END_RUNTIME

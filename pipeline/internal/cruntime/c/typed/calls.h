@@ -1,0 +1,52 @@
+/* Finding what a typed version calls or inlines, and the names that it reads. */
+
+/* Whether an object is a function that runs some known code, and nothing is there to see it run. */
+PL_FAST int pl_runs_code(PyThreadState *ts, PyObject *object, PlCode *code) {
+    return pl_likely(pl_is_function(object) && ((PlFunction *)object)->code == code) && !pl_is_observed(ts, ((PlFunction *)object)->code_object);
+}
+
+/* The same for the code of another module, which may have been built again since. */
+PL_FAST int pl_runs_foreign_code(PyThreadState *ts, PyObject *object, uint64_t fingerprint) {
+    return pl_likely(pl_is_function(object) && ((PlFunction *)object)->code->fingerprint == fingerprint) &&
+           !pl_is_observed(ts, ((PlFunction *)object)->code_object);
+}
+
+/* Calls what is likely to be a compiled function, with the arguments of pl_call. */
+PL_FAST PyObject *pl_call_function(PyThreadState *ts, PyObject *callee, PyObject **args, Py_ssize_t count) {
+    if (pl_likely(pl_takes_exactly(callee, count))) return ((PlFunction *)callee)->entry(ts, (PlFunction *)callee, args);
+    return pl_call(ts, callee, NULL, args, count);
+}
+
+PL_FAST PyObject *pl_next_of_generator(PyThreadState *ts, PyObject *iterator) {
+    return pl_likely(pl_is_generator(iterator)) ? pl_generator_next(ts, iterator) : pl_next(ts, iterator);
+}
+
+#define PL_GLOBALS_OF(function) (((PyFunctionObject *)(function))->func_globals)
+#define PL_BUILTINS_OF(function) (((PyFunctionObject *)(function))->func_builtins)
+
+/* Whether a function of this module was made by the same run of it as the caller. */
+PL_FAST int pl_require_names(PyObject *globals, PyObject *builtins, PyObject *function) {
+    return pl_likely(PL_GLOBALS_OF(function) == globals && PL_BUILTINS_OF(function) == builtins);
+}
+
+/* A global as a function of another module sees it. `key` only tells the caches of the modules apart. */
+#define pl_peek_global_of(function, name, key, cache) pl_peek_global(PL_GLOBALS_OF(function), PL_BUILTINS_OF(function), name, cache)
+#define pl_peek_builtin_of(function, name, key, cache) pl_peek_builtin(PL_GLOBALS_OF(function), PL_BUILTINS_OF(function), name, cache)
+
+#define pl_closure_cell(function, index) (pl_closure((PlFunction *)(function))[index])
+#define pl_peek_cell(cell) (((PyCellObject *)(cell))->ob_ref)
+#define pl_cell_place(cell) (&pl_peek_cell(cell))
+
+/* A function's default value, counted from the last, or null. */
+PL_FAST PyObject *pl_default(PyObject *function, Py_ssize_t from_end) {
+    PyTupleObject *defaults = (PyTupleObject *)((PyFunctionObject *)function)->func_defaults;
+    if (pl_unlikely(defaults == NULL || defaults->ob_base.ob_size < from_end)) return NULL;
+    return defaults->ob_item[defaults->ob_base.ob_size - from_end];
+}
+
+PL_FAST PyObject *pl_keyword_default(PyObject *function, PyObject *name) {
+    PyObject *dict = ((PyFunctionObject *)function)->func_kwdefaults, **place = dict == NULL ? NULL : pl_dict_find(dict, name);
+    return pl_likely(place != NULL && place != PL_UNSURE) ? *place : NULL;
+}
+
+#define pl_call_native(owner, name, args, count, cache) pl_call_native_method(owner, name, cache, args, count)
