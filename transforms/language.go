@@ -53,7 +53,10 @@ type Language struct {
 	// pass over in a folder: by the path from that folder, with slashes, and by content.
 	SkipsPath   func(path string) bool
 	IsGenerated func(data []byte) bool
-	// FromEditor serves a language whose files can name their own encoding. It returns
+	// Decode and FromEditor serve a language whose files can name their own encoding.
+	// Decode returns the text of a file, which need not parse.
+	Decode func(name string, data []byte) (string, error)
+	// FromEditor returns
 	// the bytes for Parse to read as a text that is already decoded, and a function that
 	// turns what Print makes of them back into such a text. The bytes may differ from
 	// the text by one insertion, within a comment.
@@ -77,6 +80,7 @@ var pythonLanguage = Language{
 	PrintExample: python.Print,
 	PruneImports: pythonsyntax.PruneImports,
 	Syntax:       pythonsyntax.Syntax{},
+	Decode:       python.Decode,
 	FromEditor:   python.FromEditor,
 	Comments:     python.Comments,
 }

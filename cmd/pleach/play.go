@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"syscall"
 	"time"
@@ -17,6 +19,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pleach/pleach/cmd/pleach/internal/playground"
+	"github.com/pleach/pleach/pipeline"
 	"github.com/pleach/pleach/transforms"
 )
 
@@ -38,7 +41,7 @@ func newPlayCommand() *cobra.Command {
 		GroupID: treesGroup,
 		Long: `Serve a playground on this machine's loopback address, until Ctrl-C. Edit source and
 a query or rules there, and see the tree, the matches, what each rule changed and
-the result. It never runs the source, and writes no file.`,
+the result. It never runs the source, and changes no file.`,
 		Example: `  pleach play
   pleach play shapes.py --rules modernize --port 8000`,
 		Args: withUsage(cobra.MaximumNArgs(1)),
@@ -62,23 +65,25 @@ the result. It never runs the source, and writes no file.`,
 	return cmd
 }
 
-func playgroundStart(args []string, rules string) (playground.Request, error) {
-	start := playground.Request{Language: transforms.Python().Name, Mode: "rules"}
+func playgroundStart(args []string, rules string) (playground.Start, error) {
+	start := playground.Start{Language: transforms.Python().Name, Mode: "rules"}
 	if rules != "" {
 		phase, err := transforms.Load(rules)
 		if err != nil {
 			return start, err
 		}
-		start.Language, start.Query = phase.Language.Name, strings.TrimPrefix(string(phase.Source), "\ufeff")
+		start.Language, start.RulesLanguage = phase.Language.Name, phase.Language.Name
+		start.Rules = new(strings.TrimPrefix(string(phase.Source), "\ufeff"))
 	}
 	if len(args) == 0 {
 		return start, nil
 	}
-	if rules == "" {
+	language := cmp.Or(pipeline.LanguageOf(args[0]), transforms.LanguageNamed(start.Language))
+	if start.Language = language.Name; start.RulesLanguage != language.Name {
 		start.Mode = "xpath"
 	}
-	if language := transforms.LanguageOf(args[0]); language != nil {
-		start.Language = language.Name
+	if pipeline.LanguageOf(args[0]) != transforms.LanguageOf(args[0]) {
+		return start, fmt.Errorf("%s: the playground takes no notebook; paste a cell into it", args[0])
 	}
 	file, err := os.Open(args[0])
 	if err != nil {
@@ -92,13 +97,12 @@ func playgroundStart(args []string, rules string) (playground.Request, error) {
 	if len(data) > playground.MaxRequest {
 		return start, fmt.Errorf("%s: the playground takes at most %d KiB", args[0], playground.MaxRequest>>10)
 	}
-	// The parser knows the file's encoding. A file that it refuses is shown as it is, with the error.
-	start.Source = string(data)
-	if tree, err := transforms.LanguageNamed(start.Language).Parse(args[0], data); err == nil {
-		start.Source = tree.Source
+	text := string(data)
+	if language.Decode != nil {
+		text, err = language.Decode(args[0], data)
 	}
-	start.Source = strings.TrimPrefix(start.Source, "\ufeff")
-	return start, nil
+	start.Source = new(strings.TrimPrefix(text, "\ufeff"))
+	return start, err
 }
 
 func servePlayground(cmd *cobra.Command, port uint16, play playground.Server) error {
@@ -131,8 +135,17 @@ func askWorker(ctx context.Context, request []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Facts read the project around a source, and the page's has none.
+	project, err := os.MkdirTemp("", "pleach-play-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(project)
+	if err := os.WriteFile(filepath.Join(project, settingsName), nil, 0o600); err != nil {
+		return nil, err
+	}
 	worker := exec.CommandContext(ctx, self, "play", "--worker")
-	worker.Stdin = bytes.NewReader(request)
+	worker.Dir, worker.Stdin = project, bytes.NewReader(request)
 	answer, err := worker.Output()
 	if exit, failed := errors.AsType[*exec.ExitError](err); failed {
 		complaint := string(exit.Stderr)

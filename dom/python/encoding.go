@@ -53,6 +53,12 @@ func decodeSource(name string, data []byte) (string, *fileFormat, error) {
 	return source, format, checkText(name, source)
 }
 
+// Decode returns the text of a file, which need not parse.
+func Decode(name string, data []byte) (string, error) {
+	text, _, err := decodeSource(name, data)
+	return text, err
+}
+
 // FromEditor returns bytes that [Parse] reads as a text that is already decoded,
 // whatever its coding line says, and a function that turns what [Print] makes of
 // them back into such a text. Python takes any name that starts with "utf-8-" for

@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/pleach/pleach/dom"
@@ -21,17 +19,22 @@ type Request struct {
 	// Mode says what Query is: "xpath", "pattern" or "rules".
 	Mode  string `json:"mode"`
 	Query string `json:"query"`
+	// Why, unless it is 0, asks only why the rules or the pattern do not match on that line.
+	Why int `json:"why"`
 }
 
-// response holds as much as could be worked out before any Error.
+// response holds as much as could be worked out before any fault.
 type response struct {
-	Error string `json:"error,omitempty"`
-	// Tree is nil if the source does not parse.
+	Faults []fault `json:"faults"`
+	// Tree is nil if the source does not parse, and Matches if the query has a mistake too.
 	Tree    []row   `json:"tree"`
 	Matches []found `json:"matches"`
 	Steps   []step  `json:"steps"`
-	Result  *string `json:"result"`
-	Patch   string  `json:"patch"`
+	// Result is nil unless rules have rewritten the source, or would have left it as it is.
+	Result *string `json:"result"`
+	Patch  string  `json:"patch"`
+	Misses []miss  `json:"misses"`
+	Export export  `json:"export"`
 }
 
 type found struct {
@@ -44,29 +47,15 @@ type found struct {
 	Note string `json:"note,omitempty"`
 }
 
-// step is what one rule did to the tree that the rules before it left.
-type step struct {
-	Rule    string   `json:"rule"`
-	Fired   int      `json:"fired"`
-	Changes []change `json:"changes"`
-}
-
-type change struct {
-	Path   string `json:"path"`
-	Before string `json:"before"`
-	After  string `json:"after"`
-}
-
 // Answer reads one request and writes its response, both as JSON. Its cost has no
-// bound, since rules can double a tree again and again: call it in a process of its own.
+// useful bound, and facts may read the working folder: call it in a process of its
+// own, in an empty folder.
 func Answer(in io.Reader, out io.Writer) error {
 	var e evaluation
 	if err := json.NewDecoder(in).Decode(&e.request); err != nil {
 		return err
 	}
-	if err := e.run(); err != nil {
-		e.Error = err.Error()
-	}
+	e.addFaults(e.run())
 	return json.NewEncoder(out).Encode(e.response)
 }
 
@@ -82,42 +71,72 @@ func (e *evaluation) run() (err error) {
 	if e.language = transforms.LanguageNamed(e.request.Language); e.language == nil {
 		return fmt.Errorf("no language is named %q", e.request.Language)
 	}
-	if e.tree, err = e.parse(); err != nil {
+	e.Export = e.export(nil)
+	// The query's mistakes are shown even while the source has one.
+	find, queryErr := e.compile()
+	e.addFaults(queryErr)
+	if e.tree, err = e.parse(e.request.Source); err != nil {
 		return err
 	}
-	e.outline = newOutline(e.tree)
-	e.Tree = e.outline.rows
-	if strings.TrimSpace(e.request.Query) == "" {
+	e.outline = newOutline(e.tree, e.request.Source)
+	if e.request.Why == 0 {
+		e.Tree = e.outline.rows
+	}
+	if queryErr != nil {
 		return nil
 	}
-	switch e.request.Mode {
-	case "xpath":
-		query, err := match.CompileQuery(e.language.Schema, e.language.Facts, e.request.Query, nil, e.language.Functions()...)
-		if err != nil {
-			return err
-		}
-		return e.search(query.Select)
-	case "pattern":
-		finder, err := e.language.Finder(e.request.Query, "", nil)
-		if err != nil {
-			return err
-		}
-		return e.search(finder)
-	case "rules":
-		return e.rewrite()
-	}
-	return fmt.Errorf("no mode is named %q", e.request.Mode)
+	e.Matches = []found{}
+	return find()
 }
 
-// codingLine describes a file's bytes, which an editor's text no longer has. It is
-// disabled in a way that moves nothing, and restored in the result.
-var (
-	codingLine         = regexp.MustCompile(`\A((?:.*\n)?[ \t\f]*#.*?c)o(ding[:=])`)
-	disabledCodingLine = regexp.MustCompile(`\A((?:.*\n)?[ \t\f]*#.*?c)_(ding[:=])`)
-)
+// sourceName is what the source is called as a file.
+func (e *evaluation) sourceName() string { return "source" + e.language.Extensions[0] }
 
-func (e *evaluation) parse() (*dom.Tree, error) {
-	return e.language.Parse("source", []byte(codingLine.ReplaceAllString(e.request.Source, "${1}_${2}")))
+func (e *evaluation) parse(text string) (*dom.Tree, error) {
+	data := []byte(text)
+	if e.language.FromEditor != nil {
+		data, _ = e.language.FromEditor(text)
+	}
+	return e.language.Parse(e.sourceName(), data)
+}
+
+// compile checks the query, and returns what runs it on the tree.
+func (e *evaluation) compile() (find func() error, _ error) {
+	switch mode, query := e.request.Mode, e.request.Query; {
+	case strings.TrimSpace(query) == "":
+		return func() error { return nil }, nil
+	case mode == "xpath":
+		compiled, err := match.CompileQuery(e.language.Schema, e.language.Facts, query, nil, e.language.Functions()...)
+		return func() error { return e.search(compiled.Select) }, inQuery(err)
+	case mode == "pattern":
+		return e.compilePattern()
+	case mode == "rules":
+		phase, err := transforms.Parse(rulesName, []byte(query))
+		if err == nil && phase.Language != e.language {
+			err = fmt.Errorf("the rules are for %s, and the source is %s: start them with \"language: %[2]s\"", phase.Language.Name, e.language.Name)
+		}
+		return func() error { return e.runRules(phase) }, inQuery(err)
+	}
+	return nil, fmt.Errorf("no mode is named %q", e.request.Mode)
+}
+
+func (e *evaluation) compilePattern() (find func() error, _ error) {
+	// The parser's own error has a place, which a finder's lacks.
+	finder, err := e.language.Finder(e.request.Query, "", nil)
+	if err != nil {
+		_, syntaxErr := e.language.Syntax.Fragment(e.request.Query)
+		return nil, inQuery(cmp.Or(syntaxErr, err))
+	}
+	return func() error {
+		if err := e.search(finder); err != nil {
+			return err
+		}
+		phase, err := transforms.NewPhase("pattern", e.language, []transforms.Rule{{ID: "pattern", Pattern: e.request.Query}})
+		if err != nil {
+			return err
+		}
+		return e.explain(phase)
+	}, nil
 }
 
 func (e *evaluation) search(selectHits func(*dom.Tree) ([]match.Hit, error)) error {
@@ -135,84 +154,4 @@ func (e *evaluation) search(selectHits func(*dom.Tree) ([]match.Hit, error)) err
 func (e *evaluation) addMatch(node dom.Node, start, end int32, rule, note string) {
 	line, _ := e.tree.Position(start)
 	e.Matches = append(e.Matches, found{e.outline.span(start, end), e.outline.rowsFor(node, start, end), line, rule, note})
-}
-
-func (e *evaluation) rewrite() error {
-	phase, err := transforms.Parse("rules", []byte(e.request.Query))
-	if err != nil {
-		return err
-	}
-	if phase.Language.Name != e.language.Name {
-		return fmt.Errorf("the rules are for %s, and the source is %s: start them with \"language: %[2]s\"", phase.Language.Name, e.language.Name)
-	}
-	if err := e.report(phase); err != nil {
-		return err
-	}
-	final, result, err := e.apply(phase, "")
-	if err != nil {
-		return err
-	}
-	before := e.tree
-	for _, walk := range phase.Walks() {
-		for _, id := range walk.Rules {
-			s := step{Rule: id, Fired: result.Fired[id]}
-			if s.Fired > 0 {
-				after, _, err := e.apply(phase, id)
-				if err != nil {
-					return err
-				}
-				s.Changes, before = e.changes(before, after), after
-			}
-			e.Steps = append(e.Steps, s)
-		}
-	}
-	printed, err := e.language.Print(final)
-	if err != nil {
-		return err
-	}
-	text := disabledCodingLine.ReplaceAllString(string(printed), "${1}o${2}")
-	e.Result, e.Patch = &text, string(dom.UnifiedDiff("source", []byte(e.request.Source), []byte(text)))
-	return nil
-}
-
-// report finds the rules' matches in the source as written, as "pleach check" would.
-func (e *evaluation) report(phase *transforms.Phase) error {
-	result, err := phase.Run(e.tree, transforms.Options{ReportOnly: true})
-	if err != nil {
-		return err
-	}
-	// A finding has only offsets, which several nodes can share. A second run tells which it was.
-	nodes := map[match.Finding]dom.Node{}
-	spies := slices.Clone(phase.Rules)
-	for i := range spies {
-		spies[i].Test = func(m *match.Match) bool {
-			nodes[match.Finding{Rule: spies[i].ID, Start: m.Node.Head().Start, End: m.Node.Head().End}] = m.Node
-			return false
-		}
-	}
-	spying, err := transforms.NewPhase(phase.Name, phase.Language, spies)
-	if err == nil {
-		_, err = spying.Run(e.tree, transforms.Options{ReportOnly: true})
-	}
-	for _, f := range result.Findings {
-		e.addMatch(nodes[match.Finding{Rule: f.Rule, Start: f.Start, End: f.End}], f.Start, f.End, f.Rule, f.Message)
-	}
-	return err
-}
-
-// apply runs the rules on a fresh tree, up to and including the one named until.
-func (e *evaluation) apply(phase *transforms.Phase, until string) (*dom.Tree, *match.Result, error) {
-	tree, err := e.parse()
-	if err != nil {
-		return nil, nil, err
-	}
-	result, err := phase.Run(tree, transforms.Options{Until: until})
-	return tree, result, err
-}
-
-func (e *evaluation) changes(before, after *dom.Tree) (changes []change) {
-	for _, c := range dom.Diff(before, after) {
-		changes = append(changes, change{c.Path, c.Before, c.After})
-	}
-	return changes
 }

@@ -1,6 +1,7 @@
 package playground
 
 import (
+	"strings"
 	"unicode/utf16"
 
 	"github.com/pleach/pleach/dom"
@@ -34,12 +35,22 @@ type outline struct {
 	units []int32
 }
 
-func newOutline(tree *dom.Tree) *outline {
+// newOutline is given the editor's text, to which the tree's source may add a few
+// bytes in one place: see Language.FromEditor.
+func newOutline(tree *dom.Tree, text string) *outline {
 	o := &outline{schema: tree.Schema, rowOf: map[dom.Node]int{}, starting: map[int32][]int{}, units: make([]int32, len(tree.Source)+1)}
+	added, at := max(len(tree.Source)-len(text), 0), 0
+	for added > 0 && at < len(text) && text[at] == tree.Source[at] {
+		at++
+	}
 	var count int32
+	if strings.HasPrefix(text, "\uFEFF") && !strings.HasPrefix(tree.Source, "\uFEFF") {
+		count++
+	}
 	for offset, character := range tree.Source {
-		o.units[offset] = count
-		count += int32(utf16.RuneLen(character))
+		if o.units[offset] = count; offset < at || offset >= at+added {
+			count += int32(utf16.RuneLen(character))
+		}
 	}
 	o.units[len(tree.Source)] = count
 	o.add(tree.Root, row{Parent: -1})

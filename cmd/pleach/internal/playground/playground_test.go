@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"slices"
@@ -32,7 +33,7 @@ func post(server Server, body string, change func(*http.Request)) *httptest.Resp
 
 func ask(t *testing.T, source, mode, query string) (answer response) {
 	t.Helper()
-	body, _ := json.Marshal(Request{"python", source, mode, query})
+	body, _ := json.Marshal(Request{Language: "python", Source: source, Mode: mode, Query: query})
 	if err := json.NewDecoder(post(Server{Evaluate: answerHere, TimeLimit: time.Minute}, string(body), nil).Body).Decode(&answer); err != nil {
 		t.Fatal(err)
 	}
@@ -85,7 +86,7 @@ func TestMatchesAreMarkedInSourceAndTree(t *testing.T) {
 	} {
 		answer := ask(t, source, c.mode, c.query)
 		if len(answer.Matches) != 1 {
-			t.Fatalf("%s: %d matches; %s", c.query, len(answer.Matches), answer.Error)
+			t.Fatalf("%s: %d matches; %v", c.query, len(answer.Matches), answer.Faults)
 		}
 		found := answer.Matches[0]
 		var tags []string
@@ -104,24 +105,33 @@ func TestEachRuleShowsItsOwnChanges(t *testing.T) {
   - {id: second, pattern: g($X), replace: h($X)}
   - {id: first, priority: 1, pattern: f($X), replace: g($X)}
   - {id: idle, pattern: f($X), replace: k($X)}`)
-	const path = "/p:Module/body/*[1]/value/p:Call/func/p:Name/@id"
-	want := []step{{"first", 1, []change{{path, `id="f"`, `id="g"`}}}, {"second", 1, []change{{path, `id="g"`, `id="h"`}}}, {"idle", 0, nil}}
-	same := func(a, b step) bool {
-		return a.Rule == b.Rule && a.Fired == b.Fired && slices.Equal(a.Changes, b.Changes)
+	var got []string
+	for _, s := range answer.Steps {
+		_, code, _ := strings.Cut(s.Patch, "ascii\n")
+		got = append(got, fmt.Sprint(s.Rule, " ", s.Fired, " ", len(s.Changes), " ", code))
 	}
-	if !slices.EqualFunc(answer.Steps, want, same) {
-		t.Fatalf("got %v; %s", answer.Steps, answer.Error)
+	if want := []string{"first 1 1 -f('é')\n+g('é')\n", "second 1 1 -g('é')\n+h('é')\n", "idle 0 0 "}; !slices.Equal(got, want) {
+		t.Fatalf("got %q; %v", got, answer.Faults)
 	}
 	if *answer.Result != "# coding: ascii\nh('é')\n" {
 		t.Errorf("the result is %q", *answer.Result)
 	}
 }
 
-func TestErrors(t *testing.T) {
-	if answer := ask(t, "x = = 1", "xpath", ""); !strings.HasPrefix(answer.Error, "source:1:5:") || answer.Tree != nil {
-		t.Errorf("bad source gave %+v", answer)
-	}
-	if answer := ask(t, "x", "xpath", "//p:Nme"); !strings.Contains(answer.Error, "p:Name") || answer.Tree == nil {
-		t.Errorf("a bad query gave %+v", answer)
+func TestFaultsHaveTheirEditorAndPlace(t *testing.T) {
+	for _, c := range []struct{ source, mode, query, want string }{
+		{"x = = 1", "xpath", "//p:Nme", "query 1:3, source 1:5"},
+		{"x", "pattern", "f(1)\ng(a b)", "query 2:5"},
+		{"x", "rules", "rules:\n- {id: a}\n- {id: b, match: p:Nme}", "query 2:3, query 3:18"},
+		{"x", "rules", "language: go\nrules: []", "query 0:0"},
+		{"\nx", "rules", "rules: [{id: a, pattern: x;, replace: break}]", "source 2:1"},
+	} {
+		var got []string
+		for _, f := range ask(t, c.source, c.mode, c.query).Faults {
+			got = append(got, fmt.Sprintf("%s %d:%d", f.In, f.Line, f.Col))
+		}
+		if strings.Join(got, ", ") != c.want {
+			t.Errorf("%q: got %q, want %s", c.query, got, c.want)
+		}
 	}
 }

@@ -1,14 +1,22 @@
 // Package playground serves a page for trying queries and rules on source text.
 // The text is parsed and rewritten, and never run.
+//
+// The server keeps nothing. After each pause in typing the page posts both editors'
+// texts, and [Answer] returns all that it draws: the tree as a flat list of rows, the
+// matches, each rule's change, the near misses, and the faults with their places.
+// The page is plain JavaScript modules in the folder page, beside a bundle of
+// CodeMirror that bundle/make produces.
 package playground
 
 import (
 	"context"
+	"crypto/sha256"
 	"embed"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"mime"
 	"net/http"
 	"net/url"
@@ -25,10 +33,20 @@ const maxAtOnce = 2
 //go:embed page
 var page embed.FS
 
+// Start is what the page opens with. It has examples for the rest.
+type Start struct {
+	// Language is that of Source, and Mode the kind of query to show, as in a [Request].
+	Language string  `json:"language"`
+	Mode     string  `json:"mode"`
+	Source   *string `json:"source"`
+	// Rules are offered with the source of their own language.
+	Rules         *string `json:"rules"`
+	RulesLanguage string  `json:"rulesLanguage"`
+}
+
 // Server is the playground's HTTP handler.
 type Server struct {
-	// Start is what the page opens with. Its empty parts get examples.
-	Start Request
+	Start Start
 	// Evaluate answers a [Request] in JSON as [Answer] does, and gives up when ctx ends.
 	Evaluate func(ctx context.Context, request []byte) ([]byte, error)
 	// TimeLimit caps one evaluation.
@@ -38,15 +56,21 @@ type Server struct {
 // Handler returns the routes, behind the checks that keep other sites out.
 func (s Server) Handler() http.Handler {
 	routes := http.NewServeMux()
-	for route, file := range map[string]string{"/{$}": "index.html", "/play.js": "play.js", "/tree.js": "tree.js", "/examples.js": "examples.js", "/play.css": "play.css"} {
-		routes.HandleFunc("GET "+route, func(w http.ResponseWriter, r *http.Request) { http.ServeFileFS(w, r, page, "page/"+file) })
-	}
-	routes.HandleFunc("GET /start", func(w http.ResponseWriter, _ *http.Request) { writeJSON(w, http.StatusOK, s.Start) })
+	files, _ := fs.Sub(page, "page")
+	routes.Handle("GET /", http.FileServerFS(files))
+	routes.HandleFunc("GET /start", func(w http.ResponseWriter, _ *http.Request) {
+		// By the digest the page knows whether its stored work began from the same files.
+		start, _ := json.Marshal(s.Start)
+		writeJSON(w, http.StatusOK, struct {
+			Start
+			Digest string `json:"digest"`
+		}{s.Start, fmt.Sprintf("%x", sha256.Sum256(start))})
+	})
 	slots := make(chan struct{}, maxAtOnce)
 	routes.HandleFunc("POST /evaluate", func(w http.ResponseWriter, r *http.Request) { s.evaluate(w, r, slots) })
 
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set("Content-Security-Policy", "default-src 'self'; img-src data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'")
+		w.Header().Set("Content-Security-Policy", "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src data:; frame-ancestors 'none'; base-uri 'none'; form-action 'none'")
 		w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Cache-Control", "no-store")
@@ -94,7 +118,7 @@ func (s Server) evaluate(w http.ResponseWriter, r *http.Request, slots chan stru
 }
 
 func refuse(w http.ResponseWriter, status int, cause string) {
-	writeJSON(w, status, response{Error: cause})
+	writeJSON(w, status, response{Faults: []fault{{Message: cause}}})
 }
 
 func writeJSON(w http.ResponseWriter, status int, value any) {

@@ -8,7 +8,7 @@ def load(name, defaults):
         return defaults
     if len(defaults) == 0:
         print("no defaults for", name)
-    return pow(len(name), 2)
+    return pow(len(name), 2) + pow(2, 64, 7)
 `,
     xpath: "//p:Call[@callee = 'builtins.len']",
     pattern: "len($X) == 0",

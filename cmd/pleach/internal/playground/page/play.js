@@ -1,206 +1,225 @@
 // Sends what the editors hold to the server, and shows its answer.
 
-import { examples } from "./examples.js";
-import { TreeView, element, shorten } from "./tree.js";
+import { Editor } from "./editor.js";
+import { button, drawFault, drawMatch, drawMiss, drawStep, fill, fillPatch } from "./panes.js";
+import { TreeView } from "./tree.js";
+import { initialWork, loadWork, saveWork } from "./work.js";
 
 const TYPING_PAUSE_MS = 150;
-const MOST_LISTED = 500;
 
 const $ = (id) => document.getElementById(id);
 const main = document.querySelector("main");
-const drafts = structuredClone(examples);
+const start = await (await fetch("start")).json();
+const work = loadWork(start);
 const tree = new TreeView($("tree"), showNode);
+const source = new Editor($("source"), "Source", { onEdit: edited, onPoint: pointAt });
+const query = new Editor($("query"), "Query", { onEdit: edited });
+const result = new Editor($("result"), "Result", { readOnly: true });
+const views = { steps: "code", result: "patch" };
 
-let mode = "rules";
-let view = "patch";
-let shown = { source: null, matches: [], steps: [] }; // the last answer with a tree, and its source
-let underWay = new AbortController();
-let pause;
+// shown is what the panes are drawn from: the last answer that got so far, and its request.
+let shown;
+let exported = null;
 
-function draft() {
-  return drafts[$("language").value];
+// Conversation holds one question to the server at a time: asking again drops the last.
+class Conversation {
+  underWay = new AbortController();
+
+  stop() {
+    this.underWay.abort();
+    clearTimeout(this.pause);
+  }
+
+  ask(pane, request, onAnswer) {
+    this.stop();
+    pane.ariaBusy = true;
+    const { signal } = (this.underWay = new AbortController());
+    this.pause = setTimeout(async () => {
+      const options = { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(request), signal };
+      const answer = await fetch("evaluate", options).then((response) => response.json())
+        .catch(() => ({ faults: [{ in: "", message: "pleach does not answer. Is “pleach play” still running?" }] }));
+      if (signal.aborted) return;
+      onAnswer(answer, request);
+      pane.ariaBusy = false;
+    }, TYPING_PAUSE_MS);
+  }
 }
+const evaluation = new Conversation();
+const explanation = new Conversation();
 
 function press(tabs, name) {
-  for (const button of tabs.children) button.ariaPressed = button.dataset.name === name;
+  for (const tab of tabs.children) tab.ariaPressed = tab.dataset.name === name;
 }
 
-function loadEditors() {
-  if ($("source").value !== draft().source) $("source").value = draft().source;
-  $("query").value = draft()[mode];
+// openDrafts shows the texts of the chosen language and kind of query, and nothing that others found.
+function openDrafts() {
+  const { language, mode, texts } = work;
+  if (shown?.request.language !== language) {
+    shown = { request: { language } };
+    tree.setRows([]);
+  }
+  source.open(language, texts[language].source, language);
+  query.open(`${language} ${mode}`, texts[language][mode], mode, ...(mode === "pattern" ? [language] : []));
+  result.open(language, "", language);
+  $("language").value = language;
   press($("modes"), mode);
-  main.classList.toggle("rewriting", mode === "rules");
+  main.dataset.mode = mode;
+  showFindings({});
   edited();
 }
 
 function edited() {
-  draft().source = $("source").value;
-  draft()[mode] = $("query").value;
-  main.ariaBusy = true;
-  underWay.abort();
-  clearTimeout(pause);
-  pause = setTimeout(evaluate, TYPING_PAUSE_MS);
-  highlight();
+  const { language, mode, texts } = work;
+  Object.assign(texts[language], { source: source.text, [mode]: query.text });
+  saveWork(start, work);
+  evaluation.ask(main, { language, mode, source: source.text, query: query.text }, show);
 }
 
-async function evaluate() {
-  const request = { language: $("language").value, source: $("source").value, mode, query: $("query").value };
-  const { signal } = (underWay = new AbortController());
-  let answer;
-  try {
-    const headers = { "Content-Type": "application/json" };
-    answer = await (await fetch("evaluate", { method: "POST", headers, body: JSON.stringify(request), signal })).json();
-  } catch {
-    answer = { error: "pleach does not answer. Is “pleach play” still running?" };
+// show keeps, dimmed, the panes that a mistake leaves without an answer.
+function show(answer, request) {
+  showFaults(answer.faults ?? []);
+  exported = answer.export?.name ? answer.export : null;
+  $("command").textContent = exported?.command ?? "";
+  for (const action of $("export").querySelectorAll("button")) action.disabled = !exported;
+  main.classList.toggle("stale-tree", !answer.tree);
+  main.classList.toggle("stale-findings", !answer.matches);
+  if (!answer.tree) return;
+  if (request.source !== shown.request.source) {
+    tree.setRows(answer.tree);
+    if (!answer.matches) showFindings({});
   }
-  if (signal.aborted) return;
-  $("error").textContent = answer.error ?? "";
-  $("error").hidden = !answer.error;
-  main.classList.toggle("stale", !answer.tree);
-  if (answer.tree) show(answer, request.source);
-  main.ariaBusy = false;
+  shown.request = request;
+  if (answer.matches) showFindings(answer);
 }
 
-function show(answer, source) {
-  if (source !== shown.source) tree.setRows(answer.tree);
-  shown = { ...answer, source, matches: answer.matches ?? [], steps: answer.steps ?? [] };
-  tree.matched = new Set(shown.matches.flatMap((match) => match.rows));
+function showFaults(faults) {
+  for (const [name, editor] of Object.entries({ source, query })) {
+    const own = faults.filter((fault) => fault.in === name);
+    editor.showFaults(own);
+    fill($(`${name}-faults`), own, (fault) => drawFault(fault, () => editor.goTo(fault)));
+  }
+  $("trouble").textContent = faults.filter((fault) => !fault.in).map((fault) => fault.message).join("\n");
+  $("trouble").hidden = !$("trouble").textContent;
+}
+
+function showFindings(answer) {
+  shown.answer = answer;
+  const matches = answer.matches ?? [];
+  tree.matched = new Set(matches.flatMap((match) => match.rows));
   tree.layOut();
-  showPaths(tree.rows[tree.chosen]);
-  highlight();
-  $("count").textContent = shown.matches.length;
-  fill($("matches"), shown.matches, drawMatch, "Nothing matches.");
-  fill($("steps"), shown.steps, drawStep, "No rule has run.");
+  $("count").textContent = answer.matches?.length ?? "";
+  fill($("matches"), matches, (match) => drawMatch(match, shown.request.source, () => tree.choose(match.rows[0])), answer.matches && "Nothing matches.");
+  showSteps();
   showResult();
+  showNode(tree.rows[tree.chosen]);
 }
 
-function fill(pane, items, draw, ifEmpty) {
-  pane.replaceChildren(...items.slice(0, MOST_LISTED).map(draw));
-  if (items.length > MOST_LISTED) pane.append(element("div", "hint", `and ${items.length - MOST_LISTED} more`));
-  if (items.length === 0 && ifEmpty) pane.append(element("div", "hint", ifEmpty));
-}
-
-function drawMatch(match) {
-  const code = shorten(shown.source.slice(match.start, match.end).split("\n", 1)[0]);
-  const made = element("button", "match", element("span", "where", match.line));
-  if (match.rule) made.append(element("span", "rule", match.rule));
-  made.append(match.note ? element("span", "value", shorten(match.note, 200)) : code);
-  made.title = match.note ?? code;
-  made.onclick = () => tree.choose(match.rows[0]);
-  return made;
-}
-
-function drawStep(step) {
-  const count = step.fired === 1 ? "1 match" : `${step.fired} matches`;
-  const changes = step.changes ?? [];
-  const made = element("div", "step");
-  fill(made, changes, (change) => {
-    const lines = new DocumentFragment();
-    lines.append(element("div", "where", change.path));
-    if (change.before) lines.append(element("div", "removed", "- " + shorten(change.before, 300)));
-    if (change.after) lines.append(element("div", "added", "+ " + shorten(change.after, 300)));
-    return lines;
-  });
-  made.prepend(element("div", "", element("span", "rule", step.rule), element("span", "hint", `  ${count}${changes.length ? "" : ", no change"}`)));
-  return made;
+function showSteps() {
+  press($("step-views"), views.steps);
+  const steps = (shown.answer.steps ?? []).toSorted((a, b) => (b.fired > 0) - (a.fired > 0));
+  fill($("steps"), steps, (step) => drawStep(step, views.steps));
 }
 
 function showResult() {
-  press($("views"), view);
-  if (view === "result") {
-    $("result").replaceChildren(element("div", "", shown.result ?? ""));
-    return;
-  }
-  const lines = shown.patch ? shown.patch.slice(shown.patch.indexOf("@@"), -1).split("\n") : [];
-  const style = { "+": "added", "-": "removed", "@": "where" };
-  fill($("result"), lines, (line) => element("div", style[line[0]] ?? "", line), "No change.");
+  const { matches, result: text, patch, faults } = shown.answer;
+  press($("result-views"), views.result);
+  $("result").hidden = views.result !== "source" || typeof text !== "string";
+  $("patch").hidden = !$("result").hidden;
+  result.text = text ?? "";
+  fillPatch($("patch"), patch ?? "", matches && (faults?.length ? "The rewrite is refused. The reason is under the source." : "No change."));
 }
 
-// highlight marks the matches and the chosen node behind the source, while they still fit it.
-function highlight() {
-  const source = $("source").value;
-  const pieces = new DocumentFragment();
-  if (source === shown.source) {
-    const chosen = tree.rows[tree.chosen] ?? { start: 0, end: 0 };
-    const opened = new Map([[source.length, 0], [chosen.start, 0], [chosen.end, 0]]);
-    for (const { start, end } of shown.matches) {
-      opened.set(start, (opened.get(start) ?? 0) + 1);
-      opened.set(end, (opened.get(end) ?? 0) - 1);
-    }
-    let from = 0;
-    let depth = 0;
-    for (const to of [...opened.keys()].sort((a, b) => a - b)) {
-      const text = source.slice(from, to);
-      const isChosen = chosen.start <= from && to <= chosen.end;
-      if (text) pieces.append(isChosen || depth > 0 ? element("mark", isChosen ? "chosen" : "", text) : text);
-      depth += opened.get(to);
-      from = to;
-    }
-  }
-  $("highlights").replaceChildren(pieces);
-  followScroll();
+// showMisses asks why rules fail on a line. Without one it shows the nearest misses of those that match nowhere.
+function showMisses(line) {
+  const draw = (misses, ifEmpty) => fill($("misses"), misses ?? [], (miss) => drawMiss(miss, () => tree.choose(tree.smallestAround(miss.start, miss.end))), ifEmpty);
+  explanation.stop();
+  $("misses").ariaBusy = false;
+  $("misses-where").textContent = line ? `line ${line}` : "";
+  if (!line) draw(shown.answer.misses, "Click the source to learn why a rule does not match there.");
+  else explanation.ask($("misses"), { ...shown.request, why: line }, (answer) => draw(answer.misses, "No rule comes near to a match on this line and then fails."));
 }
 
-function followScroll() {
-  $("highlights").style.translate = `${-$("source").scrollLeft}px ${-$("source").scrollTop}px`;
+function pointAt(from, to) {
+  if (source.text === shown.request.source) tree.choose(tree.smallestAround(from, to));
 }
 
 function showNode(row) {
-  showPaths(row);
-  highlight();
-  const mark = $("highlights").querySelector(".chosen");
-  const source = $("source");
-  const inSight = !mark || (mark.offsetTop >= source.scrollTop && mark.offsetTop < source.scrollTop + source.clientHeight - 20);
-  if (!inSight && document.activeElement !== source) source.scrollTop = mark.offsetTop - 40;
-}
-
-function showPaths(row) {
   for (const line of $("paths").children) line.hidden = (line === $("paths-hint")) === Boolean(row);
   $("exact-path").textContent = row ? tree.exactPath(row) : "";
   $("similar-path").textContent = row ? tree.similarPath(row) : "";
+  showAround();
+  const fits = source.text === shown.request.source;
+  showMisses(row && fits && shown.answer.matches && work.mode !== "xpath" ? source.lineAt(row.start) : 0);
+  if (!fits) return;
+  const marks = (shown.answer.matches ?? []).map(({ start: from, end }) => ({ start: from, end, className: "matched" }));
+  source.mark(row ? [...marks, { start: row.start, end: row.end, className: "chosen" }] : marks);
+  if (row && !source.view.hasFocus) source.reveal(row.start);
 }
 
-// continueIndent starts a new line where the one before it starts.
-function continueIndent(event) {
-  if (event.key !== "Enter" || event.isComposing) return;
-  const before = event.target.value.slice(0, event.target.selectionStart);
-  const [indent] = before.slice(before.lastIndexOf("\n") + 1).match(/^[ \t]*/);
-  // Unlike setRangeText, this keeps the history that undo needs.
-  if (indent && document.execCommand("insertText", false, "\n" + indent)) event.preventDefault();
+// showAround lists the chosen node and those that hold it, so that one click widens the choice.
+function showAround() {
+  $("around").replaceChildren(...tree.ancestry(tree.chosen).slice(-12).map((index) => {
+    const crumb = button("", () => tree.choose(index), tree.rows[index].tag.replace(/^\w+:/, ""));
+    return Object.assign(crumb, { ariaCurrent: index === tree.chosen });
+  }));
+  $("around").scrollLeft = $("around").scrollWidth;
 }
 
-for (const editor of [$("source"), $("query")]) {
-  editor.oninput = edited;
-  editor.onkeydown = continueIndent;
+function onTab(tabs, choose) {
+  tabs.onclick = (event) => event.target.dataset.name && choose(event.target.dataset.name);
 }
-$("source").onscroll = followScroll;
-$("source").onclick = () => {
-  if ($("source").value === shown.source) tree.choose(tree.innermostAt($("source").selectionStart));
+
+function onCopy(action, text) {
+  const label = action.textContent;
+  action.onclick = async () => {
+    action.textContent = await navigator.clipboard.writeText(text()).then(() => "Copied", () => "The browser refused");
+    setTimeout(() => (action.textContent = label), 1500);
+  };
+}
+
+// The editor is ahead of the last answer while the user types.
+const ruleFile = () => (work.mode === "rules" ? query.text : exported.rules);
+
+onCopy($("copy-command"), () => exported.command);
+onCopy($("copy-rules"), ruleFile);
+$("download").onclick = () => {
+  const href = URL.createObjectURL(new Blob([ruleFile()], { type: "application/yaml" }));
+  Object.assign(document.createElement("a"), { href, download: exported.name }).click();
+  URL.revokeObjectURL(href);
 };
-$("language").onchange = loadEditors;
+$("language").onchange = () => {
+  work.language = $("language").value;
+  openDrafts();
+};
+$("reset").onclick = () => {
+  const texts = initialWork(start).texts[work.language];
+  source.text = texts.source;
+  query.text = texts[work.mode];
+};
 $("contexts").onchange = () => {
   tree.showContexts = $("contexts").checked;
   tree.layOut();
 };
-$("modes").onclick = (event) => {
-  mode = event.target.dataset.name ?? mode;
-  loadEditors();
-};
-$("views").onclick = (event) => {
-  view = event.target.dataset.name ?? view;
+onTab($("modes"), (mode) => {
+  work.mode = mode;
+  openDrafts();
+});
+onTab($("step-views"), (view) => {
+  views.steps = view;
+  showSteps();
+});
+onTab($("result-views"), (view) => {
+  views.result = view;
   showResult();
-};
-for (const button of $("paths").querySelectorAll("button")) {
-  button.onclick = () => {
-    mode = "xpath";
-    draft().xpath = button.previousElementSibling.textContent;
-    loadEditors();
+});
+for (const tryIt of $("paths").querySelectorAll("button")) {
+  tryIt.onclick = () => {
+    const path = tryIt.previousElementSibling.textContent;
+    work.mode = "xpath";
+    openDrafts();
+    query.text = path;
+    query.view.focus();
   };
 }
 
-const start = await (await fetch("start")).json();
-$("language").value = start.language;
-draft().source = start.source || draft().source;
-draft().rules = start.query || draft().rules;
-mode = start.mode;
-loadEditors();
+openDrafts();

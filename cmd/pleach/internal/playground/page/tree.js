@@ -1,20 +1,10 @@
 // The tree pane, and the XPaths of its nodes.
 
+import { element, shorten } from "./panes.js";
+
 const ROW_HEIGHT = 20;
 const INDENT = 14;
 const DEEPEST_INDENT = 60;
-
-// element is the one way that text gets into the page, and it never parses any as HTML.
-export function element(tag, className, ...children) {
-  const made = document.createElement(tag);
-  made.className = className;
-  made.append(...children);
-  return made;
-}
-
-export function shorten(text, most = 80) {
-  return text.length > most ? text.slice(0, most) + "…" : text;
-}
 
 // XPath has no escapes: a text with both kinds of quote has to be joined from pieces.
 function literal(text) {
@@ -111,7 +101,7 @@ export class TreeView {
   choose(index) {
     if (!this.rows[index]) return;
     this.chosen = index;
-    for (let above = this.rows[index].parent; above >= 0; above = this.rows[above].parent) this.folded.delete(above);
+    for (const above of this.ancestry(this.rows[index].parent)) this.folded.delete(above);
     this.layOut();
     const top = this.visible.indexOf(index) * ROW_HEIGHT;
     const { scrollTop, clientHeight } = this.scroller;
@@ -119,13 +109,20 @@ export class TreeView {
     this.onChoose(this.rows[index]);
   }
 
-  // innermostAt returns the index of the smallest node around an offset into the source.
-  innermostAt(offset) {
+  // ancestry returns the indexes of the rows from the root down to one.
+  ancestry(index) {
+    const indexes = [];
+    for (; index >= 0; index = this.rows[index].parent) indexes.push(index);
+    return indexes.toReversed();
+  }
+
+  // smallestAround returns the index of the innermost node that holds a range of the source.
+  smallestAround(from, to) {
     let best = 0;
     this.rows.forEach((row, index) => {
       const size = row.end - row.start;
       const isLeafMarker = row.field === "ctx" || size === 0;
-      if (!isLeafMarker && row.start <= offset && offset <= row.end && size <= this.rows[best].end - this.rows[best].start) best = index;
+      if (!isLeafMarker && row.start <= from && to <= row.end && (best === 0 || size <= this.rows[best].end - this.rows[best].start)) best = index;
     });
     return best;
   }
