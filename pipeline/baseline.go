@@ -76,15 +76,18 @@ func ReadBaseline(path string) (*Baseline, error) {
 // so it also survives edits to the body.
 func (f *Finding) Fingerprint() string {
 	const longest = 400
-	var words []string
+	code := make([]byte, 0, 64)
 	for line := range strings.Lines(f.Text[:min(len(f.Text), 16*longest)]) {
-		line = strings.TrimSpace(line)
-		if words = append(words, strings.Fields(line)...); strings.HasSuffix(line, ":") || strings.HasSuffix(line, " {") {
+		for word := range strings.FieldsSeq(line) {
+			if code = append(append(code, word...), ' '); len(code) > longest {
+				return strings.ToValidUTF8(string(code[:longest]), "")
+			}
+		}
+		if bytes.HasSuffix(code, []byte(": ")) || bytes.HasSuffix(code, []byte(" { ")) {
 			break
 		}
 	}
-	code := strings.Join(words, " ")
-	return strings.ToValidUTF8(code[:min(len(code), longest)], "")
+	return string(bytes.TrimSpace(code))
 }
 
 // key returns the path by which entries name a file.

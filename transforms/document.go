@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	lenient "go.yaml.in/yaml/v3"
 	"go.yaml.in/yaml/v4"
 )
 
@@ -32,6 +33,11 @@ func (r *ruleReader) readDocument(data []byte) *yaml.Node {
 	if err == nil {
 		err = decoder.Decode(&second)
 	}
+	if err != nil && err != io.EOF {
+		if lenient := readLeniently(data); lenient != nil {
+			document, err = *lenient, io.EOF
+		}
+	}
 	switch {
 	case err != nil && err != io.EOF:
 		r.failSyntax(data, err)
@@ -45,6 +51,36 @@ func (r *ruleReader) readDocument(data []byte) *yaml.Node {
 		}
 	}
 	return nil
+}
+
+// readLeniently reads with the library's previous version, or returns nil. That does
+// not say where a mistake is, but it takes some forms that YAML forbids and that
+// stored rule files have, such as "\'" and [+, -].
+func readLeniently(data []byte) *yaml.Node {
+	var document, second lenient.Node
+	decoder := lenient.NewDecoder(bytes.NewReader(data))
+	if decoder.Decode(&document) != nil {
+		return nil
+	}
+	if err := decoder.Decode(&second); err != io.EOF && (err != nil || second.Content[0].Tag != "!!null") {
+		return nil
+	}
+	copies := map[*lenient.Node]*yaml.Node{nil: nil}
+	var convert func(*lenient.Node) *yaml.Node
+	convert = func(old *lenient.Node) *yaml.Node {
+		node, done := copies[old]
+		if done {
+			return node
+		}
+		node = &yaml.Node{Kind: yaml.Kind(old.Kind), Style: yaml.Style(old.Style), Tag: old.Tag, Value: old.Value, Anchor: old.Anchor, Line: old.Line, Column: old.Column}
+		copies[old] = node
+		node.Alias = convert(old.Alias)
+		for _, child := range old.Content {
+			node.Content = append(node.Content, convert(child))
+		}
+		return node
+	}
+	return convert(&document)
 }
 
 var versionDirective = regexp.MustCompile(`\A((?:[ \t]*(?:#.*)?\r?\n|%TAG.*\n)*)%(YAML[ \t]+1\.2\b)`)

@@ -20,6 +20,24 @@ func TestDialectsOfARuleFile(t *testing.T) {
 	}
 }
 
+func TestWhatVersion1ReadIsStillRead(t *testing.T) {
+	phase, err := transforms.Parse("r.yml", []byte(`rules:
+  - {id: a, match: "p:Add", replace: -, vars: {signs: &signs [+, -]}, message: see:, where: "\'+\' = $signs"}
+  - id: b
+    pattern: |# a comment
+      f()
+    vars: {signs: *signs}
+    message: "it"# too
+`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	a, b := phase.Rules[0], phase.Rules[1]
+	if got := strings.Join([]string{*a.Replace, a.Message, a.Where, b.Pattern, b.Vars["signs"][1], b.Message}, "|"); got != "-|see:|'+' = $signs|f()\n|-|it" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestSyntaxErrorsHaveTheirPlace(t *testing.T) {
 	for line, want := range map[string]string{
 		"   message: short":    "r.yml:6:4: rule b: invalid YAML: did not find expected '-' indicator (the line is not indented",

@@ -124,8 +124,12 @@ func tieTwins(schema *dom.Schema, n, twin dom.Node) {
 
 func (l *Language) readSource(tree *dom.Tree) (func(dom.Node) []string, error) {
 	text, locate, err := l.asFound(tree)
+	hasReturns := err == nil && strings.Contains(text.Source, "\r")
 	return func(n dom.Node) []string {
 		if at := locate(n); at != nil {
+			if !hasReturns { // the usual case copies nothing, which matters on a long chain
+				return []string{text.Source[at.Start:at.End]}
+			}
 			return []string{lineEnds.Replace(text.Source[at.Start:at.End])}
 		}
 		return nil

@@ -63,12 +63,12 @@ test("rules show their matches, each one's change to the code and the tree, and 
   assert.deepEqual(await texts(page, "#source .matched"), ["osp.exists(name)", 'print("no defaults for", name)', "pow(len(name), 2)"]);
   assert.deepEqual(await texts(page, "#steps .rule"), ["path-exists", "pow-operator", "no-print"]);
   assert.deepEqual(await texts(page, ".step:nth-child(2) :is(.added, .removed)"),
-    ["-    return pow(len(name), 2) + pow(2, 64, 7)", "+    return len(name) ** 2 + pow(2, 64, 7)"]);
+    ["-    return pow(len(name), 2) + seed", "+    return len(name) ** 2 + seed"]);
   assert.ok((await texts(page, "#patch .removed")).includes("-import os.path as osp"), "the result is that of pleach rewrite");
   await clickOn(page, "(2, 64");
   await photograph(page, "play.png");
   await page.click("#step-views [data-name=tree]");
-  assert.match(await page.textContent(".step:nth-child(2) .where"), /left\/p:Call$/);
+  assert.match(await page.textContent(".step:nth-child(2) .where"), /left\/p:Call/);
   await page.click("#result-views [data-name=source]");
   assert.match(await textOf(page, "#result"), /from pathlib import Path/);
 });

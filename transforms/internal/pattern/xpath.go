@@ -79,7 +79,8 @@ func (l *Language) collectTests(s *Shape, path string, tests *patternTests) {
 		}
 	}
 	for _, list := range s.lists {
-		for _, item := range list.items {
+		// A few items say enough, and finding each one's field costs the length of the list.
+		for _, item := range list.items[:min(len(list.items), 64)] {
 			if field := l.fieldHolding(s, list, item); field != "" && !item.hole.exists() && item.node.Head().Kind != dom.Item {
 				l.collectTests(item, path+field+"/"+l.Tag(item.node)+"/", tests)
 			}

@@ -2,6 +2,38 @@ package playground
 
 import "github.com/pleach/pleach/transforms"
 
-type miss struct{}
+// missesPerRule is how many near misses are shown for a rule that matches nowhere.
+const missesPerRule = 3
 
-func (e *evaluation) explain(phase *transforms.Phase) error { return nil }
+// miss is code that a rule does not match, with the reason.
+type miss struct {
+	span
+	Line   int    `json:"line"`
+	Rule   string `json:"rule"`
+	Reason string `json:"reason"`
+}
+
+// explain finds the near misses on the line that the request asks about, or else
+// those of the rules that match nowhere. On a line where no rule comes near, a distant
+// miss still says more than none.
+func (e *evaluation) explain(phase *transforms.Phase) error {
+	tree, err := e.parse(e.request.Source) // the rules will change it
+	if err != nil {
+		return err
+	}
+	// An error here is that of the rewrite, which reports it.
+	verdicts, _ := phase.Why(tree, e.request.Why, transforms.Options{AnyPath: true})
+	onLine, shown := e.request.Why > 0, map[*transforms.Rule]int{}
+	for _, v := range verdicts { // the matches come first
+		isNear := v.Nearness >= transforms.NearMiss || onLine && (len(e.Misses) == 0 || len(phase.Rules) <= missesPerRule)
+		switch {
+		case v.Key == "" && !onLine:
+			shown[v.Rule] = missesPerRule
+		case v.Key != "" && isNear && shown[v.Rule] < missesPerRule:
+			shown[v.Rule]++
+			line, _ := e.tree.Position(v.Start)
+			e.Misses = append(e.Misses, miss{e.outline.span(v.Start, v.End), line, v.Rule.ID, v.Key + ": " + v.Reason})
+		}
+	}
+	return nil
+}

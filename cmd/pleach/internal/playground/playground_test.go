@@ -118,6 +118,13 @@ func TestEachRuleShowsItsOwnChanges(t *testing.T) {
 	}
 }
 
+func TestOnlyARuleThatMatchesNowhereIsExplainedUnasked(t *testing.T) {
+	answer := ask(t, "f(1)\nf(1, 2)\ng(x)\n", "rules", "rules: [{id: f, pattern: f($X)}, {id: g, pattern: g($X), where: $X/@id = 'y'}]")
+	if len(answer.Misses) != 1 || answer.Misses[0].Rule != "g" || answer.Misses[0].Line != 3 || !strings.HasPrefix(answer.Misses[0].Reason, "where: ") {
+		t.Errorf("got %+v; %v", answer.Misses, answer.Faults)
+	}
+}
+
 func TestFaultsHaveTheirEditorAndPlace(t *testing.T) {
 	for _, c := range []struct{ source, mode, query, want string }{
 		{"x = = 1", "xpath", "//p:Nme", "query 1:3, source 1:5"},

@@ -8,7 +8,8 @@ def load(name, defaults):
         return defaults
     if len(defaults) == 0:
         print("no defaults for", name)
-    return pow(len(name), 2) + pow(2, 64, 7)
+    seed = pow(2, 64, 7)
+    return pow(len(name), 2) + seed
 `,
     xpath: "//p:Call[@callee = 'builtins.len']",
     pattern: "len($X) == 0",

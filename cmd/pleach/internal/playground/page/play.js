@@ -136,7 +136,7 @@ function showMisses(line) {
   $("misses").ariaBusy = false;
   $("misses-where").textContent = line ? `line ${line}` : "";
   if (!line) draw(shown.answer.misses, "Click the source to learn why a rule does not match there.");
-  else explanation.ask($("misses"), { ...shown.request, why: line }, (answer) => draw(answer.misses, "No rule comes near to a match on this line and then fails."));
+  else explanation.ask($("misses"), { ...shown.request, why: line }, (answer) => draw(answer.misses, "No rule nearly matches on this line."));
 }
 
 function pointAt(from, to) {
