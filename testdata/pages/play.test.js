@@ -77,7 +77,7 @@ test("it says why a rule does not match", async (t) => {
   const page = await play(t);
   await clickOn(page, "(2, 64");
   assert.equal(await page.textContent("#misses-where"), "line 8");
-  assert.match(await page.textContent(".miss:has-text('pow-operator')"), /2, 64, 7|3/);
+  assert.match(await page.textContent(".miss:has-text('pow-operator')"), /no place for `7`/);
 
   await enter(page, "#source", "import os\nos.system(a)\nx = 1\n");
   await enter(page, "#query", `rules: [{id: shell, pattern: os.system($X), where: "@callee = 'os.popen'"}]`);

@@ -25,7 +25,7 @@ func (e *evaluation) export(rules []transforms.Rule) export {
 	query, isDefault := strings.TrimSpace(e.request.Query), e.language == transforms.Languages()[0]
 	if e.request.Mode == "rules" {
 		words := []string{"pleach", "check", "--rules", rulesName}
-		if slices.ContainsFunc(rules, func(r transforms.Rule) bool { return r.Rewrites() }) {
+		if rules == nil || slices.ContainsFunc(rules, func(r transforms.Rule) bool { return r.Rewrites() }) {
 			words[1] = "rewrite"
 		}
 		if slices.ContainsFunc(rules, func(r transforms.Rule) bool { return r.Rewrites() && r.Unsafe != "" }) {

@@ -5,7 +5,8 @@ import "github.com/pleach/pleach/transforms"
 // missesPerRule is how many near misses are shown for a rule that matches nowhere.
 const missesPerRule = 3
 
-// miss is code that a rule does not match, with the reason.
+// miss is code that a rule does not match, with the reason. On a line that is asked
+// about, the matches are listed too.
 type miss struct {
 	span
 	Line   int    `json:"line"`
@@ -29,10 +30,13 @@ func (e *evaluation) explain(phase *transforms.Phase) error {
 		switch {
 		case v.Key == "" && !onLine:
 			shown[v.Rule] = missesPerRule
-		case v.Key != "" && isNear && shown[v.Rule] < missesPerRule:
-			shown[v.Rule]++
+		case isNear && shown[v.Rule] < missesPerRule:
+			reason := v.Key + ": " + v.Reason
+			if shown[v.Rule]++; v.Key == "" {
+				reason = "it does match here"
+			}
 			line, _ := e.tree.Position(v.Start)
-			e.Misses = append(e.Misses, miss{e.outline.span(v.Start, v.End), line, v.Rule.ID, v.Key + ": " + v.Reason})
+			e.Misses = append(e.Misses, miss{e.outline.span(v.Start, v.End), line, v.Rule.ID, reason})
 		}
 	}
 	return nil
