@@ -1,64 +1,138 @@
 package specialize
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/pleach/pleach/pipeline/internal/flow"
 	"github.com/pleach/pleach/pipeline/internal/ir"
 	"github.com/pleach/pleach/pipeline/internal/irtest"
+	"github.com/pleach/pleach/pipeline/internal/specialize/core"
+	"github.com/pleach/pleach/transforms/builtins"
 )
 
-// specialized returns the function f of a module.
-func specialized(t *testing.T, source string) *ir.Func {
+// specialized returns a module whose typed versions have been made and verified.
+func specialized(t *testing.T, source string) *ir.Module {
 	t.Helper()
-	module := irtest.Lowered(t, "m", source, 11)
+	module := irtest.Lowered(t, "m", source+"\n", 11)
 	Modules(module)
-	return module.Funcs[slices.IndexFunc(module.Funcs, func(f *ir.Func) bool { return f.Name == "f" })]
+	for _, f := range irtest.Versions(module) {
+		if err := f.Verify(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return module
 }
 
+func function(module *ir.Module, name string) *ir.Func {
+	return module.Funcs[slices.IndexFunc(module.Funcs, func(f *ir.Func) bool { return f.Name == name })]
+}
+
+// expectedOps lists the operations that run while no guard fails, or only those in loops.
+func expectedOps(body *ir.Func, inLoops bool) (ops []ir.Op) {
+	graph := flow.NewGraph(body)
+	expected, loops := graph.Expected(), graph.Loops()
+	for _, block := range body.Blocks {
+		if expected[block.Index] && block.Hot && (!inLoops || loops[block.Index] != nil) {
+			ops = append(ops, block.Ops...)
+		}
+	}
+	return ops
+}
+
+// requireOps checks that for each word of has some primitive's name starts with it, and for each of lacks none.
+func requireOps(t *testing.T, f *ir.Func, version int, has, lacks string) {
+	t.Helper()
+	if version >= len(f.Versions) {
+		t.Fatalf("%d versions: %s", len(f.Versions), f.Untyped)
+	}
+	ops := expectedOps(f.Versions[version].Body, false)
+	uses := func(start string) bool {
+		return slices.ContainsFunc(ops, func(op ir.Op) bool { return strings.HasPrefix(op.Prim.Name, start) })
+	}
+	isMissing := func(start string) bool { return !uses(start) }
+	if slices.ContainsFunc(strings.Fields(has), isMissing) || slices.ContainsFunc(strings.Fields(lacks), uses) {
+		t.Errorf("want %q and none of %q in\n%s", has, lacks, f.Versions[version].Body)
+	}
+}
+
+const (
+	loop  = "def f(n):\n t = 0\n for i in range(n):\n  "
+	point = "class P:\n def __init__(s, x): s.x = x\n"
+)
+
 func TestTypedVersionsDoWhatIsExpected(t *testing.T) {
-	const loop = "def f(n):\n t = 0\n for i in range(n):\n  "
-	// Each of has and lacks lists the starts of primitives' names.
 	for _, c := range []struct{ name, source, has, lacks string }{
 		{"a range needs no object, and a sum a guard", loop + "t += i\n return t", "range_goes_on checked_add", "get_iter call"},
 		{"a counter is known not to be negative", loop + "t = i % 7\n return t", "safe_mod", "checked_mod"},
 		{"a mask leaves room to multiply", loop + "t = (i & 255) * 3\n return t", "safe_mul", "checked_mul"},
 		{"every loop polls", loop + "t += 1\n return t", "poll", ""},
 		{"floats are unboxed", "import math\ndef f(xs):\n t = 0.0\n for x in xs:\n  t += math.sqrt(x * 0.5)\n return t", "float_mul math_sqrt float_add", "call"},
-		{"recursion is direct", "def f(n):\n return n if n < 2 else f(n - 1) + f(n - 2)", "call_typed checked_add", "load_global"},
+		{"recursion is direct", "def f(n):\n return n if n < 2 else f(n - 1) + f(n - 2)", "call_typed checked_add", "load_global publish"},
 		{"a small function is inlined under a guard", "def g(x): return x * x\ndef f(n):\n return g(n + 1) + 1", "runs_code checked_mul", "call"},
-		{"a passing instance is never made", "class P:\n def __init__(s, x): s.x = x\n" + loop + "t += P(i * 0.5).x\n return t", "float_add", "call"},
+		{"a passing instance is never made", point + loop + "t += P(i * 0.5).x\n return t", "float_add", "call new_instance"},
+		{"nor is one in a local", point + loop + "p = P(i * 0.5)\n  t += p.x\n return t", "shadow", "call new_instance"},
+		{"unless unknown code may find it", point + loop + "p = P(i * 0.5)\n  print()\n return t", "new_instance publish", ""},
 		{"zip and enumerate make no tuples", "def f(a, b):\n t = 0\n for i, (x, y) in enumerate(zip(a, b)):\n  t += i * x + y\n return t", "checked_mul", "unpack call"},
+		{"enumerate is real if it may hold the last reference", "def f(a):\n for i, x in enumerate(a):\n  x = None\n  a[i] = i + 1", "new_enumerate", ""},
+		{"a loop of numbers boxes nothing for its frame", loop + "t += i\n return t", "shadow", "publish new_int"},
+		{"a function that reads its own frame is typed too", loop + "t += i\n return locals()", "checked_add publish", ""},
+		{"a dict is searched once", "def f(words):\n d = {}\n for w in words:\n  w = w.lower()\n  d[w] = d.get(w, 0) + 1", "find_entry store_int", "call_method"},
+		{"a character is a code point", "def f(s: str):\n return [c in '+-' for c in s]", "code_point has_bit", "contains"},
+		{"a hash has two words", "def f(h, n):\n for i in range(n):\n  h = (h ^ i) * 0x100000001B3 & 0xFFFFFFFFFFFFFFFF\n return h", "low_mul", "mul"},
 	} {
-		t.Run(c.name, func(t *testing.T) {
-			f := specialized(t, c.source+"\n")
-			if len(f.Versions) == 0 {
-				t.Fatal(f.Untyped)
-			}
-			if err := f.Versions[0].Body.Verify(); err != nil {
-				t.Fatal(err)
-			}
-			uses := func(start string) bool {
-				return slices.ContainsFunc(f.Versions[0].Body.Blocks, func(b *ir.Block) bool {
-					return slices.ContainsFunc(b.Ops, func(op ir.Op) bool { return strings.HasPrefix(op.Prim.Name, start) })
-				})
-			}
-			lacks := func(start string) bool { return !uses(start) }
-			if slices.ContainsFunc(strings.Fields(c.has), lacks) || slices.ContainsFunc(strings.Fields(c.lacks), uses) {
-				t.Errorf("want %q and none of %q in\n%s", c.has, c.lacks, f.Versions[0].Body)
-			}
-		})
+		t.Run(c.name, func(t *testing.T) { requireOps(t, function(specialized(t, c.source), "f"), 0, c.has, c.lacks) })
+	}
+}
+
+func TestGuessedNumbersGetASecondVersion(t *testing.T) {
+	f := function(specialized(t, "def f(xs, k):\n t = 0\n for i in range(k):\n  t += xs[i] - 1\n return t"), "f")
+	requireOps(t, f, 0, "unbox_int checked_sub", "unbox_mixed")
+	requireOps(t, f, 1, "unbox_mixed range_goes_on", "sub add get_item")
+	if want := []ir.Condition{{Param: 0, FirstItem: true, Builtin: "int"}}; !slices.Equal(f.Versions[0].Conditions, want) {
+		t.Errorf("the first version asks for %v", f.Versions[0].Conditions)
+	}
+}
+
+func TestGuardsShareADeoptimisationPoint(t *testing.T) {
+	f := function(specialized(t, "def f(a: int, b: int, c: list[int]):\n return a * b + c[a] * c[b]"), "f")
+	var states []*ir.FrameState
+	for _, block := range f.Versions[0].Body.Blocks {
+		if block.State != nil && !block.State.Unwinds {
+			states = append(states, block.State)
+		}
+	}
+	if len(states) != 1 || len(states[0].Locals) != 2 || states[0].Locals[0].Value.Form != ir.BoxedInt {
+		t.Errorf("want one that boxes the two ints in\n%s", f.Versions[0].Body)
 	}
 }
 
 func TestAFunctionWithoutATypedVersionSaysWhy(t *testing.T) {
 	for source, why := range map[string]string{
-		"def f(a, b):\n return a.g(b)":                            "too little is known",
-		"def f(n):\n" + strings.Repeat(" n += 1\n", largestTyped): "too long",
+		"def f(a, b):\n return a.g(b)":                    "too little is known",
+		"def f(n):\n" + strings.Repeat(" n += 1\n", 3000): "too long",
 	} {
-		if f := specialized(t, source+"\n"); len(f.Versions) > 0 || !strings.Contains(f.Untyped, why) {
+		if f := function(specialized(t, source), "f"); len(f.Versions) > 0 || !strings.Contains(f.Untyped, why) {
 			t.Errorf("%.40q: got %q, want %q", source, f.Untyped, why)
 		}
+	}
+}
+
+func TestEveryFormThatTheTableNamesIsBuilt(t *testing.T) {
+	named, built := map[string]bool{}, map[string]bool{}
+	for row := range builtins.All() {
+		if row.Typed.Form != "" && core.HasTypedForm(row.Name) {
+			named[row.Typed.Form] = true
+		}
+	}
+	for _, known := range knowledge {
+		for name := range known.Builtins {
+			built[name] = true
+		}
+	}
+	if !maps.Equal(named, built) {
+		t.Errorf("the table names %v, and the forms are %v", slices.Sorted(maps.Keys(named)), slices.Sorted(maps.Keys(built)))
 	}
 }

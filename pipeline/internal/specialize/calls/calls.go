@@ -1,0 +1,151 @@
+// Package calls makes calls cheaper where the callee is likely to be known.
+//
+// Each way starts with a guard that the callee is the expected code. The best is to inline
+// it. The next is to call one of its typed versions directly, with numbers unboxed. A site
+// with a few likely callees tests for each in turn. A builtin gets the form that its row in
+// the table of builtins names, so `len(xs)` is a load. The callee may be in any module of the build.
+package calls
+
+import (
+	"slices"
+
+	"github.com/pleach/pleach/pipeline/internal/hints"
+	"github.com/pleach/pleach/pipeline/internal/ir"
+	"github.com/pleach/pleach/pipeline/internal/specialize/core"
+)
+
+// Knowledge is of functions, both those of the build and builtins.
+var Knowledge = core.Knowledge{Handlers: map[*ir.Prim]core.Handler{ir.Call: call, ir.CallMethod: call}}
+
+var (
+	callFunction = &ir.Prim{
+		Name: "call_function", Args: ir.Takes(ir.Object), Rest: ir.Object, Needs: ir.Thread,
+		Result: ir.Object, Fails: ir.IfNull, Steals: ir.StealsFrom(1), Direct: true,
+	}
+	// returnedNumber gives the number that the last direct call left beside its result.
+	returnedNumber = map[core.Kind]*ir.Prim{core.Integer: ir.Computation("returned_int", ir.Int), core.Float: ir.Computation("returned_float", ir.Float)}
+)
+
+// mostTargets bounds the functions that one call site tests for.
+const mostTargets = 3
+
+func call(b *core.Builder, op *ir.Op) bool {
+	callee := b.Operand(op.Args[0])
+	args, known := b.ArgumentsOf(op)
+	switch hint := callee.Hint.Sole(); {
+	case !known:
+	case callee.Kind != core.Unknown:
+	case hint.Kind == hints.Builtin:
+		isPositional := args.Keywords == nil || hint.Name == "enumerate" && len(args.Values) == 2 && slices.Equal(args.Keywords, []string{"start"})
+		return isPositional && callBuiltin(b, op, callee, hint.Name, args.Values)
+	case hint.Kind == hints.Func:
+		return callKnown(b, op, callee, b.SourceOf(hint.Function), args) || callThroughEntry(b, op, callee, args)
+	case !b.IsInlining():
+		return callAnyOf(b, op, callee.Hint.Present()) || callThroughEntry(b, op, callee, args)
+	}
+	return false
+}
+
+func callKnown(b *core.Builder, op *ir.Op, callee *core.Value, target *core.Source, args core.Arguments) bool {
+	params, ok := target.Bind(args)
+	switch {
+	case ok && b.CanInline(target):
+		return b.Answer(op, b.Inline(target, b.Object(callee), params))
+	case op.Prim == ir.CallMethod && (!ok || target.IsHook() || len(args.Values) == 0 || !core.IsHomeMade(args.Values[0])):
+		// A subclass from elsewhere may override it.
+		return !b.IsInlining() && callAnyOf(b, op, callee.Hint.Present())
+	case ok && !b.IsInlining() && target.VersionFor(params) != nil:
+		b.Emit(core.Require, b.IsCodeOf(b.Object(callee), target))
+		if mayPeel(b, target, params) {
+			return callUnlessBaseCase(b, op, target.VersionFor(params), params)
+		}
+		return callDirectly(b, op, callee, target.VersionFor(params), params)
+	}
+	return false
+}
+
+// callThroughEntry calls what is likely to be some function of the module.
+func callThroughEntry(b *core.Builder, op *ir.Op, callee *core.Value, args core.Arguments) bool {
+	likely := callee.Hint.Present()
+	isOther := func(hint *hints.Type) bool { return hint.Kind != hints.Func }
+	if b.IsInlining() || args.Keywords != nil || len(likely) == 0 || slices.ContainsFunc(likely, isOther) {
+		return false
+	}
+	objects := b.Objects(append([]*core.Value{callee}, args.Values...))
+	b.BeforeCall()
+	return b.Answer(op, b.Owned(core.Unknown, b.Emit(callFunction, objects...)))
+}
+
+// callDirectly calls a typed version of a function whose code has been checked.
+func callDirectly(b *core.Builder, op *ir.Op, callee *core.Value, target *core.Version, params []*core.Value) bool {
+	b.FillDefaults(target.Source, b.Object(callee), params)
+	unboxArguments(b, target, params)
+	args := []ir.Value{b.Body.Symbol(ir.Address, ir.Symbol{Kind: ir.VersionSymbol, Func: target.Func, Index: target.Number}), b.Object(callee)}
+	for slot, v := range params {
+		switch {
+		case target.Params[slot] == ir.Object:
+			args = append(args, b.Object(v))
+		case target.Escapes[slot]:
+			args = append(args, b.BoxIfAny(v), v.Raw)
+		default:
+			args = append(args, b.Body.Null(), v.Raw)
+		}
+	}
+	b.BeforeDirectCall(target)
+	prim := ir.CallTyped
+	if target.Result != ir.Object {
+		prim = ir.CallTypedForNumber
+	}
+	result := b.Owned(core.Unknown, b.Emit(prim, args...))
+	result.Large = target.IsWide && core.NumberIn(target.Hints.Result) == core.Integer
+	if target.Result != ir.Object {
+		result.Kind, result.Unsure = core.KindOfRaw(target.Result), true
+		result.Raw, result.Bounds = b.Emit(returnedNumber[result.Kind]), core.BoundsOfKind(result.Kind)
+	}
+	return b.Answer(op, result)
+}
+
+// unboxArguments guards that the arguments are the numbers that a version takes.
+func unboxArguments(b *core.Builder, target *core.Version, params []*core.Value) {
+	for slot, v := range params {
+		if of := target.Params[slot]; of != ir.Object {
+			b.Expect(v, core.KindOfRaw(of))
+		}
+	}
+}
+
+// callAnyOf tests for each of a few functions before it makes a generic call,
+// where that saves boxing a number.
+func callAnyOf(b *core.Builder, op *ir.Op, likely []*hints.Type) bool {
+	var targets []*core.Version
+	args, _ := b.ArgumentsOf(op)
+	for _, hint := range likely {
+		target := b.SourceOf(hint.Function)
+		params, ok := target.Bind(args)
+		if hint.Kind != hints.Func || !ok || target.VersionFor(params) == nil {
+			return false
+		}
+		targets = append(targets, target.VersionFor(params))
+	}
+	unboxes := func(v *core.Version) bool {
+		return v.Result != ir.Object || slices.ContainsFunc(v.Params, func(of ir.Type) bool { return of != ir.Object })
+	}
+	if len(targets) > mostTargets || !slices.ContainsFunc(targets, unboxes) {
+		return false
+	}
+	b.StopInlining()
+	var paths []*core.Path
+	for _, target := range targets {
+		others := b.Fork(ir.Branch, b.IsCodeOf(b.Object(b.Operand(op.Args[0])), target.Source))
+		args, _ = b.ArgumentsOf(op)
+		params, _ := target.Bind(args)
+		callDirectly(b, op, b.Operand(op.Args[0]), target, params)
+		b.DropSpentTemps()
+		paths, b.Path = append(paths, b.Path), others
+	}
+	b.MarkCold()
+	b.Generic(op)
+	b.DropSpentTemps()
+	b.Meet(append(paths, b.Path))
+	return true
+}

@@ -1,0 +1,84 @@
+// Package names reads and writes globals and the cells of closures.
+//
+// Any code may rebind either, so a value is never taken for a constant. It is read through an
+// inline cache, and read again only after an effect: `LIMIT * LIMIT` looks once.
+package names
+
+import (
+	"strings"
+
+	"github.com/pleach/pleach/pipeline/internal/hints"
+	"github.com/pleach/pleach/pipeline/internal/ir"
+	"github.com/pleach/pleach/pipeline/internal/specialize/core"
+	"github.com/pleach/pleach/transforms/builtins"
+)
+
+// Knowledge is of globals and of the cells of closures.
+var Knowledge = core.Knowledge{Handlers: map[*ir.Prim]core.Handler{
+	ir.LoadGlobal: loadGlobal, ir.LoadCell: loadCell, ir.StoreCell: storeCell,
+}}
+
+var (
+	peekGlobal  = ir.Guard("peek_global", ir.Object, ir.Name).Needing(ir.Namespaces).With(ir.GlobalCache.By(0))
+	peekBuiltin = ir.Guard("peek_builtin", ir.Object, ir.Name).Needing(ir.Namespaces).With(ir.GlobalCache.By(0))
+	// ofFunction has their forms for inlined code of another module. Each takes the
+	// function, the name, and the name qualified by that module, for the cache.
+	ofFunction = map[*ir.Prim]*ir.Prim{
+		peekGlobal:  ir.Guard("peek_global_of", ir.Object, ir.Object, ir.Name, ir.Name).With(ir.GlobalCache.By(2)),
+		peekBuiltin: ir.Guard("peek_builtin_of", ir.Object, ir.Object, ir.Name, ir.Name).With(ir.GlobalCache.By(2)),
+	}
+	peekCell  = ir.Guard("peek_cell", ir.Object, ir.Object)
+	cellPlace = ir.Computation("cell_place", ir.Address, ir.Object)
+)
+
+// loadGlobal reads a global behind a guard where that can lead to something
+// better than the general version has. Each guard makes the code longer.
+func loadGlobal(b *core.Builder, op *ir.Op) bool {
+	name, prim := b.NameArg(op, 0), peekGlobal
+	hint := b.HintOf(op.Out[0])
+	worthwhile := core.OperandKind(hint) != core.Unknown
+	switch hint := hint.Sole(); hint.Kind {
+	case hints.Builtin:
+		worthwhile = core.HasTypedForm(hint.Name) || builtins.Lookup(hint.Name).PlainClass || hint.Name == "super"
+		if hint.Name == name && !strings.Contains(name, ".") {
+			prim = peekBuiltin
+		}
+	case hints.Module:
+		worthwhile = hint.Name == "math" || b.InLoop()
+	case hints.Func, hints.ClassType, hints.Instance:
+		worthwhile = true
+	}
+	if b.Following().Prim == ir.IsBuiltin {
+		worthwhile, prim = true, peekBuiltin
+	}
+	if !worthwhile && !b.IsInlining() && !b.HasGuarded() {
+		return false
+	}
+	if !worthwhile && !b.IsInlining() && prim == peekBuiltin {
+		return false // selection has its own forms for calls of builtins
+	}
+	function := b.ForeignFunction()
+	v := b.ReadOnce(b.Global(name), func() ir.Value {
+		if function == ir.NoValue {
+			return b.Emit(prim, b.Body.Str(name))
+		}
+		return b.Emit(ofFunction[prim], function, b.Body.Str(name), b.Body.Str(b.Walked().Module.Name+":"+name))
+	})
+	v.Expected = b.ConstantGlobal(name)
+	return b.Define(op.Out[0], v)
+}
+
+func loadCell(b *core.Builder, op *ir.Op) bool {
+	cell := b.Operand(op.Args[0])
+	if !b.IsInlining() && !b.HasGuarded() && b.HintOf(op.Out[0]).Sole() == hints.Nothing {
+		return false
+	}
+	return b.Define(op.Out[0], b.ReadOnce(core.PartOf(cell, ""), func() ir.Value { return b.Emit(peekCell, b.Object(cell)) }))
+}
+
+func storeCell(b *core.Builder, op *ir.Op) bool {
+	cell, v := b.Operand(op.Args[0]), b.Operand(op.Args[1])
+	store := b.PrepareStore(v)
+	store(b.Emit(cellPlace, b.Object(cell)), cell)
+	return true
+}

@@ -1,0 +1,169 @@
+package objects
+
+import (
+	"slices"
+
+	"github.com/pleach/pleach/pipeline/internal/hints"
+	"github.com/pleach/pleach/pipeline/internal/ir"
+	"github.com/pleach/pleach/pipeline/internal/specialize/core"
+)
+
+// The second argument of a primitive that uses a shape is the tuple of names that identifies it.
+var (
+	// The third argument of these is the names again, or null to forbid binding the shape anew.
+	findFields        = ir.Guard("find_fields", ir.Address, ir.Object, ir.Name, ir.Object).With(core.ShapeCache.By(1))
+	requirePlainClass = ir.Guard("require_plain_class", ir.Void, ir.Object, ir.Name, ir.Object).With(core.ShapeCache.By(1))
+	requireStorable   = ir.Guard("require_storable", ir.Void, ir.Name).With(core.ShapeCache.By(0))
+	// field(fields, names, number, owner) and fieldToSet(fields, names, number).
+	field      = ir.Guard("field", ir.Object, ir.Address, ir.Name, ir.Int, ir.Object).With(core.ShapeCache.By(1))
+	fieldToSet = ir.Computation("field_place", ir.Address, ir.Address, ir.Name, ir.Int).With(core.ShapeCache.By(1))
+)
+
+// These take an owner and a name, and go by an inline cache.
+var (
+	peekAttr       = ir.Guard("peek_attr", ir.Object, ir.Object, ir.Name).With(ir.AttrCache.By(1))
+	peekModuleAttr = ir.Guard("peek_module_attr", ir.Object, ir.Object, ir.Name).With(ir.AttrCache.By(1))
+	peekMethod     = ir.Guard("peek_method", ir.Object, ir.Object, ir.Name).With(ir.MethodCache.By(1))
+	attrPlace      = ir.Guard("attr_place", ir.Address, ir.Object, ir.Name).With(ir.StoreCache.By(1))
+	// ofSeveral has the polymorphic forms, for an owner that may be of several classes.
+	ofSeveral = map[*ir.Prim]*ir.Prim{
+		peekAttr:   ir.Guard("peek_any_attr", ir.Object, ir.Object, ir.Name).With(ir.Cache{Kind: "Attrs", ModuleWide: true}.By(1)),
+		peekMethod: ir.Guard("peek_any_method", ir.Object, ir.Object, ir.Name).With(ir.Cache{Kind: "Methods", ModuleWide: true}.By(1)),
+		attrPlace:  ir.Guard("any_attr_place", ir.Address, ir.Object, ir.Name).With(ir.Cache{Kind: "Stores", ModuleWide: true}.By(1)),
+	}
+	typeOfObject = ir.Computation("type_of", ir.Object, ir.Object)
+)
+
+func checkClass(b *core.Builder, v *core.Value) {
+	if !v.Checked {
+		b.Emit(requirePlainClass, b.ShapeArgs(b.Object(v.Parts[0]), v.Class)...)
+		v.Checked = true
+	}
+}
+
+// fieldNumber returns an attribute's number in the shape of an instance's one likely class, or -1.
+func fieldNumber(owner *core.Value, name string) (class *hints.Class, number int) {
+	if classes := core.ClassesOfValue(owner); len(classes) == 1 {
+		return classes[0], slices.Index(core.FieldsOf(classes[0]), name)
+	}
+	return nil, -1
+}
+
+func fieldsIn(b *core.Builder, owner *core.Value, class *hints.Class) ir.Value {
+	if owner.Fields == ir.NoValue {
+		owner.Fields, owner.Class = b.Emit(findFields, b.ShapeArgs(b.Object(owner), class)...), class
+	}
+	return owner.Fields
+}
+
+// holdsData reports whether a value is likely to have plain data under a name.
+func holdsData(owner *core.Value, name string) bool {
+	if hint := owner.Hint.Sole(); hint.Kind == hints.Module {
+		return hint.Name == "math"
+	} else if hint.Kind == hints.ClassType {
+		return !hint.Class.Foreign && isPlainMember(hint.Class.Member(name))
+	}
+	classes := core.ClassesOfValue(owner)
+	return len(classes) > 0 && !slices.ContainsFunc(classes, func(class *hints.Class) bool {
+		member := class.Member(name)
+		if class.Defines("__getattribute__") || member != nil && !isPlainMember(member) {
+			return true
+		}
+		return member == nil && !slices.Contains(class.Hot, name) && (class.Foreign || class.Attribute(name) == hints.Nothing)
+	})
+}
+
+// isPlainMember reports whether a class's body binds a number or a container to a name.
+func isPlainMember(member *hints.Member) bool {
+	return member != nil && member.Kind <= hints.Computed && core.OperandKind(member.Type) != core.Unknown
+}
+
+// probe looks a name up through a cache that suits the number of likely classes.
+func probe(b *core.Builder, prim *ir.Prim, owner *core.Value, name string) ir.Value {
+	if len(core.ClassesOfValue(owner)) > 1 {
+		prim = ofSeveral[prim]
+	} else if prim == peekAttr && owner.Hint.Sole().Kind == hints.Module {
+		prim = peekModuleAttr
+	}
+	return b.Emit(prim, b.Object(owner), b.Body.Str(name))
+}
+
+func getAttr(b *core.Builder, op *ir.Op) bool {
+	owner, name := b.Operand(op.Args[0]), b.NameArg(op, 1)
+	if i := slices.Index(owner.Names, name); owner.Kind == core.VirtualInstance && i >= 0 {
+		checkClass(b, owner)
+		return b.Answer(op, owner.Parts[i+1])
+	}
+	if inlineProperty(b, op, owner, name) {
+		return true
+	}
+	if owner.Kind == core.VirtualInstance {
+		b.Materialise(owner)
+	}
+	var read func() ir.Value
+	if class, number := fieldNumber(owner, name); number >= 0 {
+		read = func() ir.Value {
+			return b.Emit(field, fieldsIn(b, owner, class), b.ShapeNames(class), b.Body.Int(number), b.Object(owner))
+		}
+	} else if holdsData(owner, name) {
+		read = func() ir.Value { return probe(b, peekAttr, owner, name) }
+	} else {
+		return false
+	}
+	return b.Answer(op, b.ReadOnce(core.PartOf(owner, name), read))
+}
+
+func setAttr(b *core.Builder, op *ir.Op) bool {
+	owner, name, v := b.Operand(op.Args[0]), b.NameArg(op, 1), b.Operand(op.Args[2])
+	class, number := fieldNumber(owner, name)
+	if owner.Kind == core.VirtualInstance && number >= 0 && mayBePart(b, v, owner) {
+		checkClass(b, owner)
+		if i := slices.Index(owner.Names, name); i >= 0 {
+			owner.Parts[i+1] = v
+		} else {
+			owner.Names, owner.Parts = append(slices.Clip(owner.Names), name), append(owner.Parts, v)
+		}
+		b.Reshadow(owner)
+		return b.Saved()
+	}
+	// The general form has no guard, and is nearly as good for an object.
+	if !b.IsUnboxed(v) && !b.IsInlining() && owner.Fields == ir.NoValue && (number < 0 || !b.InLoop() && owner.Hint.Open) {
+		return false
+	}
+	classes := core.ClassesOfValue(owner)
+	intercepts := func(class *hints.Class) bool { return class.Defines("__setattr__") }
+	// Only __init__ can be expected to set a hot attribute for the first time.
+	mayLack := func(class *hints.Class) bool {
+		wasRead := b.Read[core.PartOf(owner, name)] != nil && class.Member(name) == nil
+		return class.Foreign || !slices.Contains(class.Hot, name) && !wasRead
+	}
+	overwrites := len(classes) > 0 && holdsData(owner, name) && b.Walked().Name != "__init__" && !slices.ContainsFunc(classes, mayLack)
+	if number < 0 && !overwrites || slices.ContainsFunc(classes, intercepts) {
+		return false
+	}
+	if owner.Kind.IsVirtual() {
+		b.Materialise(owner)
+	}
+	store := b.PrepareAttributeStore(name, v)
+	if number < 0 {
+		store(probe(b, attrPlace, owner, name), owner)
+		return b.Saved()
+	}
+	fields := fieldsIn(b, owner, class)
+	b.Emit(requireStorable, b.ShapeNames(class))
+	store(b.Emit(fieldToSet, fields, b.ShapeNames(class), b.Body.Int(number)), owner)
+	return b.Saved()
+}
+
+// mayBePart reports whether an instance stays virtual when it gains a value. One
+// that a local holds may live long, and must then keep nothing alive.
+func mayBePart(b *core.Builder, v, owner *core.Value) bool {
+	return !v.Holds(owner) && (!b.IsInLocal(owner) || !b.HasLifetime(v))
+}
+
+func typeOf(b *core.Builder, v *core.Value) ir.Value {
+	if v.Kind == core.VirtualInstance {
+		return b.Object(v.Parts[0])
+	}
+	return b.Inert(b.Emit(typeOfObject, b.Object(v)))
+}

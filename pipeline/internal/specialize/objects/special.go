@@ -1,0 +1,110 @@
+package objects
+
+import (
+	"slices"
+
+	"github.com/pleach/pleach/pipeline/internal/hints"
+	"github.com/pleach/pleach/pipeline/internal/ir"
+	"github.com/pleach/pleach/pipeline/internal/specialize/core"
+)
+
+// Special methods and properties are inlined where an operand has one likely class.
+
+var (
+	requireNoMember    = ir.Guard("require_no_member", ir.Void, ir.Object, ir.Name).With(memberCache)
+	requireLeft        = ir.Guard("left_goes_first", ir.Void, ir.Object, ir.Object)
+	requireNoNumber    = ir.Guard("require_no_number", ir.Void, ir.Object)
+	requirePlainLookup = ir.Guard("require_plain_lookup", ir.Void, ir.Object)
+	getterOf           = ir.Guard("getter", ir.Object, ir.Object)
+	plainTruth         = ir.Guard("plain_truth", ir.Bool, ir.Object)
+)
+
+// specialMethod returns what an instance's one likely class has for a special
+// method, bound to the arguments, if it can be inlined.
+func specialMethod(b *core.Builder, name string, args []*core.Value) (target *core.Source, params []*core.Value) {
+	if classes := core.ClassesOfValue(args[0]); len(classes) == 1 {
+		target = b.SourceOf(classes[0].Def(name, hints.PlainMethod))
+		if params, ok := target.Bind(core.Arguments{Values: args}); ok && b.CanInline(target) {
+			return target, params
+		}
+	}
+	return nil, nil
+}
+
+func inlineSpecial(b *core.Builder, op *ir.Op, name string, args ...*core.Value) bool {
+	target, params := specialMethod(b, name, args)
+	if target == nil {
+		return false
+	}
+	result := b.Inline(target, b.Emit(classMember, typeOf(b, args[0]), b.Body.Str(name)), params)
+	if len(op.Out) == 0 {
+		return b.Saved()
+	}
+	return b.Answer(op, result)
+}
+
+func inlineOperator(b *core.Builder, op *ir.Op) bool {
+	operator, args := op.Prim.Operator, b.Operands(op.Args)
+	name := "__" + operator.String() + "__"
+	if len(args) == 1 {
+		return inlineSpecial(b, op, name, args...)
+	}
+	isReflected := args[0].Likely().IsNumber() && !core.IsComparison(operator)
+	if isReflected {
+		name, args = "__r"+name[2:], []*core.Value{args[1], args[0]}
+	}
+	inPlaceName := "__i" + operator.String() + "__"
+	isInPlace := op.Prim == ir.InPlace[operator] && !isReflected
+	if classes := core.ClassesOfValue(args[0]); isInPlace && len(classes) == 1 && classes[0].Defines(inPlaceName) {
+		name, isInPlace = inPlaceName, false
+	}
+	target, params := specialMethod(b, name, args)
+	if target == nil {
+		return false
+	}
+	ownType := typeOf(b, args[0])
+	switch other := args[1]; {
+	case isReflected:
+		if b.Number(other); args[0].Kind != core.VirtualInstance {
+			b.Emit(requireNoNumber, b.Object(args[0]))
+		}
+	case other.Kind == core.Unknown || other.Kind == core.VirtualInstance || other.Unsure:
+		b.Emit(requireLeft, ownType, typeOf(b, other))
+	}
+	if isInPlace {
+		b.Emit(requireNoMember, ownType, b.Body.Str(inPlaceName))
+	}
+	result := b.Inline(target, b.Emit(classMember, ownType, b.Body.Str(name)), params)
+	if result.Kind == core.Unknown || result.Unsure {
+		declined := b.Emit(ir.Is, b.BoxIfAny(result), b.Body.Builtin("NotImplemented"))
+		b.Emit(core.Require, b.Emit(ir.Not, declined))
+	}
+	b.GaveUp = b.GaveUp || op.Prim.Result == ir.Bool && result.Kind != core.Boolean
+	return b.Answer(op, result)
+}
+
+func inlineProperty(b *core.Builder, op *ir.Op, owner *core.Value, name string) bool {
+	classes := core.ClassesOfValue(owner)
+	if len(classes) != 1 || classes[0].Defines("__getattribute__") {
+		return false
+	}
+	target := b.SourceOf(classes[0].Def(name, hints.Property))
+	params, ok := target.Bind(core.Arguments{Values: []*core.Value{owner}})
+	if !ok || !b.CanInline(target) {
+		return false
+	}
+	ownType := typeOf(b, owner)
+	b.Emit(requirePlainLookup, ownType)
+	return b.Answer(op, b.Inline(target, b.Emit(getterOf, b.Emit(classMember, ownType, b.Body.Str(name))), params))
+}
+
+// truthOfInstance is for None or an instance whose class does not define its truth.
+func truthOfInstance(b *core.Builder, op *ir.Op) bool {
+	v := b.Operand(op.Args[0])
+	classes := v.Hint.Classes()
+	definesTruth := func(class *hints.Class) bool { return class.Foreign || class.Defines("__bool__", "__len__") }
+	if v.Kind != core.Unknown && v.Kind != core.VirtualInstance || len(classes) == 0 || v.Hint.Open && !b.IsInlining() || slices.ContainsFunc(classes, definesTruth) {
+		return false
+	}
+	return b.Answer(op, b.NewScalar(core.Boolean, b.Emit(plainTruth, b.Object(v))))
+}
