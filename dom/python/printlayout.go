@@ -17,6 +17,7 @@ type oldPiece struct {
 	child *Node
 	// bracketed means that it stands between the node's own brackets.
 	bracketed, taken bool
+	entry            int // which one it is part of, from 1; or 0
 }
 
 // oldChildren returns those of a parsed node that are pieces of it, in source order.
@@ -75,25 +76,25 @@ type layout struct {
 	owner *Node
 	old   []oldPiece
 	// entryGap is the gap before the latest member of a list that had one in the source.
-	entryGap span
+	entryGap            span
+	entries, oldEntries []entry
+	// onePerLine means that each old entry started a line.
+	onePerLine bool
 }
 
 // align lines up children by where they come from, and then each other piece with
 // the one beside its neighbour.
 func (l *layout) align(pieces []piece) {
 	var previous *piece
-	hasBrackets := slices.ContainsFunc(l.old, func(old oldPiece) bool { return isOpener(old.kind) }) &&
-		slices.ContainsFunc(pieces, func(c piece) bool { return c.opens() })
-	bracketed := false
 	for i := range pieces {
 		c := &pieces[i]
 		if c.child == nil {
-			bracketed = c.opens() || bracketed && !c.closes()
 			continue
 		}
 		switch index := l.indexOf(c.child); {
-		case index < 0 || hasBrackets && l.old[index].bracketed != bracketed:
-			// It is new, or has left its list, as an argument that becomes the callee has.
+		case index < 0:
+		case !l.pair(c, &l.old[index]):
+			l.share(c, &l.old[index])
 		case !l.old[index].taken:
 			l.take(c, index, true)
 		case previous != nil && previous.after == index:
@@ -116,6 +117,7 @@ func (l *layout) align(pieces []piece) {
 			l.tryTake(&pieces[i], pieces[i+1].before-1, exact)
 		}
 	}
+	l.frameEntries(pieces)
 }
 
 // indexOf returns the old child that a node was, replaced or came out of; or -1.
@@ -131,8 +133,14 @@ func (l *layout) indexOf(n *Node) int {
 		}
 		from = l.capturedSpan(n, maxWrappers)
 	}
+	if n.Made && n.Is(Arg, Keyword, Alias) && len(l.old) <= maxNamesakes {
+		return slices.IndexFunc(l.old, func(old oldPiece) bool { return old.child.Is(n.Kind) && old.child.text == n.text })
+	}
 	return -1
 }
+
+// maxNamesakes bounds the search for an old parameter or keyword of the same name as a new one.
+const maxNamesakes = 256
 
 // maxWrappers bounds the search for source under made nodes, to keep printing linear.
 const maxWrappers = 4
@@ -167,94 +175,23 @@ func (l *layout) tryTake(c *piece, index int, exact bool) {
 	old := l.old[index]
 	text := l.source.slice(old.span)
 	oldToken := piece{text: text}
+	isExact := true
 	switch {
 	case c.child != nil || old.child != nil:
-		if c.child != nil && old.child != nil {
-			l.take(c, index, true)
+		if c.child == nil || old.child == nil || old.child.Kind == Pass {
+			return
 		}
 	case c.text == text || c.text == "!=" && old.kind == tNotEq || c.name && norm.NFKC.String(text) == c.text:
 		c.text = text
-		l.take(c, index, true)
 	case c.name && old.kind == tName:
-		l.take(c, index, true)
 	case !exact && c.opens() == oldToken.opens() && c.closes() == oldToken.closes():
-		l.take(c, index, false)
-	}
-}
-
-// borrow gives the brackets of a made node the line breaks of those that held its
-// members in the source, as when dict(...) becomes {...}.
-func (l *layout) borrow(pieces []piece) {
-	open := slices.IndexFunc(pieces, func(c piece) bool { return c.opens() })
-	if open < 0 || l.owner.Start >= l.owner.End || int(l.owner.End) > len(l.source.text) || !l.source.spansLines(spanOf(l.owner)) {
+		isExact = false
+	default:
 		return
 	}
-	length := slices.IndexFunc(pieces[open:], func(c piece) bool { return c.closes() })
-	list := append(slices.Clone(pieces[open:open+length+1]), piece{})
-	if l.old = l.bracketsAround(l.formerMembers(list)); l.old == nil {
-		return
+	if l.pair(c, &l.old[index]) {
+		l.take(c, index, isExact)
 	}
-	l.moveFrom(l.old[0].start)
-	l.align(list)
-	entry := open + 1
-	for i, c := range list[:length+1] {
-		if i += open; c.comma == requiredComma {
-			entry = i
-		}
-		pieces[i].before, pieces[i].after = c.before, c.after
-		if l.owner.Kind == Dict && c.child != nil && pieces[entry].before < 0 {
-			pieces[i].before, pieces[entry].before = -1, c.before // a new key leads its old value
-		}
-	}
-}
-
-// formerMembers returns stand-ins for where the children among some pieces were.
-func (l *layout) formerMembers(pieces []piece) []*Node {
-	var members []*Node
-	for _, c := range pieces {
-		if c.child == nil {
-			continue
-		}
-		from := spanOf(c.child)
-		if !c.child.Made || from == spanOf(l.owner) {
-			from = l.capturedSpan(c.child, maxWrappers)
-			if i := l.source.tokenAt(from.start); i >= 2 && l.source.tokens[i-1].kind == tFor {
-				from.start = l.source.tokens[i-1].start
-			} else if i >= 2 && l.source.tokens[i-1].kind == tAssign {
-				from.start = l.source.tokens[i-2].start // the keyword
-			}
-		}
-		if from.start < from.end && spanOf(l.owner).contains(from) {
-			member := newNode(Name)
-			member.Start, member.End = from.start, from.end
-			members = append(members, member)
-		}
-	}
-	slices.SortStableFunc(members, func(a, b *Node) int { return cmp.Compare(a.Start, b.Start) })
-	end := int32(0)
-	return slices.DeleteFunc(members, func(n *Node) bool {
-		overlaps := n.Start < end
-		end = max(end, n.End)
-		return overlaps
-	})
-}
-
-// bracketsAround returns the pieces of the brackets that hold some members, or nil
-// if there are none, or if another node is laid out like them already.
-func (l *layout) bracketsAround(members []*Node) []oldPiece {
-	if len(members) == 0 || members[0].Start == 0 {
-		return nil
-	}
-	tokens := l.source.tokens
-	first, last := l.source.tokenAt(members[0].Start)-1, l.source.tokenAt(members[len(members)-1].End)
-	if tokens[last].kind == tComma {
-		last++
-	}
-	if first < 0 || !isOpener(tokens[first].kind) || tokens[last].kind != tokens[first].kind+1 || l.reused[tokens[first].start] {
-		return nil
-	}
-	l.reused[tokens[first].start] = true
-	return l.source.piecesOf(span{tokens[first].start, tokens[last].end}, members)
 }
 
 func isOpener(kind tokenKind) bool { return kind == tLParen || kind == tLBracket || kind == tLBrace }
@@ -364,6 +301,9 @@ func (l *layout) breakModel(a, b *piece, after, before span) (model span, found 
 		return span{}, false
 	case breaks(before) && (!a.opens() || breaks(after) || commented(span{l.restOfLine(before).end, before.end})):
 		return before, true
+	case l.onePerLine && (b.comma == requiredComma && b.entry > 0 || a.opens() && !b.closes()):
+		start := l.old[l.oldEntries[0].first].start
+		return span{start, start}, true
 	case b.closes():
 		return after, commented(l.restOfLine(after))
 	case breaks(after) && !isCloser(l.old[a.after+1].kind):

@@ -177,7 +177,29 @@ func (p *printer) child(c *piece, parent *Node) {
 func (p *printer) follow(n *Node, extent span, moved bool) {
 	if moved && p.parsed(n) && !p.field.flat && p.source.spansLines(extent) {
 		p.moveFrom(extent.start)
+		p.alignUnder(extent)
 	}
+}
+
+// alignUnder shifts the later lines of some code as far as its first has moved, if they
+// were aligned under a part of it rather than indented.
+func (p *printer) alignUnder(code span) {
+	_, column := p.source.tree.Position(code.start)
+	before, end := p.source.text[int(code.start)-column:code.start], endOfLine(p.source.text, int(code.start))
+	second := int32(end + lineEndLength(p.source.text, end))
+	margin := strings.Repeat(" ", utf8.RuneCountInString(before))
+	lastToken := p.source.tokens[p.source.tokenAt(int32(end))-1]
+	if len(before) == len(leadingSpace(before)) || isOpener(lastToken.kind) || lastToken.kind == tNewline ||
+		!strings.HasPrefix(p.source.text[second:], margin) || p.source.inString(second) || strings.Contains(p.shift.to, "\t") {
+		return
+	}
+	written := p.out[p.lineOffset():]
+	lineStart := bytes.LastIndexAny(written, "\r\n") + 1
+	width := utf8.RuneCount(written[lineStart:])
+	if lineStart == 0 {
+		width += len(p.shift.to)
+	}
+	p.shift = shift{margin, strings.Repeat(" ", width)}
 }
 
 // nested writes a node within parentheses.
@@ -295,8 +317,12 @@ func (p *printer) writeSpelling(n *Node, s *speller) {
 	outerShift := p.shift
 	layout := layout{printer: p, owner: n, old: s.oldPieces}
 	if s.old != nil {
+		layout.findEntries(s.pieces)
+	}
+	if s.old != nil && (len(p.field.quotes) > 0 || !layout.unwrapsList(s.pieces)) {
 		layout.align(s.pieces)
 	} else if p.source != nil && len(p.field.quotes) == 0 {
+		layout.old, layout.entries, layout.oldEntries, layout.onePerLine = nil, nil, nil, false
 		layout.borrow(s.pieces)
 	}
 	p.seam = p.seam || s.pieces[0].before != 0

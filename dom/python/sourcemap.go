@@ -208,6 +208,12 @@ func (m *sourceMap) indentAt(offset int32) string {
 	return leadingSpace(m.text[int(offset)-column : offset])
 }
 
+// startsLine reports whether only indentation comes before an offset on its physical line.
+func (m *sourceMap) startsLine(offset int32) bool {
+	margin := len(strings.TrimRight(m.text[:offset], " \t"))
+	return margin == 0 || lineEndLength(m.text, margin-1) > 0
+}
+
 func leadingSpace(line string) string { return line[:len(line)-len(strings.TrimLeft(line, " \t"))] }
 
 // commentsIn returns the range of indices of the comments that start in a span.

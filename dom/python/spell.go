@@ -51,6 +51,7 @@ type piece struct {
 	space bool // whether a space comes before it in new code
 	comma commaRule
 
+	entry int // which one of a list it is part of, from 1; or 0
 	// before and after index the old pieces whose surroundings it inherits, or are -1.
 	before, after int
 	// exact means that it also inherits their spacing, not just their line breaks.

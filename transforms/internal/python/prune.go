@@ -2,7 +2,6 @@ package python
 
 import (
 	"iter"
-	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -40,7 +39,11 @@ func PruneImports(tree *dom.Tree, matched iter.Seq[string]) {
 			}
 		}
 	}
-	maps.DeleteFunc(suspects, func(_ string, suspected bool) bool { return !suspected && !decorated })
+	for name, suspected := range suspects {
+		if suspects[name] = true; !suspected && !decorated {
+			delete(suspects, name)
+		}
+	}
 	for len(suspects) > 0 && removeFreed(tree, suspects) {
 		suspects = map[string]bool{}
 		if removeEmptyGuards(module) {
