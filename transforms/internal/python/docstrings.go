@@ -28,10 +28,12 @@ func hasDocstring(n *python.Node) bool {
 	switch {
 	case !first.IsString():
 		return false
-	case first.Made:
-		return first.WasDocstring() || first.Get(python.FValue).Made || !n.Made && old.Original().WasDocstring() && old.Start == first.Start
+	case first.Made && (first.WasDocstring() || first.Get(python.FValue).Made):
+		return true
+	case n.Made:
+		return first.WasDocstring() && n.Start < first.Start
 	}
-	return first.WasDocstring() && (n.Made || old != nil && old.Start == first.Start)
+	return old.Original().WasDocstring() && old.Start == first.Start
 }
 
 // restoreDocstrings moves each docstring beneath n back to the head of its owner, unless a
@@ -60,8 +62,17 @@ func ownerOf(docstring *python.Node, owners []*python.Node) *python.Node {
 			return owner
 		}
 	}
-	if nearest := owners[len(owners)-1]; nearest.Made || docstring.Made && len(owners) > 1 {
-		return nearest
+	if docstring.Made && len(owners) > 1 {
+		return owners[len(owners)-1]
+	}
+	// One that stands where the docstring did only wraps it.
+	for _, owner := range slices.Backward(owners) {
+		if !owner.Made {
+			break
+		}
+		if owner.Start < docstring.Start {
+			return owner
+		}
 	}
 	return nil
 }

@@ -1,0 +1,32 @@
+# Rules that move, wrap, delete and import, with no care for what the code means.
+# TestRandomRulesKeepTheGuarantee applies a few at a time, each to some of its matches.
+rules:
+  - {id: delete-statement, match: "p:stmt[not(self::p:Import or self::p:ImportFrom)]", replace: ""}
+  - {id: delete-call, pattern: "$_($$$_);", replace: ""}
+  - {id: delete-definition, match: p:FunctionDef | p:ClassDef, replace: ""}
+  - {id: delete-argument, match: p:Call/args/* | p:Call/keywords/* | p:List/elts/*, replace: ""}
+  - {id: delete-decorator, match: decorator_list/*, replace: ""}
+  - {id: wrap-in-with, match: "p:stmt[not(@module = '__future__')]", let: {S: .}, replace: "with lock:\n    $S"}
+  - {id: wrap-in-try, match: p:Expr | p:Assign | p:Return, let: {S: .}, replace: "try:\n    $S\nfinally:\n    done()  # always"}
+  - {id: wrap-in-def, match: p:Expr | p:Assign | p:If, let: {S: .}, replace: "def later():\n    $S"}
+  - {id: wrap-body, pattern: "def $F($$$P): $$$B", replace: "def $F($$$P):\n    with lock:\n        $$$B"}
+  - {id: wrap-call, pattern: "$F($$$A)", replace: "wait($F($$$A))"}
+  - {id: wrap-in-lambda, pattern: "$X = $V", replace: "$X = lambda: $V"}
+  - {id: wrap-in-comprehension, pattern: "return $V", replace: "return [$V for _ in once]"}
+  - {id: prepend, pattern: "def $F($$$P): $$$B", replace: "def $F($$$P):\n    # Entered.\n    trace()\n    $$$B"}
+  - {id: make-async, pattern: "def $F($$$P): $$$B", replace: "@traced\nasync def $F(context, $$$P): $$$B"}
+  - {id: repeat, match: p:Expr | p:Assign | p:If, let: {S: .}, replace: "$S\n$S"}
+  - {id: hoist-body, match: p:If | p:For | p:While | p:With | p:Try, let: {B: body/*}, replace: $B}
+  - {id: swap-branches, pattern: "if $C:\n    $$$A\nelse:\n    $B", replace: "if not $C:\n    $B\nelse:\n    $$$A"}
+  - {id: swap-statements, pattern: "$X = $V\n$S", replace: "$S\n$X = $V"}
+  - {id: swap-arguments, pattern: "$F($A, $B, $$$R)", replace: "$F($B, $A, $$$R)"}
+  - {id: move-argument-out, pattern: "$F($A, $$$R)", replace: "$A.apply($F, $$$R)"}
+  - {id: move-receiver-in, pattern: "$O.$M($$$A)", replace: "$M($O, $$$A)"}
+  - {id: name-arguments, pattern: "$F($A, $B)", replace: "$F(first=$A, rest=[$B])"}
+  - {id: split, pattern: "$X = $F($A, $$$R)", replace: "held = $A\n$X = $F(held, $$$R)"}
+  - {id: join, pattern: "$X = $V\nreturn $R", replace: "return keep($V, $R)"}
+  - {id: other-brackets, pattern: "[$A, $$$R]", replace: "Vector({$A: ($$$R,)})"}
+  - {id: drop-receiver, pattern: "$_.$NAME", replace: "shared.$NAME"}
+  - {id: import-module, pattern: "len($X)", replace: "operator.length_hint($X)", imports: import operator}
+  - {id: import-name, pattern: "isinstance($$$A)", replace: "partial(isinstance, $$$A)()", imports: from functools import partial}
+  - {id: import-common-name, pattern: "raise $E", replace: "sys.exit($E)", imports: import sys}
