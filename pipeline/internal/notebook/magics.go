@@ -27,8 +27,8 @@ var (
 		regexp.MustCompile(`^([ \t]*(?:[\pL\pN_.,*()\[\] ]+=[ \t]*))(?:%\pL|![^=])`),
 	}
 	// IPython takes these without their "%", where they are no Python.
-	bareMagic = regexp.MustCompile(`^()(?:pip|conda|mamba|cd|ls|cat|mkdir|rm|cp|mv|env|run|load_ext|matplotlib|time|timeit) +(\pL+|[-./~"'])`)
-	operators = []string{"if", "in", "is", "not", "and", "or", "for", "."}
+	bareMagic = regexp.MustCompile(`^()(?:pip|conda|mamba|cd|ls|cat|mkdir|rm|cp|mv|env|run|load_ext|matplotlib|time|timeit) +(\pL+|-[-\pL]|\.\.|\.?/[\pL\pN]|[~"'])`)
+	operators = []string{"if", "in", "is", "not", "and", "or", "for"}
 )
 
 // cellMagic returns the lines of a cell up to its cell magic, if it has one, and
@@ -50,7 +50,7 @@ func findMagic(text string) int {
 			}
 		}
 	}
-	if found := bareMagic.FindStringSubmatch(text); found != nil && !slices.Contains(operators, found[2]) && !strings.Contains(text, "-=") && !strings.Contains(text, "/=") {
+	if found := bareMagic.FindStringSubmatch(text); found != nil && !slices.Contains(operators, found[2]) {
 		return 0
 	}
 	return -1

@@ -198,6 +198,9 @@ func (n *Notebook) WithCode(code []byte) ([]byte, error) {
 		if strings.Trim(text, "\r\n") == strings.Trim(c.code, "\r\n") {
 			continue
 		}
+		if c.header != "" && strings.TrimSpace(text) == "" {
+			text = "pass" // IPython refuses a cell magic with nothing after it
+		}
 		out.Write(n.data[copied:c.source.start])
 		out.WriteString(c.source.respell(n.data, c.header+n.Unmask(text)))
 		copied = c.source.end
