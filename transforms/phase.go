@@ -87,7 +87,7 @@ func compilePhase(p *Phase) (*Phase, error) {
 	}
 	var err error
 	p.rewriting, err = compile(false)
-	for _, fault := range unjoin(err) {
+	for _, fault := range dom.Faults(err) {
 		if syntax := (*match.SyntaxError)(nil); errors.As(fault, &syntax) {
 			fault = explainXPathError(syntax)
 		}
@@ -121,16 +121,6 @@ func (p *Phase) engine(options Options) (*match.Phase, error) {
 		return p.rewriting, nil
 	}
 	return p.safe()
-}
-
-func unjoin(err error) []error {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		return joined.Unwrap()
-	}
-	if err == nil {
-		return nil
-	}
-	return []error{err}
 }
 
 func joinByLine(faults []error) error {

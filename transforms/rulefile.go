@@ -65,7 +65,7 @@ func (r *ruleReader) compile(data []byte) (*Phase, error) {
 	}
 	phase, err := compilePhase(&Phase{Name: r.file, Language: r.language, Rules: r.rules, Repeat: r.repeat, Source: data, heedsComments: true})
 	if len(r.faults) > 0 {
-		return nil, joinByLine(append(r.faults, unjoin(err)...))
+		return nil, joinByLine(append(r.faults, dom.Faults(err)...))
 	}
 	return phase, err
 }

@@ -84,24 +84,24 @@ func isRepository(folder string) bool {
 	return err == nil
 }
 
-// gitListing is the set of the files that git tracks or would add, and of the
-// folders that hold them.
+// gitListing is the set of the files and folders that git ignores. It lists those, and
+// not the others, so that a name which git spells otherwise than the disk is still taken.
 type gitListing map[string]bool
 
 func askGit(folder string) (_ gitListing, answered bool) {
-	names, err := runGit(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	names, err := runGit(folder, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 	if err != nil {
 		return nil, false
 	}
-	if len(names) == 0 {
-		if _, err := runGit(folder, "check-ignore", "--quiet", "--", folder); err == nil {
-			return nil, false
+	listing := gitListing{}
+	for name := range strings.SplitSeq(string(names), "\x00") {
+		if name != "" {
+			listing[filepath.Join(folder, name)] = true
 		}
 	}
-	listing := gitListing{folder: true}
-	for name := range strings.SplitSeq(string(names), "\x00") {
-		for path := filepath.Join(folder, name); !listing[path]; path = filepath.Dir(path) {
-			listing[path] = true
+	if listing[folder] { // git ignores the folder itself, or else each thing in it
+		if _, err := runGit(folder, "check-ignore", "--quiet", "--", folder); err == nil {
+			return nil, false
 		}
 	}
 	return listing, true
@@ -119,7 +119,9 @@ func runGit(folder string, args ...string) ([]byte, error) {
 	return git.Output()
 }
 
-func (listing gitListing) ignores(absolute string, _ bool) bool { return !listing[absolute] }
+func (listing gitListing) ignores(absolute string, _ bool) bool {
+	return listing[absolute] || listing[filepath.Dir(absolute)]
+}
 
 func (listing gitListing) within(folder string) ignorer {
 	if isRepository(folder) { // a submodule, or a repository of its own

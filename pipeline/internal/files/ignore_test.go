@@ -79,6 +79,10 @@ func TestListFollowsGit(t *testing.T) {
 	git(t, "commit", "-q", "-m", "Start")
 	requireListed(t, ".", "a.py build/kept.py inner/scratch.py")
 	requireListed(t, "dist", "dist/x.py")
+	create(t, "dist/deep/y.py", "")
+	requireListed(t, "dist/deep", "dist/deep/y.py")
+	create(t, "own/mine.py", "")
+	requireListed(t, "own", "")
 
 	ignored, err := IgnoredBelow(".")
 	must(t, err)
