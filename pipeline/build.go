@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/pleach/pleach/pipeline/internal/annotate"
 	"github.com/pleach/pleach/pipeline/internal/profile"
 	"github.com/pleach/pleach/pipeline/internal/project"
 	"github.com/pleach/pleach/pipeline/internal/store"
@@ -126,6 +127,8 @@ type unit struct {
 	text    []byte
 	key     store.Key
 	linkage toolchain.Linkage
+	// notes, if set, is told what becomes of the module.
+	notes *annotate.Notes
 	// translated and extension are files, and "" until they are made.
 	translated, extension string
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/pipeline/internal/annotate"
 	"github.com/pleach/pleach/pipeline/internal/bytecode"
 	"github.com/pleach/pleach/pipeline/internal/cgen"
 	"github.com/pleach/pleach/pipeline/internal/cruntime"
@@ -36,8 +37,8 @@ type translateOptions struct {
 	Profile hints.Profile
 	// EmitIR asks for the IR's text instead of C.
 	EmitIR bool
-	// Annotate asks for translation.Lines.
-	Annotate bool
+	// Notes, if set, is told what becomes of each line.
+	Notes *annotate.Notes
 	// Timing, if set, is told how long each stage took.
 	Timing func(stage string, took time.Duration)
 }
@@ -45,8 +46,6 @@ type translateOptions struct {
 type translation struct {
 	C  cgen.Output
 	IR string
-	// Lines is indexed by line number, and lacks lines that made no code.
-	Lines map[int]*lineReport
 }
 
 // translate turns a parsed module into C. It changes the tree.
@@ -54,10 +53,8 @@ func translate(ctx context.Context, tree *dom.Tree, options translateOptions) (*
 	result := &translation{}
 	front := compiler.Options{Minor: options.Target.Minor, Rules: options.Rules, Timing: options.Timing}
 	back := cgen.Options{Source: options.Source, IsPackage: options.IsPackage, RuntimeVersion: cruntime.Version()}
-	var notes *lineNotes
-	if options.Annotate {
-		notes = newLineNotes(tree)
-		result.Lines, front.Trace, back.Trace = notes.lines, notes.ruleFired, notes.wroteC
+	if options.Notes != nil {
+		front.Trace, back.Trace = options.Notes.RuleFired, options.Notes.WroteC
 	}
 	input := bytecode.Source(tree)
 	front.Rewritten = func() { input = bytecode.Tree(tree) }
@@ -92,7 +89,8 @@ func translate(ctx context.Context, tree *dom.Tree, options translateOptions) (*
 			return eachVersion(tree, module, (*ir.Func).Verify)
 		}},
 		{"select", func() error {
-			return eachVersion(tree, module, infallible(selection.For(module), notes.countOperations))
+			defer options.Notes.Selected(module)
+			return eachVersion(tree, module, infallible(selection.For(module)))
 		}},
 		{"refcount", func() error { return eachVersion(tree, module, refcount.Run) }},
 		{"emit", func() error {

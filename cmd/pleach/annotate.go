@@ -1,10 +1,8 @@
 package main
 
 import (
+	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -17,50 +15,40 @@ func newAnnotateCommand() *cobra.Command {
 		output string
 	)
 	cmd := &cobra.Command{
-		Use:   "annotate FILE",
-		Short: "Write a page that shows what the compiler made of each line",
-		Long: `Write one self-contained HTML page that shades each line by how much generic work is
-left in it. A line opens to show its likely types, the rules that fired, why it
-stayed generic, and its C. It needs no C compiler, and never runs the file.`,
+		Use:   "annotate SOURCE...",
+		Short: "Write pages that show which lines are slow when compiled, and why",
+		Long: `Write a self-contained HTML page that leads to the lines where most generic work is
+left, weighed by their loops or with --profile by what really ran. A line opens to
+say why, what would help, its likely types, the rules that fired, and its C. A
+package, or several files, get a page each and an index. It needs no C compiler,
+and never runs the sources.`,
 		Example: `  pleach annotate shapes.py
-  pleach annotate shapes.py -o report.html`,
-		Args: withUsage(cobra.ExactArgs(1)),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return shared.compile(cmd, func(job compileJob) error {
-				page, err := pipeline.Annotate(job.ctx, args[0], job.options)
-				if err != nil {
-					return err
-				}
-				if output == "-" {
-					_, err := cmd.OutOrStdout().Write(page)
-					return err
-				}
-				return writePage(cmd, args[0], output, page)
+  pleach annotate src/shop --profile pleach.profile -o pages`,
+		Args: withUsage(cobra.MinimumNArgs(1)),
+		RunE: func(cmd *cobra.Command, sources []string) error {
+			var pages []pipeline.Page
+			err := shared.compile(cmd, func(job compileJob) (err error) {
+				pages, err = pipeline.Annotate(job.ctx, sources, output, job.options)
+				return err
 			})
+			switch {
+			case err != nil:
+			case output == "-" && len(pages) > 1:
+				err = errors.New("only the page of one file can go to standard output; name a folder with -o")
+			case output == "-":
+				_, err = cmd.OutOrStdout().Write(pages[0].HTML)
+			default:
+				if err = pipeline.WritePages(pages); err == nil {
+					_, err = fmt.Fprintln(cmd.OutOrStdout(), "wrote", printable(pages[0].Path))
+				}
+			}
+			return err
 		},
 	}
 	shared.declareForTranslation(cmd)
-	cmd.Flags().StringVarP(&output, "output", "o", "", "write to `PATH`, a file or a folder, or - for standard output (default: NAME.html beside FILE)")
+	flags := cmd.Flags()
+	flags.StringArrayVar(&shared.options.Exclude, "exclude", nil, "pass over modules and packages whose dotted name matches `GLOB`; may be repeated")
+	flags.StringVarP(&output, "output", "o", "",
+		"write to `PATH`, a file or a folder, or - for standard output (default: NAME.html beside one file, else "+pipeline.DefaultPagesFolder+")")
 	return cmd
-}
-
-func writePage(cmd *cobra.Command, source, path string, page []byte) error {
-	beside := strings.TrimSuffix(source, ".py") + ".html"
-	if path == "" {
-		path = beside
-	} else if info, err := os.Stat(path); err == nil && info.IsDir() || strings.HasSuffix(path, "/") {
-		path = filepath.Join(path, filepath.Base(beside))
-	}
-	// A template often has the name of the module that fills it.
-	if old, _ := os.ReadFile(path); len(old) > 0 && !strings.Contains(string(old), `<meta name="generator" content="pleach">`) {
-		return fmt.Errorf("%s: pleach did not write this file, and will not replace it; name another with -o", path)
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	if err := os.WriteFile(path, page, 0o666); err != nil {
-		return err
-	}
-	_, err := fmt.Fprintln(cmd.OutOrStdout(), "wrote", printable(path))
-	return err
 }

@@ -21,7 +21,7 @@ var placeSyntax = regexp.MustCompile(`^(.+?)(?::cell (\d{1,9}))?:([1-9]\d{0,8})(
 // These keep the answer on one screen, however many rules are alike.
 const (
 	mostMissesShown = 10
-	farMissesShown = 3
+	farMissesShown  = 3
 )
 
 // explainWhy answers --why.

@@ -15,6 +15,13 @@ def orbit(steps, log):
     return x, y
 
 
+def farthest(planets):
+    best = 0.0
+    for planet in planets:
+        best = max(best, planet.distance)
+    return best
+
+
 if __name__ == "__main__":
     import sys
 

@@ -31,12 +31,13 @@ type bodyWriter struct {
 	// runsSeldom is set if no block is hot.
 	runsSeldom bool
 
-	block    *ir.Block
-	open     *openScope
-	traced   bool
-	at       int32 // the position that the frame is known to show, or -1
-	used     []bool
-	targeted []bool // by block
+	block *ir.Block
+	open  *openScope
+	// traced says whether Trace hears of the block, and isUsual what it is told.
+	traced, isUsual bool
+	at              int32 // the position that the frame is known to show, or -1
+	used            []bool
+	targeted        []bool // by block
 	// resumptions are the cases of the switch on the frame's point.
 	resumptions            []resumption
 	lastPoint              *int
@@ -149,7 +150,8 @@ func (w *bodyWriter) blocks() []byte {
 		if w.linkages != nil {
 			w.linkage = w.linkages[b.Index]
 		}
-		w.traced = w.Trace != nil && expected[b.Index] && len(w.f.Versions) == 0 && !w.isLaterVersion
+		w.isUsual = expected[b.Index] && len(w.f.Versions) == 0 && !w.isLaterVersion
+		w.traced = w.Trace != nil && (w.isUsual || !w.f.IsTyped && !b.Hot)
 		if b.Point != 0 {
 			w.resumptions = append(w.resumptions, resumption{b.Point, w.label(b)})
 		}

@@ -21,9 +21,9 @@ type Options struct {
 	Bytecode *bytecode.Module
 	// RuntimeVersion tells which other modules this one may share types with.
 	RuntimeVersion string
-	// Trace, if set, is given the C of each operation on the path that is
-	// expected to run, with its line of source.
-	Trace func(line int, c string)
+	// Trace, if set, is given the C of each operation, with its line of source. isUsual says that it
+	// is on the path that is expected to run. The others are those of exception handlers.
+	Trace func(line int, c string, isUsual bool)
 }
 
 type moduleWriter struct {

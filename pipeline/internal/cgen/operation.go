@@ -41,7 +41,7 @@ func (w *bodyWriter) operation(op *ir.Op) {
 		w.apply(op)
 	}
 	if w.traced && op.Pos >= 0 && int(op.Pos) < len(w.f.Positions) {
-		w.Trace(int(w.f.Positions[op.Pos].Line), string(w.text.Bytes()[start:]))
+		w.Trace(int(w.f.Positions[op.Pos].Line), string(w.text.Bytes()[start:]), w.isUsual)
 	}
 }
 
