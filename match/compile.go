@@ -29,7 +29,9 @@ type compiler struct {
 	// These count the uses of what ties an expression to the rule's subject, and
 	// the steps that can be slow.
 	subjectUses, scans int
-	nesting            int // of predicates
+	// groups counts those of the replace-each() whose replacement is being compiled, or is 0.
+	groups  int
+	nesting int // of predicates
 }
 
 // scope is what the XPaths of one case or part of a rule can name.

@@ -24,8 +24,9 @@ type evaluation struct {
 	// lets holds the captures that have been selected so far.
 	lets map[*let][]item
 	// In the fused walk, each node read is first advanced to the rule numbered advanceTo.
-	fused     *fusedWalk
-	advanceTo uint32
+	fused       *fusedWalk
+	advanceTo   uint32
+	regexpMatch regexpMatch
 
 	// The rest is unset in a query. at is the origin's place in the live tree.
 	walker *walker

@@ -97,6 +97,9 @@ func init() {
 		"string-join":      {2, 2, stringJoin},
 		"matches":          {2, 2, matches},
 		"replace":          {3, 3, replace},
+		"replace-each":     {3, 3, replaceEach},
+		"group":            {1, 1, group},
+		"match-number":     {0, 0, matchNumber},
 		"lookup":           {2, 2, lookup},
 	}
 }

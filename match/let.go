@@ -31,7 +31,8 @@ func (c *compiler) compileLet(l *let) {
 	if l.value != nil {
 		return
 	}
-	user := c.part
+	user, groups := c.part, c.groups
+	c.groups = 0
 	c.part, l.compiling = "let "+l.name, true
 	l.value = c.compile(l.syntax, c.origin)
 	if l.value.each == nil {
@@ -39,7 +40,7 @@ func (c *compiler) compileLet(l *let) {
 	} else if l.value.level.depth < 0 && !l.value.level.text {
 		c.readsOutward("a node outside the match")
 	}
-	c.part, l.compiling = user, false
+	c.part, c.groups, l.compiling = user, groups, false
 }
 
 func (c *compiler) useLet(l *let, use *xpath.Variable) *expr {

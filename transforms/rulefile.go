@@ -26,11 +26,7 @@ func IsPack(name string) bool { return name == "modernize" }
 // "modernize". To read a file with the name of a pack, write "./modernize".
 func Load(nameOrPath string) (*Phase, error) {
 	if IsPack(nameOrPath) {
-		r := readRuleFile(nameOrPath, modernizePack, Python())
-		for i := range r.rules {
-			completeModernize(&r.rules[i])
-		}
-		return r.compile(modernizePack)
+		return readRuleFile(nameOrPath, modernizePack, Python()).compile(modernizePack)
 	}
 	file, err := os.Open(nameOrPath)
 	if errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(nameOrPath, "./") {
@@ -154,17 +150,31 @@ func (r *ruleReader) mapping(node *yaml.Node, what string, known []string, visit
 		return
 	}
 	seen := map[string]bool{}
+	var merged []*yaml.Node
 	for i := 0; i < len(node.Content); i += 2 {
 		key := node.Content[i]
-		switch {
+		switch value := resolveAlias(node.Content[i+1]); {
+		case key.Tag == "!!merge" && value.Kind == yaml.SequenceNode:
+			merged = append(merged, value.Content...)
+		case key.Tag == "!!merge":
+			merged = append(merged, value)
 		case known != nil && !slices.Contains(known, key.Value):
 			r.fail(key, "unknown key %q; %s has %s", key.Value, what, strings.Join(known, ", "))
 		case seen[key.Value]:
 			r.fail(key, "the key %q is given twice", key.Value)
 		default:
-			visit(key.Value, resolveAlias(node.Content[i+1]))
+			visit(key.Value, value)
 		}
 		seen[key.Value] = true
+	}
+	// YAML's << brings the keys of other mappings that this one does not have itself.
+	for _, other := range merged {
+		r.mapping(resolveAlias(other), what, known, func(key string, value *yaml.Node) {
+			if !seen[key] {
+				seen[key] = true
+				visit(key, value)
+			}
+		})
 	}
 }
 

@@ -38,16 +38,36 @@ func (p *printer) spellingOf(n *Node) (code string, current bool) {
 		s := n.rest.spelling
 		// Unlike the source, a template may hold what the file cannot: a comment or a character.
 		current = s.value == n.text && s.literal == n.literal && p.format.canEncode(s.code) &&
-			(!strings.ContainsAny(s.code, "\r\n") || isOneLiteral(s.code))
+			!strings.Contains(betweenLiterals(s.code), "#")
 		return withLineEnds(s.code, p.source.lineEnd), current
 	}
 	return "", false
 }
 
-func isOneLiteral(code string) bool {
-	s := scanner{source: code}
+// betweenLiterals returns what separates the tokens of adjacent literals.
+func betweenLiterals(code string) string {
+	if !strings.ContainsAny(code, "\r\n") {
+		return ""
+	}
+	s := scanner{source: "(" + code + ")"}
 	s.scan()
-	return int(s.tokens[0].end) == len(code)
+	var gaps strings.Builder
+	for i := 1; i < len(s.tokens) && int(s.tokens[i].start) <= len(code); i++ {
+		gaps.WriteString(s.source[s.tokens[i-1].end:s.tokens[i].start])
+	}
+	return gaps.String()
+}
+
+// spells reports whether the text that a new f-string was made from still gives it.
+func spells(code string, n *Node) bool {
+	tree, err := Parse("", []byte("("+code+")"))
+	return err == nil && Equal(tree.Root.(*Node).List(FBody)[0].Get(FValue), n) && CheckVersion(tree, oldestMinor) == nil
+}
+
+// writeLiterals writes new adjacent literals, which may be on lines of their own.
+func (p *printer) writeLiterals(code string) {
+	p.writeNew(code)
+	p.broken = p.broken || p.depth == 0 && breaksLine(betweenLiterals(code))
 }
 
 func (p *printer) constant(n *Node) {
@@ -56,7 +76,7 @@ func (p *printer) constant(n *Node) {
 	case current && !n.Made && (!p.field.flat || p.field.admits(code)):
 		p.copyLiterals(spanOf(n))
 	case current && p.field.admits(code):
-		p.writeNew(code)
+		p.writeLiterals(code)
 	case n.literal == strLiteral:
 		prefix := n.Str(FKind)
 		p.writeNew(p.quoted(prefix, n.text, openingQuotes(code)))
@@ -156,7 +176,11 @@ func (p *printer) formatted(n *Node) {
 		p.writeNew(prefix + p.quoted("", p.aside(func() { p.formatParts(n, "", false) }), ""))
 		return
 	}
-	old, _ := p.spellingOf(n)
+	old, current := p.spellingOf(n)
+	if current && n.Made && len(p.field.quotes) == 0 && spells(old, n) {
+		p.writeLiterals(old)
+		return
+	}
 	outer, fallback := p.field.needsNewer, ""
 	for _, quotes := range p.quoteChoices(openingQuotes(old)) {
 		p.field.needsNewer = false

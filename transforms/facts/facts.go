@@ -3,7 +3,7 @@
 // Each analysis is a package under internal, and runs only if a fact needs it:
 //
 //	reach      the bindings that may reach each read, as a graph for the others
-//	resolve    @resolved and @callee
+//	resolve    @resolved, @callee and @patched
 //	alias      @aliases
 //	prove      @pure, and what the optimize phase relies on
 //	infer      @inferred and @hot
@@ -38,6 +38,7 @@ var Python = dom.Facts{
 		{Name: resolve.ResolvedFact}, {Name: resolve.CalleeFact}, {Name: aliasesFact, Set: true},
 		{Name: prove.PureFact}, {Name: infer.InferredFact, Set: true}, {Name: infer.HotFact, Set: true},
 		{Name: project.OriginFact}, {Name: project.AncestryFact, Set: true}, {Name: project.InstanceOfFact, Set: true}, {Name: uses.Fact},
+		{Name: resolve.PatchedFact, Set: true},
 	},
 	Compute: compute,
 }
@@ -78,9 +79,12 @@ func compute(tree *dom.Tree, names []string) error {
 		uses.Count(graph)
 	}
 	var resolved *resolve.Names
-	if wanted(resolve.ResolvedFact, resolve.CalleeFact, infer.HotFact, infer.InferredFact) {
+	if wanted(resolve.ResolvedFact, resolve.CalleeFact, resolve.PatchedFact, infer.HotFact, infer.InferredFact) {
 		resolved = resolve.New(graph)
 		resolved.Annotate(graph.Module.Node)
+	}
+	if wanted(resolve.PatchedFact) {
+		resolved.NotePatched()
 	}
 	if refine := wanted(resolve.ResolvedFact, resolve.CalleeFact) && resolved.NeedsAliases(); refine || wanted(aliasesFact) {
 		spell := wanted(aliasesFact)

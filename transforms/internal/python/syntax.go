@@ -163,13 +163,13 @@ func (Syntax) Named(text string) (dom.Node, error) {
 	if text != "" && pattern.IdentifierLength(text) == len(text) && text[0] > '9' && !slices.Contains([]string{"None", "True", "False"}, text) {
 		return python.NewName(text, python.Load), nil
 	}
-	if statements, _ := ParseStatements(text); len(statements) == 1 && statements[0].Kind == python.Expr {
+	if statements, _ := ParseStatements("(" + text + ")"); len(statements) == 1 && statements[0].Kind == python.Expr {
 		value := statements[0].Get(python.FValue)
-		if _, dotted := DottedName(value); dotted || value.Kind == python.Constant {
+		if _, dotted := DottedName(value); dotted || value.Is(python.Constant, python.JoinedStr) {
 			return value, nil
 		}
 	}
-	return nil, fmt.Errorf("%q is neither a name nor a number", text)
+	return nil, fmt.Errorf("%q is neither a name nor a literal", text)
 }
 
 func DottedName(n *python.Node) (string, bool) {
