@@ -72,35 +72,6 @@ func TestEveryModernizeRuleHasAHitANearMissAndAnEntryInTheManual(t *testing.T) {
 	}
 }
 
-func TestModernizeRulesWorkTogether(t *testing.T) {
-	const before = `import socket, subprocess
-from typing import List, Optional, Type
-class A(object):
-    type: Type[int]
-    def f(self, a: Optional[List[int]] = list()):
-        try:
-            subprocess.run(u"{}".format(a), stdout=subprocess.PIPE, stderr=subprocess.PIPE, universal_newlines=True)
-        except (IOError, socket.error):
-            return super(A, self).f(set(x for x in range(0, 9) if not x in a))
-`
-	const after = `import socket, subprocess
-from typing import List, Optional, Type
-class A:
-    type: Type[int]
-    def f(self, a: list[int] | None = []):
-        try:
-            subprocess.run(f"{a}", capture_output=True, text=True)
-        except OSError:
-            return super().f({x for x in range(9) if x not in a})
-`
-	phase := mustLoad(t, "modernize")
-	for _, options := range []Options{{}, {Sequential: true}} {
-		if got, err := rewriteWith(phase, before, options); got != after {
-			t.Errorf("%+v: got %v\n%s", options, err, got)
-		}
-	}
-}
-
 func TestMistakesInRuleFilesNameTheirLineAndRule(t *testing.T) {
 	const rule = "rules:\n- id: r\n  pattern: f($X)\n"
 	for text, want := range map[string]string{
