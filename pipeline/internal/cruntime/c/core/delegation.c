@@ -95,6 +95,7 @@ int pl_check_not_awaited(PyObject *coroutine) {
 
 PyObject *pl_await(PlFrame *fr, PyObject *awaitable, int where) {
     if (pl_is_coroutine(awaitable) && ((PlGenerator *)awaitable)->state == PL_CREATED) return delegate_to(fr, awaitable);
+    if (PyCoro_CheckExact(awaitable) && ((PyCoroObject *)awaitable)->cr_frame_state == FRAME_CREATED) return delegate_to(fr, awaitable);
     PyObject *iterator = pl_awaitable_iterator(awaitable);
     if (iterator == NULL && where != AWAIT_EXPRESSION && await_slot(awaitable) == NULL) {
         PyErr_Clear();

@@ -138,6 +138,11 @@ PL_FAST PlGenerator *link_chain(PyThreadState *ts, PlGenerator *gen, PyObject *s
     return gen;
 }
 
+PL_FAST PySendResult send_to(PyObject *delegate, PyObject *sent, PyObject **result) {
+    PyAsyncMethods *methods = Py_TYPE(delegate)->tp_as_async;
+    return (methods != NULL && methods->am_send != NULL ? methods->am_send : PyIter_Send)(delegate, sent, result);
+}
+
 /* Runs a linked generator until it suspends or ends. It starts by passing `sent`
    to the delegate, or, if that is null, from the `value` that the body has given. */
 static PySendResult run_chain(PyThreadState *ts, PlGenerator *root, PyObject *sent, PyObject *value, PyObject **result) {
@@ -147,7 +152,7 @@ static PySendResult run_chain(PyThreadState *ts, PlGenerator *root, PyObject *se
             gen = link_chain(ts, gen, sent);
             if (gen->delegate == NULL) {
                 value = gen->frame.point != 0 ? pl_retained(sent) : NULL;
-            } else if (PyIter_Send(gen->delegate, sent, result) == PYGEN_NEXT) {
+            } else if (send_to(gen->delegate, sent, result) == PYGEN_NEXT) {
                 suspend_chain(ts, root, gen, PL_DELEGATING);
                 return PYGEN_NEXT;
             } else {

@@ -17,8 +17,8 @@ PL_BEGIN_RUNTIME
 
 #define PL_IDENTIFIERS(X)                                                                                            \
     X(__aenter__) X(__aexit__) X(__all__) X(__annotations__) X(__build_class__) X(__builtins__) X(__dict__)          \
-    X(__enter__) X(__exit__) X(__import__) X(__match_args__) X(__name__) X(__spec__) X(_initializing)    \
-    X(close) X(cr_await) X(get) X(throw)
+    X(__enter__) X(__exit__) X(__import__) X(__name__) X(__spec__) X(_initializing)    \
+    X(key) X(close) X(cr_await) X(get) X(throw)
 
 /* Generators with fewer slots and words are pooled by that count. */
 #define PL_POOLED_GENERATORS 24

@@ -67,6 +67,12 @@ typedef struct {
     PyObject *getter, *setter;
 } PlPropertyLayout;
 
+/* The start of the descriptor of a named tuple's field. */
+typedef struct {
+    PyObject_HEAD
+    Py_ssize_t index;
+} PlTupleFieldLayout;
+
 /* The leading field of a staticmethod or a classmethod. */
 typedef struct {
     PyObject_HEAD

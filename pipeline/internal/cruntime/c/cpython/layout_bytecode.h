@@ -1,4 +1,4 @@
-/* The few instructions of CPython's that records.c recognises. A version that has others only loses that shortcut. */
+/* The few instructions of CPython's that the runtime recognises in interpreted functions. A version that has others only loses that shortcut. */
 #include <opcode.h>
 #if PY_MINOR_VERSION >= 15
 #include "internal/pycore_opcode_utils.h"
@@ -34,4 +34,44 @@ static inline int pl_prepares_call(int operation) {
 #else
     return 0;
 #endif
+}
+
+/* Steps through plain bytecode, for recognising a function by its shape. */
+typedef struct {
+    const uint8_t *next, *end;
+} PlReader;
+
+/* What an instruction does. Its operand is an index of a variable, a constant or a name, or a count of arguments. */
+typedef enum { PL_OTHER, PL_READ_LOCAL, PL_READ_FREE, PL_READ_CONSTANT, PL_READ_CALLEE, PL_READ_ATTRIBUTE, PL_READ_METHOD, PL_CALL, PL_DISCARD, PL_RETURN } PlStep;
+
+static inline PlStep pl_step_of(int operation, int *operand) {
+    if (pl_locals_loaded_by(operation) == 1) return PL_READ_LOCAL;
+    switch (operation) {
+    case LOAD_DEREF: return PL_READ_FREE;
+    case LOAD_CONST: return PL_READ_CONSTANT;
+    case LOAD_GLOBAL: return *operand & 1 ? (*operand >>= 1, PL_READ_CALLEE) : PL_OTHER;
+#if PY_MINOR_VERSION == 11
+    case LOAD_ATTR: return PL_READ_ATTRIBUTE;
+    case LOAD_METHOD: return PL_READ_METHOD;
+#else
+    case LOAD_ATTR: return *operand & 1 ? (*operand >>= 1, PL_READ_METHOD) : (*operand >>= 1, PL_READ_ATTRIBUTE);
+#endif
+    case CALL: return PL_CALL;
+    case POP_TOP: return PL_DISCARD;
+    case RETURN_VALUE: return PL_RETURN;
+    }
+    return PL_OTHER;
+}
+
+/* Moves past the next instruction if it is of some kind. */
+static inline int pl_reads(PlReader *reader, PlStep wanted, int *operand) {
+    for (; reader->next < reader->end; reader->next += 2) {
+        int operation = reader->next[0], found = reader->next[1];
+        if (operation == CACHE || operation == RESUME || operation == COPY_FREE_VARS || pl_prepares_call(operation)) continue;
+        if (pl_step_of(operation, &found) != wanted) return 0;
+        if (operand != NULL) *operand = found;
+        reader->next += 2;
+        return 1;
+    }
+    return 0;
 }

@@ -8,6 +8,9 @@
 /* The count of cache entries that follow a RESUME instruction. */
 #define PL_RESUME_CACHES 0
 
+/* Where the frame of a generator that has not started points. A version may leave it undefined. */
+#define PL_NEW_GENERATOR_INSTRUCTION 0
+
 PL_FAST int pl_must_poll(PyThreadState *ts) { return _Py_atomic_load_relaxed(&ts->interp->ceval.eval_breaker); }
 
 /* Withdraws the request that PyThreadState_SetAsyncExc made. */

@@ -5,6 +5,7 @@
 #define PL_DEPTH_LEFT(ts) ((ts)->py_recursion_remaining)
 #define PL_INSTRUCTION(frame) ((frame)->prev_instr)
 #define PL_RESUME_CACHES 0
+#define PL_NEW_GENERATOR_INSTRUCTION 0
 
 PL_FAST int pl_must_poll(PyThreadState *ts) { return _Py_atomic_load_relaxed(&ts->interp->ceval.eval_breaker); }
 PL_FAST void pl_acknowledge_async_exception(PyThreadState *ts) { ts->interp->ceval.pending.async_exc = 0; }

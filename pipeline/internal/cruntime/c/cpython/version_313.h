@@ -6,6 +6,7 @@
 #define PL_DEPTH_LEFT(ts) ((ts)->py_recursion_remaining)
 #define PL_INSTRUCTION(frame) ((frame)->instr_ptr)
 #define PL_RESUME_CACHES 0
+#define PL_NEW_GENERATOR_INSTRUCTION 1
 
 PL_FAST int pl_must_poll(PyThreadState *ts) {
     return (__atomic_load_n(&ts->eval_breaker, __ATOMIC_RELAXED) & _PY_EVAL_EVENTS_MASK) != 0;

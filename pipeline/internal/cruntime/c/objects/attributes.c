@@ -10,6 +10,10 @@ PyObject *pl_bind_descriptor(PyObject *descriptor, PyObject *instance, PyTypeObj
     if (Py_IS_TYPE(descriptor, &PyMethodDescr_Type) && instance != NULL && PyObject_TypeCheck(instance, PyDescr_TYPE(descriptor))) {
         return pl_new_native_method(descriptor, instance);
     }
+    if (Py_TYPE(descriptor)->tp_flags & Py_TPFLAGS_HEAPTYPE && instance != NULL && instance != Py_None) {
+        PyObject *bound = pl_bind_own_descriptor(descriptor, instance, type);
+        if (bound != PL_DECLINED) return bound;
+    }
     pl_retain(descriptor);
     PyObject *bound = get(descriptor, instance, (PyObject *)type);
     pl_release(descriptor);
@@ -90,6 +94,7 @@ static Found find_in_instance(PyObject *owner, PlLookup *lookup, PlAttrCache *ca
         value = *(PyObject **)((char *)owner + lookup->index);
         return (Found){value, value != NULL ? AS_IT_IS : UNKNOWN};
     }
+    if (route == PL_IN_TUPLE && lookup->index < Py_SIZE(owner)) return (Found){PL_TUPLE_ITEMS(owner)[lookup->index], AS_IT_IS};
     if (value != NULL && Py_TYPE(value)->tp_descr_set != NULL && Py_TYPE(value)->tp_descr_get != NULL) {
         return (Found){value, IN_TYPE};
     }
@@ -173,7 +178,9 @@ PL_RARE static PyObject *descriptor_failed(PyObject *owner, PyObject *name) {
 PL_APART static PyObject *read_property(PyObject *owner, PyObject *name, PyObject *property) {
     PyObject *getter = ((PlPropertyLayout *)property)->getter;
     if (getter == NULL) return PyObject_GetAttr(owner, name);
-    PyObject *value = pl_is_function(getter) ? pl_call_compiled1(getter, owner) : pl_bind_descriptor(property, owner, Py_TYPE(owner));
+    PyObject *value = pl_is_function(getter) ? NULL : pl_peek_result(getter, owner);
+    if (value != NULL) return pl_retained(value);
+    value = pl_is_function(getter) ? pl_call_compiled1(getter, owner) : pl_bind_descriptor(property, owner, Py_TYPE(owner));
     return pl_likely(value != NULL) ? value : descriptor_failed(owner, name);
 }
 
@@ -224,6 +231,8 @@ PL_FAST PyObject *own_value_by_table(PyObject *owner, PyObject *name, PlAttrCach
         if (values != NULL) value = values[lookup->index];
     } else if (lookup->load == PL_IN_SLOT) {
         value = *(PyObject **)((char *)owner + lookup->index);
+    } else if (lookup->load == PL_IN_TUPLE && lookup->index < Py_SIZE(owner)) {
+        value = PL_TUPLE_ITEMS(owner)[lookup->index];
     }
     if (value != NULL) remember(cache, type, lookup->load, NULL, lookup->index);
     return value;
@@ -255,9 +264,10 @@ PyObject *pl_find_attr(PyObject *owner, PyObject *name, PlAttrCache *cache) {
 
 PyObject *pl_get_optional_attr(PyObject *owner, PyObject *name) {
     PlAttrCache unused;
+    PyObject *value = own_value_by_table(owner, name, &unused);
+    if (value != NULL) return pl_retained(value);
     Found found = find(owner, name, &unused);
     if (found.source == ABSENT && !pl_lookup(Py_TYPE(owner), name)->has_fallback) return NULL;
-    PyObject *value;
     if (found.value == NULL) {
 #if PY_MINOR_VERSION >= 13
         PyObject_GetOptionalAttr(owner, name, &value);
@@ -413,6 +423,10 @@ PL_APART static int set_attr_uncached(PyObject *owner, PyObject *name, PyObject 
     }
     if (route == PL_IN_VALUES || route == PL_GENERIC) {
         PyObject *dict = locate_dict(owner, lookup, cache);
+        /* An exception is short-lived, so it gains more from a dict out of the pool than from shared keys. */
+        if (PyExceptionInstance_Check(owner) && ((PyBaseExceptionObject *)owner)->dict == NULL && lookup->storage == PL_DICT_AT_OFFSET && pl_pools.dicts.top != NULL) {
+            dict = ((PyBaseExceptionObject *)owner)->dict = pl_new_dict();
+        }
         if (dict != NULL && PyDict_CheckExact(dict)) {
             remember_entry(cache, type, PL_IN_DICT, dict, name);
             pl_retain(dict);

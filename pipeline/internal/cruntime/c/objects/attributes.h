@@ -18,6 +18,7 @@ typedef enum {
     PL_IN_CLASS,         /* the owner is a class, `index` is its version, and `value` is what it has */
     PL_CLASS_DATA,       /* like PL_METHOD, for a `value` that is no descriptor */
     PL_CLASS_DATA_UNLESS_SET,
+    PL_IN_TUPLE,         /* `index` is that of an item of a named tuple */
     PL_GENERIC,          /* by the rules of `object` */
     PL_CUSTOM,           /* by the type's own rules */
 } PlRoute;
@@ -103,7 +104,8 @@ PL_FAST PyObject *pl_cached_attr(PyObject *owner, PlAttrCache *cache) {
         PyObject **values = pl_readable_values(owner);
         return pl_likely(values != NULL) ? values[cache->index] : NULL;
     }
-    return route == PL_IN_SLOT ? *(PyObject **)((char *)owner + cache->index) : NULL;
+    if (route == PL_IN_SLOT) return *(PyObject **)((char *)owner + cache->index);
+    return route == PL_IN_TUPLE && cache->index < (size_t)Py_SIZE(owner) ? PL_TUPLE_ITEMS(owner)[cache->index] : NULL;
 }
 
 PL_FAST PyObject *pl_cached_method(PyObject *owner, PlMethodCache *cache) {
@@ -182,7 +184,8 @@ PL_FAST int pl_quick_slot(PyObject *owner, PlAttrCache *cache, PyObject **value)
 #define PL_SPECIAL_NAMES(X)                                                                                   \
     X(add) X(sub) X(mul) X(matmul) X(truediv) X(floordiv) X(mod) X(pow) X(lshift) X(rshift) X(and) X(or) X(xor) \
     X(lt) X(le) X(eq) X(ne) X(gt) X(ge) X(neg) X(bool) X(len) X(abs) X(contains) X(getitem) X(setitem) X(next)  \
-    X(call) X(init) X(new) X(getattr) X(getattribute) X(class) X(hash) X(iter) X(instancecheck)
+    X(call) X(init) X(new) X(getattr) X(getattribute) X(class) X(hash) X(iter) X(instancecheck) \
+    X(setattr) X(delitem) X(get) X(match_args)
 
 #define PL_SPECIAL_INDEX(name) PL_SPECIAL_##name,
 enum { PL_SPECIAL_NAMES(PL_SPECIAL_INDEX) PL_SPECIAL_COUNT };

@@ -29,7 +29,7 @@ static Binding bind_keywords(PlCode *code, PyObject *keywords, PyObject *const *
             if (bound[parameter] != NULL) return UNUSUAL;
             bound[parameter] = pl_retained(values[i]);
         } else if (code->flags & CO_VARKEYWORDS) {
-            if (PyDict_SetItem(bound[code->param_count - 1], keyword, values[i]) < 0) return FAILED;
+            if (pl_dict_store(bound[code->param_count - 1], keyword, pl_retained(values[i])) < 0) return FAILED;
         } else {
             return UNUSUAL;
         }
@@ -70,7 +70,7 @@ PL_FAST Binding bind_all(PlFunction *fn, PlCode *code, PyObject *const *args, Py
     } else if (positional > given) {
         return UNUSUAL;
     }
-    if ((code->flags & CO_VARKEYWORDS) && (bound[code->param_count - 1] = PyDict_New()) == NULL) return FAILED;
+    if ((code->flags & CO_VARKEYWORDS) && (bound[code->param_count - 1] = pl_new_dict()) == NULL) return FAILED;
     if (keywords != NULL) {
         Binding outcome = bind_keywords(code, keywords, args + positional, bound);
         if (outcome != BOUND) return outcome;

@@ -49,6 +49,23 @@ PL_FAST PyObject *extreme(PyObject **args, Py_ssize_t count, int (*beats)(PyObje
     return pl_retained(best);
 }
 
+PyObject *pl_extreme_by_key(PyThreadState *ts, PyObject *iterable, PyObject *key, int beats) {
+    if (key == Py_None || pl_sequence_items(iterable) == NULL || Py_SIZE(iterable) == 0) return PL_DECLINED;
+    PyObject *best = NULL, *best_value = NULL;
+    /* The key may change a list, so each item is looked up afresh. */
+    for (Py_ssize_t i = 0; i < Py_SIZE(iterable); i++) {
+        PyObject *item = pl_retained(pl_sequence_items(iterable)[i]);
+        PyObject *value = pl_call1(ts, pl_retained(key), pl_retained(item));
+        int better = value == NULL ? -1 : best == NULL ? 1 : (beats == Py_LT ? pl_test_lt : pl_test_gt)(value, best_value);
+        pl_xrelease(better > 0 ? best_value : value);
+        pl_xrelease(better > 0 ? best : item);
+        if (better < 0) return pl_xdrop(best_value), pl_xdrop(best), NULL;
+        if (better) best = item, best_value = value;
+    }
+    pl_release(best_value);
+    return best;
+}
+
 SHORTCUT(min) { return extreme(args, count, pl_test_lt, 1); }
 
 SHORTCUT(max) { return extreme(args, count, pl_test_gt, -1); }
@@ -188,6 +205,10 @@ PyObject *pl_call_builtin_type(PyTypeObject *type, PyObject **args, Py_ssize_t c
         }
         if (type == &PyList_Type && (PyList_CheckExact(value) || PyTuple_CheckExact(value))) return pl_copy_to_list(value, 0, Py_SIZE(value));
         if (type == &PyList_Type && PyRange_Check(value)) return list_of_range((PlRangeLayout *)value);
+        if (type == &PyFloat_Type && pl_is_text(value)) {
+            PyObject *number = pl_text_to_float(value);
+            if (number != PL_DECLINED) return number;
+        }
         if (type == &PyFloat_Type && pl_is_short(value)) return pl_box_float((double)pl_short_value(value));
     }
     return type->tp_vectorcall != NULL ? type->tp_vectorcall((PyObject *)type, args, count, NULL) : PL_DECLINED;

@@ -265,10 +265,21 @@ PL_FAST int initialise(PyThreadState *ts, PyObject *object, PyObject *keywords, 
     return status;
 }
 
+/* For a class that has a compiled __init__ and the __new__ of a builtin other than object, as an exception may. */
+static PyObject *construct_derived(PyThreadState *ts, PyTypeObject *type, PyObject **args, Py_ssize_t count) {
+    PyObject *tuple = pl_copy_to_tuple(args, count), *object = tuple == NULL ? NULL : type->tp_new(type, tuple, NULL);
+    pl_xrelease(tuple);
+    if (object != NULL && PyObject_TypeCheck(object, type) && initialise(ts, object, NULL, args, count) < 0) Py_CLEAR(object);
+    return object;
+}
+
 /* For a class without __init__, or with one that is not compiled. */
 PL_APART static PyObject *construct_others(PyThreadState *ts, PyTypeObject *type, PlClass *known, PyObject *keywords,
                                            PyObject **args, Py_ssize_t count) {
-    if (!known->plain || type->tp_new != PyBaseObject_Type.tp_new) return PL_DECLINED;
+    if (type->tp_new != PyBaseObject_Type.tp_new) {
+        return known->init != NULL && type->tp_new != NULL && keywords == NULL ? construct_derived(ts, type, args, count) : PL_DECLINED;
+    }
+    if (!known->plain) return PL_DECLINED;
     if (known->interpreted_init == NULL) return count == 0 && type->tp_init == PyBaseObject_Type.tp_init ? pl_new_instance(type) : PL_DECLINED;
     PyObject *object = pl_new_instance(type);
     if (object == NULL) return NULL;
@@ -302,6 +313,21 @@ PL_FAST PyObject *construct(PyThreadState *ts, PyTypeObject *type, PyObject *key
 /* Whether object.__new__(type) would simply allocate. */
 PL_FAST int is_plain_class(PyObject *type) { return PyType_Check(type) && pl_class((PyTypeObject *)type)->plain; }
 
+/* Calls a builtin type's slot by its name, as super().__init__(...) may, without the tuples that CPython would make. */
+PL_APART static PyObject *call_slot(PyWrapperDescrObject *slot, PyObject **args, Py_ssize_t count) {
+    if (count == 0 || !PyObject_TypeCheck(args[0], PyDescr_TYPE(slot))) return PL_DECLINED;
+    if (count == 1 && slot->d_wrapped == (void *)PyBaseObject_Type.tp_init) return pl_retained(Py_None);
+    PyObject *rest = pl_copy_to_tuple(args + 1, count - 1), *result;
+    if (rest == NULL) return NULL;
+    if (slot->d_base->flags & PyWrapperFlag_KEYWORDS) {
+        result = ((wrapperfunc_kwds)(void (*)(void))slot->d_base->wrapper)(args[0], rest, slot->d_wrapped, NULL);
+    } else {
+        result = slot->d_base->wrapper(args[0], rest, slot->d_wrapped);
+    }
+    pl_release(rest);
+    return result;
+}
+
 /* Calls a function or a method of C's without keywords, borrowing the arguments. It declines anything else. */
 PL_FAST PyObject *call_native(PyObject *callee, PyObject **args, Py_ssize_t count) {
     PyTypeObject *kind = Py_TYPE(callee), *owner = NULL;
@@ -319,7 +345,7 @@ PL_FAST PyObject *call_native(PyObject *callee, PyObject **args, Py_ssize_t coun
         definition = ((PyCFunctionObject *)callee)->m_ml;
         self = ((PyCFunctionObject *)callee)->m_self;
     } else {
-        return PL_DECLINED;
+        return kind == &PyWrapperDescr_Type ? call_slot((PyWrapperDescrObject *)callee, args, count) : PL_DECLINED;
     }
     PlShortcut shortcut = shortcut_of(definition);
     PyObject *result = shortcut != NULL ? shortcut(self, args, count) : PL_DECLINED;
@@ -332,12 +358,19 @@ PL_APART static PyObject *call_borrowing(PyThreadState *ts, PyObject *callee, Py
                                          Py_ssize_t count, size_t spare) {
     PyTypeObject *kind = Py_TYPE(callee);
     PyObject *result = PL_DECLINED;
-    if (kind == &PyFunction_Type) return ((PyFunctionObject *)callee)->vectorcall(callee, args, count - keyword_count(keywords), keywords);
+    if (kind == &PyFunction_Type) {
+        if (keywords == NULL && (result = pl_start_interpreted_generator(ts, (PyFunctionObject *)callee, args, count)) != PL_DECLINED) return result;
+        return ((PyFunctionObject *)callee)->vectorcall(callee, args, count - keyword_count(keywords), keywords);
+    }
     if (kind->tp_call == PyType_Type.tp_call && PyType_Check(callee)) {
         if (((PyTypeObject *)callee)->tp_flags & Py_TPFLAGS_HEAPTYPE) {
             result = construct(ts, (PyTypeObject *)callee, keywords, args, count);
         } else if (keywords == NULL) {
             result = pl_call_builtin_type((PyTypeObject *)callee, args, count);
+        }
+    } else if (callee == PL_BUILTIN(min) || callee == PL_BUILTIN(max)) {
+        if (count == 2 && keyword_count(keywords) == 1 && PyTuple_GET_ITEM(keywords, 0) == PL_ID(key)) {
+            result = pl_extreme_by_key(ts, args[0], args[1], callee == PL_BUILTIN(min) ? Py_LT : Py_GT);
         }
     } else if (count <= MAX_QUICK_ARGS) {
         PyObject *method = pl_compiled_special(kind, PL_SPECIAL(call));

@@ -91,6 +91,7 @@ typedef struct {
     PyObject *new_;    /* borrowed: the staticmethod that is its __new__, or null */
     PlPool pool;       /* of its dead instances, which are empty and hold no reference to it */
     uint8_t plain;     /* its instances are made and freed by `object` and class statements alone */
+    uint8_t plain_tuple; /* its instances are tuples with another type, as those of a named tuple are */
     uint8_t direct;    /* calling it comes down to `new_` and `init` */
     uint8_t has_values, has_preheader;
     uint8_t slot_owners; /* how many classes in its line of descent add slots */

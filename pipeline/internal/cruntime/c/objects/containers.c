@@ -13,6 +13,12 @@ PL_APART static PyObject *get_other_item(PyObject *container, PyObject *key) {
     if (type->tp_as_mapping->mp_subscript == PyDict_Type.tp_as_mapping->mp_subscript) {
         PyObject **place = pl_dict_find(container, key);
         if (pl_was_found(place)) return pl_retained(*place);
+    } else if (pl_is_short(key) && pl_is_indexed_as(type, &PyTuple_Type)) {
+        size_t index = index_within(key, Py_SIZE(container));
+        if (index < (size_t)Py_SIZE(container)) return pl_retained(PL_TUPLE_ITEMS(container)[index]);
+    } else if (pl_is_short(key) && pl_is_indexed_as(type, &PyUnicode_Type) && PyUnicode_KIND(container) != 0) {
+        size_t index = index_within(key, PyUnicode_GET_LENGTH(container));
+        if (index < (size_t)PyUnicode_GET_LENGTH(container)) return pl_char(PyUnicode_READ_CHAR(container, index));
     } else if (type->tp_flags & Py_TPFLAGS_HEAPTYPE) {
         PyObject *method = pl_lookup(type, PL_SPECIAL(getitem))->value;
         if (method != NULL && pl_is_function(method)) return pl_call_compiled2(method, container, key);
@@ -26,7 +32,7 @@ PL_APART static PyObject *get_other_item(PyObject *container, PyObject *key) {
 
 PL_APART static PyObject *get_dict_item(PyObject *dict, PyObject *key) {
     PyObject **place = pl_dict_find(dict, key);
-    return pl_likely(pl_was_found(place)) ? pl_retained(*place) : PyObject_GetItem(dict, key);
+    return pl_likely(pl_was_found(place)) ? pl_retained(*place) : place == NULL ? pl_raise_key_error(key) : PyObject_GetItem(dict, key);
 }
 
 PyObject *pl_get_item(PyObject *container, PyObject *key) {
@@ -81,14 +87,26 @@ int pl_set_item(PyObject *container, PyObject *key, PyObject *value) {
     return set_other_item(container, key, value);
 }
 
+int pl_delete_item(PyObject *container, PyObject *key) {
+    if (PyList_CheckExact(container) && pl_is_short(key)) {
+        PyObject *item = pl_list_pop(container, &key, 1);
+        if (item != PL_DECLINED) return pl_release(item), 0;
+    }
+    PyObject *method = pl_compiled_special(Py_TYPE(container), PL_SPECIAL(delitem));
+    if (method == NULL) return PyObject_DelItem(container, key);
+    PyObject *result = pl_call_compiled2(method, container, key);
+    pl_xrelease(result);
+    return result == NULL ? -1 : 0;
+}
+
 PL_APART static int other_contains(PyObject *container, PyObject *item) {
     PyObject *method = pl_compiled_special(Py_TYPE(container), PL_SPECIAL(contains));
     if (method != NULL) return pl_truth_of_result(pl_call_compiled2(method, container, item));
     return PySequence_Contains(container, item);
 }
 
-/* Strs and ints are equal to nothing of the other kind, nor to None. */
-PL_FAST int is_simple(PyObject *object) { return pl_is_text(object) || PyLong_CheckExact(object) || object == Py_None; }
+/* Strs and ints are equal to nothing of the other kind, nor to what is compared by identity. */
+PL_FAST int is_simple(PyObject *object) { return pl_is_text(object) || PyLong_CheckExact(object) || Py_TYPE(object)->tp_richcompare == PyBaseObject_Type.tp_richcompare || object == Py_None; }
 
 PL_APART static int sequence_contains(PyObject *container, PyObject *item) {
     PyObject **items = pl_sequence_items(container);
@@ -103,7 +121,7 @@ PL_APART static int sequence_contains(PyObject *container, PyObject *item) {
         PyObject *other = items[i];
         if (other == item) return 1;
         if (!simple || !is_simple(other)) return PySequence_Contains(container, item);
-        if (Py_TYPE(other) != Py_TYPE(item)) continue;
+        if (Py_TYPE(other) != Py_TYPE(item) || !pl_is_atom(item)) continue;
         if (PyUnicode_CheckExact(item) ? pl_same_text(other, item) : pl_plain_equal(other, item)) return 1;
     }
     return 0;

@@ -26,6 +26,11 @@ PL_FAST int pl_is_text(PyObject *object) {
 
 PL_FAST int pl_is_ascii(PyObject *object) { return PyUnicode_CheckExact(object) && PyUnicode_IS_COMPACT_ASCII(object); }
 
+/* Whether a type is a builtin sequence, or a subclass that leaves its subscripts alone. */
+PL_FAST int pl_is_indexed_as(PyTypeObject *type, PyTypeObject *builtin) {
+    return type->tp_as_mapping != NULL && type->tp_as_mapping->mp_subscript == builtin->tp_as_mapping->mp_subscript && PyType_IsSubtype(type, builtin);
+}
+
 /* Make an ASCII str of at least two characters, which the caller fills in. */
 PyObject *pl_allocate_ascii(Py_ssize_t length);
 
@@ -87,6 +92,7 @@ int pl_contains(PyObject *container, PyObject *item);
 PyObject *pl_get_item(PyObject *container, PyObject *key);
 /* Takes the value. */
 int pl_set_item(PyObject *container, PyObject *key, PyObject *value);
+int pl_delete_item(PyObject *container, PyObject *key);
 PyObject *pl_get_slice(PyObject *container, PyObject *lower, PyObject *upper, PyObject *step);
 /* Takes the value. */
 int pl_set_slice(PyObject *container, PyObject *lower, PyObject *upper, PyObject *step, PyObject *value);

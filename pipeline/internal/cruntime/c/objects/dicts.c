@@ -141,8 +141,40 @@ int pl_dict_store(PyObject *dict, PyObject *key, PyObject *value) {
     return status;
 }
 
+/* Fills a small, empty table with strs whose hashes are known and all different, or returns 0 and leaves it empty. */
+PL_FAST int fill_with_names(PyDictKeysObject *keys, PyObject **items, Py_ssize_t pairs) {
+    for (Py_ssize_t i = 0; i < pairs; i++) {
+        if (!PyUnicode_CheckExact(items[2 * i]) || pl_known_hash(items[2 * i]) == -1) return 0;
+        for (Py_ssize_t j = 0; j < i; j++) {
+            if (pl_known_hash(items[2 * j]) == pl_known_hash(items[2 * i])) return 0;
+        }
+    }
+    int8_t *buckets = (int8_t *)keys->dk_indices;
+    PyDictUnicodeEntry *entries = (PyDictUnicodeEntry *)(buckets + (1 << PL_SMALL_KEYS_LOG2));
+    for (Py_ssize_t i = 0; i < pairs; i++) {
+        size_t mask = (1 << PL_SMALL_KEYS_LOG2) - 1, perturb = (size_t)pl_known_hash(items[2 * i]), bucket = perturb & mask;
+        while (buckets[bucket] != DKIX_EMPTY) bucket = pl_next_bucket(bucket, &perturb, mask);
+        buckets[bucket] = (int8_t)i;
+        entries[i] = (PyDictUnicodeEntry){pl_retained(items[2 * i]), pl_retained(items[2 * i + 1])};
+    }
+    keys->dk_nentries = pairs;
+    keys->dk_usable -= pairs;
+    return 1;
+}
+
 PyObject *pl_build_dict(PyObject **items, Py_ssize_t count) {
     PyObject *dict = pl_new_dict();
+    Py_ssize_t pairs = count / 2;
+    if (dict != NULL && pairs > 0 && pairs <= PL_SMALL_KEYS_USABLE && pl_dict_keys(dict) == pl_empty_keys && PyUnicode_CheckExact(items[0])) {
+        give_first_keys(dict, items[0]);
+        if (pl_dict_keys(dict) != pl_empty_keys && fill_with_names(pl_dict_keys(dict), items, pairs)) {
+            ((PyDictObject *)dict)->ma_used = pairs;
+            for (Py_ssize_t i = 1; i < count; i += 2) {
+                if (!pl_dict_can_hold(dict, items[i])) pl_gc_track(dict);
+            }
+            return dict;
+        }
+    }
     for (Py_ssize_t i = 0; dict != NULL && i < count; i += 2) {
         if (pl_dict_store(dict, items[i], pl_retained(items[i + 1])) < 0) Py_CLEAR(dict);
     }

@@ -1,13 +1,20 @@
 /* Iterating and unpacking. */
 #include "objects/private.h"
 
+PL_APART static PyObject *other_iterator(PyObject *iterable) {
+    PyObject *method = pl_compiled_special(Py_TYPE(iterable), PL_SPECIAL(iter));
+    /* Only a generator's result is certain to be an iterator. */
+    int is_direct = method != NULL && ((PlFunction *)method)->code->flags & CO_GENERATOR;
+    return is_direct ? pl_call_compiled1(method, iterable) : PyObject_GetIter(iterable);
+}
+
 PyObject *pl_get_iter(PyObject *iterable) {
     PyTypeObject *type = Py_TYPE(iterable);
     PlPool *pool = type == &PyList_Type     ? &pl_pools.list_iterators
                    : type == &PyTuple_Type ? &pl_pools.tuple_iterators
                    : pl_is_ascii(iterable) ? &pl_pools.ascii_iterators
                                            : NULL;
-    if (pool == NULL || pool->top == NULL) return PyObject_GetIter(iterable);
+    if (pool == NULL || pool->top == NULL) return other_iterator(iterable);
     PlSequenceIterator *iterator = (PlSequenceIterator *)pl_pool_take(pool);
     iterator->index = 0;
     iterator->sequence = pl_retained(iterable);

@@ -38,7 +38,8 @@ PL_APART static Py_hash_t other_scalar_hash(PyObject *key) {
     if (pl_is_text(key)) return type->tp_hash(key);
     if (pl_unbox_int(key, &number)) return pl_int_hash(number);
     if (type->tp_hash == PyBaseObject_Type.tp_hash) return pl_address_hash(key);
-    int is_plain = type == &PyLong_Type || type == &PyBytes_Type || type == &PyFloat_Type || type == &PyBool_Type || key == Py_None;
+    if (type->tp_flags & Py_TPFLAGS_HEAPTYPE && type->tp_hash != PyLong_Type.tp_hash) return pl_hash_by_accessor(key);
+    int is_plain = type->tp_hash == PyLong_Type.tp_hash || type == &PyBytes_Type || type == &PyFloat_Type || key == Py_None;
     return is_plain ? type->tp_hash(key) : -1;
 }
 

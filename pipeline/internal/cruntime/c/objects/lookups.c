@@ -34,6 +34,13 @@ static PyMemberDef *slot_of(PyTypeObject *type, PyObject *descriptor) {
     return PyType_IsSubtype(type, PyDescr_TYPE(descriptor)) ? member : NULL;
 }
 
+static int is_tuple_field(PyTypeObject *type, PyObject *descriptor) {
+    if (descriptor == NULL || !PyType_FastSubclass(type, Py_TPFLAGS_TUPLE_SUBCLASS)) return 0;
+    const char *name = Py_TYPE(descriptor)->tp_name;
+    return Py_TYPE(descriptor)->tp_flags & Py_TPFLAGS_IMMUTABLETYPE && strcmp(name + (name[0] == '_'), "collections._tuplegetter") == 0 &&
+           (size_t)((PlTupleFieldLayout *)descriptor)->index <= INT32_MAX;
+}
+
 /* Whether an instance's own value wins over this one of its class's, now and whatever is changed later. */
 static int always_yields(PyObject *value) {
     if (value == NULL) return 1;
@@ -66,6 +73,10 @@ static void describe(PlLookup *lookup, PyTypeObject *type) {
     PyMemberDef *slot = slot_of(type, lookup->value);
     PlRoute route = slot != NULL ? PL_IN_SLOT : instance_route(lookup);
     if (slot != NULL) lookup->index = (int32_t)slot->offset;
+    if (is_tuple_field(type, lookup->value)) {
+        route = PL_IN_TUPLE;
+        lookup->index = (int32_t)((PlTupleFieldLayout *)lookup->value)->index;
+    }
 
     getattrofunc getter = first_getter(type, &lookup->has_fallback);
     if (getter == PyObject_GenericGetAttr) {

@@ -20,13 +20,18 @@ PyObject *pl_list_pop(PyObject *self, PyObject **args, Py_ssize_t count) {
     return item;
 }
 
+int pl_list_insert(PyObject *list, Py_ssize_t index, PyObject *item) {
+    Py_ssize_t size = Py_SIZE(list);
+    if (pl_list_append(list, pl_retained(item)) < 0) return -1;
+    memmove(PL_LIST_ITEMS(list) + index + 1, PL_LIST_ITEMS(list) + index, (size - index) * sizeof(PyObject *));
+    PL_LIST_ITEMS(list)[index] = item;
+    return 0;
+}
+
 SHORTCUT(list_insert) {
-    Py_ssize_t index, size = Py_SIZE(self);
-    if (count != 2 || args[0] == Py_None || !pl_clip_bound(args[0], 0, size, &index)) return PL_DECLINED;
-    if (pl_list_append(self, pl_retained(args[1])) < 0) return NULL;
-    memmove(PL_LIST_ITEMS(self) + index + 1, PL_LIST_ITEMS(self) + index, (size - index) * sizeof(PyObject *));
-    PL_LIST_ITEMS(self)[index] = args[1];
-    return pl_retained(Py_None);
+    Py_ssize_t index;
+    if (count != 2 || args[0] == Py_None || !pl_clip_bound(args[0], 0, Py_SIZE(self), &index)) return PL_DECLINED;
+    return none_of_status(pl_list_insert(self, index, args[1]));
 }
 
 static PyObject *list_copy(PyObject *self, PyObject **Py_UNUSED(args), Py_ssize_t count) {

@@ -395,5 +395,10 @@ int pl_truth(PyObject *object) {
     if (number != NULL && number->nb_bool != NULL) return truth_of_others(object);
     int has_length = (type->tp_as_mapping != NULL && type->tp_as_mapping->mp_length != NULL) ||
                      (type->tp_as_sequence != NULL && type->tp_as_sequence->sq_length != NULL);
-    return has_length ? PyObject_IsTrue(object) : 1;
+    if (!has_length) return 1;
+    if (type->tp_as_mapping != NULL && type->tp_as_sequence != NULL && pl_compiled_special(type, PL_SPECIAL(len)) != NULL) {
+        Py_ssize_t length = pl_length(object);
+        return length < 0 ? -1 : length > 0;
+    }
+    return PyObject_IsTrue(object);
 }

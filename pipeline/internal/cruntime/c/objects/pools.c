@@ -65,8 +65,9 @@ PyObject *pl_new_int(int64_t value) {
     uint64_t small = (uint64_t)value + _PY_NSMALLNEGINTS;
     if (small < _PY_NSMALLNEGINTS + _PY_NSMALLPOSINTS) return pl_retained((PyObject *)&pl_small_ints[small]);
     uint64_t magnitude = value < 0 ? -(uint64_t)value : (uint64_t)value;
-    if (magnitude >> 2 * PyLong_SHIFT != 0 || pl_pools.ints.top == NULL) return PyLong_FromLong(value);
-    PyObject *number = pl_pool_take(&pl_pools.ints);
+    if (magnitude >> 2 * PyLong_SHIFT != 0) return PyLong_FromLong(value);
+    PyObject *number = pl_pools.ints.top != NULL ? pl_pool_take(&pl_pools.ints) : pl_allocate_int(2);
+    if (number == NULL) return NULL;
     digit *digits = pl_int_digits(number);
     digits[0] = magnitude & PyLong_MASK;
     digits[1] = magnitude > PyLong_MASK ? (digit)(magnitude >> PyLong_SHIFT) : PL_SPARE_DIGIT;
@@ -76,9 +77,8 @@ PyObject *pl_new_int(int64_t value) {
 
 /* It also rounds one of three digits up to the size of one of six. */
 PyObject *pl_blank_long_int(Py_ssize_t digits) {
-    if (pl_pools.long_ints.top == NULL) return pl_allocate_int(digits);
-    PyObject *number = pl_pool_take(&pl_pools.long_ints);
-    if (digits < 6) pl_int_digits(number)[digits] = PL_SPARE_DIGIT;
+    PyObject *number = pl_pools.long_ints.top != NULL ? pl_pool_take(&pl_pools.long_ints) : pl_allocate_int(6);
+    if (number != NULL && digits < 6) pl_int_digits(number)[digits] = PL_SPARE_DIGIT;
     return number;
 }
 
@@ -243,6 +243,14 @@ static int is_plain(PyTypeObject *type) {
     return 1;
 }
 
+/* Whether a class's instances differ from tuples in nothing but their type. */
+static int is_plain_tuple(PyTypeObject *type) {
+    if (type->tp_basicsize != PyTuple_Type.tp_basicsize || type->tp_flags & PL_PREHEADER_FLAGS || type->tp_dictoffset != 0) return 0;
+    if (type->tp_finalize != NULL || type->tp_del != NULL) return 0;
+    while (type->tp_dealloc == class_dealloc) type = type->tp_base;
+    return type == &PyTuple_Type;
+}
+
 static void find_constructor(PlClass *known, PyTypeObject *type) {
     PyObject *init = pl_compiled_special(type, PL_SPECIAL(init));
     PyObject *new_ = pl_lookup(type, PL_SPECIAL(new))->value;
@@ -262,7 +270,7 @@ PL_RARE PlClass *pl_class_miss(PyTypeObject *type) {
     if (!(type->tp_flags & Py_TPFLAGS_HEAPTYPE) || pl_type_version(type) == 0) return &unknown;
     PlClass *known = &pl_classes[type->tp_version_tag % PL_CLASSES];
     drain(known);
-    *known = (PlClass){.key = pl_route_key(type, 1), .plain = is_plain(type)};
+    *known = (PlClass){.key = pl_route_key(type, 1), .plain = is_plain(type), .plain_tuple = is_plain_tuple(type)};
     find_constructor(known, type);
     if (known->plain) {
         known->pool.room = instance_room;
@@ -302,10 +310,17 @@ PL_FAST int grant_room(PlPool *pool) {
     return 1;
 }
 
+static void free_tuple(PyObject *tuple);
+
 PL_APART static void free_instance(PyObject *object) {
     PyTypeObject *type = Py_TYPE(object);
     PlClass *known = &pl_classes[type->tp_version_tag % PL_CLASSES];
     uint64_t key = pl_route_key(type, 1);
+    if (known->key == key && known->plain_tuple && Py_SIZE(object) > 0) {
+        Py_SET_TYPE(object, &PyTuple_Type);
+        free_tuple(object);
+        return pl_release((PyObject *)type);
+    }
     if (known->key != key || !known->plain || nesting >= MAX_NESTING) return pl_dealloc_foreign(object);
     if (type->tp_weaklistoffset != 0 && *(PyObject **)((char *)object + type->tp_weaklistoffset) != NULL) {
         return pl_dealloc_foreign(object);

@@ -60,6 +60,8 @@ void pl_add_shortcuts(PyMethodDef *definitions, const PlNamedShortcut *named);
 void pl_notice_type(PyTypeObject *type);
 void pl_notice_value(PyObject *value);
 
+/* Borrows the item. The index is within the list, or at its end. */
+int pl_list_insert(PyObject *list, Py_ssize_t index, PyObject *item);
 PyObject *pl_list_pop(PyObject *self, PyObject **args, Py_ssize_t count);
 PyObject *pl_str_startswith(PyObject *self, PyObject **args, Py_ssize_t count);
 
@@ -159,6 +161,9 @@ PL_FAST PlLookup *pl_current_lookup(PyTypeObject *type, PyObject *name) {
 /* Where an instance keeps its own value for a name, null if it has none, or PL_UNSURE. */
 PyObject **pl_own_place(PyObject *owner, PlLookup *lookup);
 
+/* Does all that calling an interpreted generator function or coroutine function would. It borrows everything, and may decline. */
+PyObject *pl_start_interpreted_generator(PyThreadState *ts, PyFunctionObject *function, PyObject **args, Py_ssize_t count);
+
 /* Calls anything with one argument, which it borrows. */
 PyObject *pl_call_with(PyObject *callee, PyObject *argument);
 
@@ -200,6 +205,23 @@ PL_FAST int pl_truth_of_result(PyObject *result) {
     pl_release(result);
     return truth;
 }
+
+/* What a function of one argument would give, if it is interpreted and only reads an attribute of it. It is a peek. */
+PyObject *pl_peek_result(PyObject *function, PyObject *argument);
+/* The hash of an instance whose __hash__ only hashes an attribute, or -1 if that has to run. */
+Py_hash_t pl_hash_by_accessor(PyObject *key);
+/* pl_bind_descriptor for an instance, and a descriptor whose class is written in Python. It may decline. */
+PyObject *pl_bind_own_descriptor(PyObject *descriptor, PyObject *instance, PyTypeObject *type);
+
+/* Both give null. The second raises ValueError with the repr of an ASCII str after the complaint, or declines. */
+PyObject *pl_raise_key_error(PyObject *key);
+PyObject *pl_refuse_text(const char *complaint, PyObject *text);
+
+/* float() of an exact str, which may decline. */
+PyObject *pl_text_to_float(PyObject *text);
+
+/* min() or max() of one iterable with a key, for Py_LT or Py_GT. It borrows both, and declines if there is nothing to compare. */
+PyObject *pl_extreme_by_key(PyThreadState *ts, PyObject *iterable, PyObject *key, int beats);
 
 /* What a descriptor's __get__ gives, or the object itself if it has none. The instance may be null. */
 PyObject *pl_bind_descriptor(PyObject *descriptor, PyObject *instance, PyTypeObject *type);

@@ -1,5 +1,5 @@
 /* Classes whose interpreted __init__ only stores its parameters, as that of a dataclass
-   does, and named tuples. Their instances are filled in without running that code. */
+   does, frozen or not, and named tuples. Their instances are filled in without running that code. */
 #include "objects/private.h"
 
 #include "cpython/layout_bytecode.h"
@@ -11,6 +11,7 @@ typedef struct {
     PyObject *code;  /* of __init__, borrowed, so that it goes when its class does */
     PyObject *watch; /* a weak reference to that, which empties the record */
     int attempts_left, is_ready, field_count;
+    int setter_cell; /* the free variable whose __setattr__ does the storing, or -1 */
     struct {
         int parameter, is_slot;
         size_t index;
@@ -22,12 +23,14 @@ static Record records[RECORDS];
 
 static int add_field(Record *record, PyTypeObject *type, int parameter, PyObject *name) {
     PlLookup *lookup = pl_current_lookup(type, name);
-    if (record->field_count == MAX_FIELDS || (lookup->store != PL_IN_VALUES && lookup->store != PL_IN_SLOT)) return 0;
+    /* object.__setattr__ goes past the class's own, and so the way of a load. */
+    PlRoute route = record->setter_cell >= 0 ? lookup->load : lookup->store;
+    if (record->field_count == MAX_FIELDS || (route != PL_IN_VALUES && route != PL_IN_SLOT)) return 0;
     for (int i = 0; i < record->field_count; i++) {
         if (record->fields[i].index == (size_t)lookup->index) return 0;
     }
     record->fields[record->field_count].parameter = parameter;
-    record->fields[record->field_count].is_slot = lookup->store == PL_IN_SLOT;
+    record->fields[record->field_count].is_slot = route == PL_IN_SLOT;
     record->fields[record->field_count++].index = lookup->index;
     return 1;
 }
@@ -51,6 +54,20 @@ static int read_bytecode(Record *record, PyTypeObject *type, PyCodeObject *code,
     return 0;
 }
 
+/* Accepts any number of `free.__setattr__(self, "name", parameter)`, and then `return None`. */
+static int read_frozen(Record *record, PyTypeObject *type, PyCodeObject *code, PlReader reader) {
+    for (int cell, method, self, name, parameter, count; pl_reads(&reader, PL_READ_FREE, &cell);) {
+        if (!pl_reads(&reader, PL_READ_METHOD, &method) || !pl_reads(&reader, PL_READ_LOCAL, &self) || !pl_reads(&reader, PL_READ_CONSTANT, &name) ||
+            !pl_reads(&reader, PL_READ_LOCAL, &parameter) || !pl_reads(&reader, PL_CALL, &count) || !pl_reads(&reader, PL_DISCARD, NULL)) return 0;
+        PyObject *text = PyTuple_GET_ITEM(code->co_consts, name);
+        cell -= code->co_argcount;
+        if (self != 0 || parameter == 0 || count != 3 || !PyUnicode_CheckExact(text) || (record->setter_cell >= 0 && record->setter_cell != cell)) return 0;
+        record->setter_cell = cell;
+        if (PyTuple_GET_ITEM(code->co_names, method) != PL_SPECIAL(setattr) || !add_field(record, type, parameter, text)) return 0;
+    }
+    return record->setter_cell >= 0 && reader.next < reader.end && pl_returns_none(code, reader.next, reader.end);
+}
+
 /* Accepts `return name(first, (all the other parameters))`. */
 static int only_packs(PyCodeObject *code, const uint8_t *next, const uint8_t *end) {
     int loaded = 0, steps = 0;
@@ -72,13 +89,17 @@ static int only_packs(PyCodeObject *code, const uint8_t *next, const uint8_t *en
 PL_RARE static void study(Record *record, PyTypeObject *type, PyCodeObject *code, int is_tuple) {
     record->attempts_left--;
     record->field_count = 0;
+    record->setter_cell = -1;
     int unusual = CO_VARARGS | CO_VARKEYWORDS | CO_GENERATOR | CO_COROUTINE | CO_ASYNC_GENERATOR;
-    if (code->co_flags & unusual || code->co_nlocalsplus != code->co_argcount || code->co_argcount > MAX_FIELDS) return;
+    if (code->co_flags & unusual || code->co_nlocalsplus - code->co_nfreevars != code->co_argcount || code->co_argcount > MAX_FIELDS) return;
     if (code->co_argcount == 0 || code->co_posonlyargcount > 1) return;
     PyObject *bytes = PyCode_GetCode(code);
     if (bytes == NULL) return PyErr_Clear();
     const uint8_t *start = (const uint8_t *)PyBytes_AS_STRING(bytes);
-    record->is_ready = is_tuple ? only_packs(code, start, start + Py_SIZE(bytes)) : read_bytecode(record, type, code, start, start + Py_SIZE(bytes));
+    const uint8_t *end = start + Py_SIZE(bytes);
+    record->is_ready = is_tuple              ? only_packs(code, start, end)
+                       : code->co_nfreevars ? read_frozen(record, type, code, (PlReader){start, end})
+                                            : read_bytecode(record, type, code, start, end);
     Py_DECREF(bytes);
 }
 
@@ -149,8 +170,10 @@ PyObject *pl_new_named_tuple(PyThreadState *ts, PyTypeObject *type, PyObject *ne
     Py_ssize_t size = code->co_argcount - 1;
     /* A default is borrowed from the function, which a collection could change. */
     if (!pl_was_found(callee) || *callee != pl_tuple_new || count != size || size == 0) return PL_DECLINED;
-    PyObject *tuple = type->tp_alloc(type, size);
+    int is_pooled = pl_class(type)->plain_tuple && size < PL_POOLED_TUPLES && pl_pools.tuples[size].top != NULL;
+    PyObject *tuple = is_pooled ? pl_blank_tuple(size) : type->tp_alloc(type, size);
     if (tuple == NULL) return NULL;
+    if (is_pooled) Py_SET_TYPE(tuple, (PyTypeObject *)pl_retained((PyObject *)type));
     pl_forget_tuple_hash(tuple);
     pl_copy_retained(PL_TUPLE_ITEMS(tuple), bound + 1, size);
     return tuple;
@@ -162,6 +185,7 @@ int pl_fill_record(PyThreadState *ts, PyObject *object, PyObject *init, PyObject
     Record *record = ready_record(ts, type, init, 0);
     if (record == NULL || !bind((PyFunctionObject *)init, keywords, args, count, bound)) return 0;
     if (pl_type_has_values(type) && pl_inline_values(object) == NULL) return 0;
+    if (record->setter_cell >= 0 && PyCell_GET(pl_closure((PlFunction *)init)[record->setter_cell]) != PL_BUILTIN(object)) return 0;
     for (int i = 0; i < record->field_count; i++) {
         PyObject *value = pl_retained(bound[record->fields[i].parameter]);
         if (record->fields[i].is_slot) {

@@ -134,9 +134,35 @@ PyObject *pl_text_to_int(PyObject *text) {
     if (start == end || end - start > 36) return PL_DECLINED;
     const Py_UCS1 *middle = end - start > 19 ? end - 19 : start;
     uint64_t high = read_digits(start, middle), low = read_digits(middle, end);
-    if (high == UINT64_MAX || low == UINT64_MAX) return PL_DECLINED;
+    if (high == UINT64_MAX || low == UINT64_MAX) {
+        int is_wrong = start + strspn((const char *)start, "0123456789+-_ ") < end;
+        return is_wrong ? pl_refuse_text("invalid literal for int() with base 10: ", text) : PL_DECLINED;
+    }
     PlHuge value = (PlHuge)high * TEN_TO_19 + low;
     return pl_box_huge(negative ? -value : value);
+}
+
+/* At most 15 digits and a power of ten up to the 15th are both exact as floats, so their quotient is rounded rightly. */
+PyObject *pl_text_to_float(PyObject *text) {
+    if (!PyUnicode_IS_COMPACT_ASCII(text)) return PL_DECLINED;
+    const Py_UCS1 *start = pl_ascii(text), *end = start + PyUnicode_GET_LENGTH(text);
+    int negative = *start == '-', digits = 0, has_point = 0;
+    double value = 0, scale = 1;
+    const Py_UCS1 *next = start + negative;
+    for (; next < end && digits < 15; next++) {
+        if (*next == '.' && !has_point) {
+            has_point = 1;
+        } else if (*next >= '0' && *next <= '9') {
+            value = value * 10 + (*next - '0');
+            scale *= has_point ? 10 : 1;
+            digits++;
+        } else {
+            break;
+        }
+    }
+    if (next == end && digits > 0) return pl_box_float((negative ? -value : value) / scale);
+    int is_wrong = next < end && strchr("0123456789+-._ eEiInN", *next) == NULL;
+    return is_wrong ? pl_refuse_text("could not convert string to float: ", text) : PL_DECLINED;
 }
 
 PyObject *pl_format(PyObject *value, int conversion, PyObject *spec) {

@@ -1,6 +1,6 @@
 /* The parts of the match statement that look inside a subject. */
 #include "statements/statements.h"
-#include "core/private.h"
+#include "objects/private.h"
 
 PyObject *pl_item_from_end(PyObject *subject, Py_ssize_t distance) {
     Py_ssize_t length = PyObject_Size(subject);
@@ -72,9 +72,9 @@ PyObject *pl_mapping_rest(PyObject *subject, PyObject *keys) {
 
 /* The names of a class's positional sub-patterns, or None if its one sub-pattern is the subject itself. */
 static PyObject *positional_names(PyTypeObject *type, Py_ssize_t given) {
-    PyObject *names;
-    int found = pl_optional_attr((PyObject *)type, PL_ID(__match_args__), &names);
-    if (found < 0) return NULL;
+    PyObject *names = pl_get_optional_attr((PyObject *)type, PL_SPECIAL(match_args));
+    int found = names != NULL;
+    if (!found && PyErr_Occurred()) return NULL;
     if (found == 0) names = type->tp_flags & _Py_TPFLAGS_MATCH_SELF ? Py_NewRef(Py_None) : PyTuple_New(0);
     if (found > 0 && !PyTuple_CheckExact(names)) {
         PyErr_Format(PyExc_TypeError, "%s.__match_args__ must be a tuple (got %s)", type->tp_name, Py_TYPE(names)->tp_name);
@@ -106,7 +106,7 @@ static int check_name(PyTypeObject *type, PyObject *name, PyObject *positional, 
 }
 
 static int is_instance(PyObject *subject, PyObject *type) {
-    if (PyType_Check(type)) return PyObject_IsInstance(subject, type);
+    if (PyType_Check(type)) return pl_is_instance(subject, type);
     PyErr_SetString(PyExc_TypeError, PY_MINOR_VERSION >= 15   ? "class pattern must refer to a class"
                                      : PY_MINOR_VERSION >= 12 ? "called match pattern must be a class"
                                                               : "called match pattern must be a type");
@@ -123,7 +123,7 @@ PyObject *pl_match_class(PyObject *subject, PyObject *type, Py_ssize_t positiona
     for (; found < count; found++) {
         PyObject *name = found < positional ? PyTuple_GET_ITEM(names, found) : PyTuple_GET_ITEM(keywords, found - positional);
         if (check_name((PyTypeObject *)type, name, names, Py_MIN(found, positional)) < 0 ||
-            pl_optional_attr(subject, name, &values[found]) <= 0)
+            (values[found] = pl_get_optional_attr(subject, name)) == NULL)
             break;
     }
     Py_DECREF(names);

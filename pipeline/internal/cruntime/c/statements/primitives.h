@@ -6,7 +6,6 @@
 #define pl_box_bool pl_bool
 #define pl_load pl_bound
 #define pl_delete_attr(owner, name) PyObject_SetAttr(owner, name, NULL)
-#define pl_delete_item PyObject_DelItem
 #define pl_build_slice PySlice_New
 #define pl_list_to_tuple PyList_AsTuple
 #define pl_is_sequence(subject) pl_has_flag(subject, Py_TPFLAGS_SEQUENCE)

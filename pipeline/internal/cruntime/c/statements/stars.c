@@ -1,6 +1,6 @@
 /* Displays, assignments and calls with stars in them. */
 #include "statements/statements.h"
-#include "core/private.h"
+#include "objects/private.h"
 
 #include "internal/pycore_list.h"
 
@@ -134,6 +134,24 @@ PL_RARE static PyObject *refuse_star_argument(PyObject *callee, PyObject *object
 
 #define FEW_ARGUMENTS 8
 
+/* Passes a few arguments and keywords to a compiled function or method, or declines. */
+static PyObject *call_with_few(PyThreadState *ts, PyObject *callee, PyObject *positional, PyObject *keywords) {
+    Py_ssize_t count = Py_SIZE(positional), named = PyDict_GET_SIZE(keywords), position = 0;
+    if (!pl_is_function(PyMethod_Check(callee) ? PyMethod_GET_FUNCTION(callee) : callee) || count + named > FEW_ARGUMENTS) return PL_DECLINED;
+    if (pl_dict_keys(keywords)->dk_kind == DICT_KEYS_GENERAL || pl_pools.tuples[named].top == NULL) return PL_DECLINED;
+    PyObject *args[2 + FEW_ARGUMENTS], *names = pl_blank_tuple(named), *name, *value;
+    pl_copy_retained(args + 1, pl_sequence_items(positional), count);
+    for (Py_ssize_t i = 0; PyDict_Next(keywords, &position, &name, &value); i++) {
+        PL_TUPLE_ITEMS(names)[i] = pl_retained(name);
+        args[1 + count + i] = pl_retained(value);
+    }
+    int is_bound = PyMethod_Check(callee);
+    if (is_bound) args[0] = pl_retained(PyMethod_GET_SELF(callee));
+    PyObject *result = pl_function_call(ts, (PlFunction *)(is_bound ? PyMethod_GET_FUNCTION(callee) : callee), names, args + !is_bound, is_bound + count + named);
+    pl_release(names);
+    return result;
+}
+
 PyObject *pl_call_star(PyThreadState *ts, PyObject *callee, PyObject *iterable, PyObject *keywords) {
     if (keywords != NULL && PyDict_GET_SIZE(keywords) == 0) keywords = NULL;
     int is_plain = PyTuple_CheckExact(iterable) || PyList_CheckExact(iterable);
@@ -143,6 +161,10 @@ PyObject *pl_call_star(PyThreadState *ts, PyObject *callee, PyObject *iterable, 
         Py_ssize_t count = Py_SIZE(iterable);
         for (Py_ssize_t i = 0; i < count; i++) args[1 + i] = pl_retained(items[i]);
         return pl_call(ts, callee, NULL, args + 1, count);
+    }
+    if (keywords != NULL && is_plain) {
+        PyObject *result = call_with_few(ts, callee, iterable, keywords);
+        if (result != PL_DECLINED) return result;
     }
     if (!is_iterable(iterable)) return refuse_star_argument(callee, iterable);
     PyObject *args = PySequence_Tuple(iterable);

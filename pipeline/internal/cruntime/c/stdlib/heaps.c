@@ -58,24 +58,46 @@ SHORTCUT(heap_pop) {
 
 const PlNamedShortcut pl_heapq_shortcuts[] = {{"heappush", heap_push}, {"heappop", heap_pop}, {NULL, NULL}};
 
-PL_FAST PyObject *bisect(PyObject **args, Py_ssize_t count, int after_equals) {
+/* Gives an index, or -1 to decline. */
+PL_FAST Py_ssize_t bisect(PyObject **args, Py_ssize_t count, int after_equals) {
     PyObject **items = count == 2 ? pl_sequence_items(args[0]) : NULL;
-    if (items == NULL) return PL_DECLINED;
+    if (items == NULL) return -1;
     Py_ssize_t low = 0, high = Py_SIZE(args[0]);
+    /* On short ints the search takes no branch that could be mispredicted. */
+    for (int64_t wanted = pl_is_short(args[1]) ? pl_short_value(args[1]) + after_equals : 0; low < high && pl_is_short(args[1]);) {
+        Py_ssize_t middle = (low + high) >> 1;
+        if (pl_unlikely(!pl_is_short(items[middle]))) break;
+        Py_ssize_t is_later = -(Py_ssize_t)(pl_short_value(items[middle]) < wanted);
+        low += (middle + 1 - low) & is_later;
+        high = middle + ((high - middle) & is_later);
+    }
     while (low < high) {
         Py_ssize_t middle = (low + high) >> 1;
         int less = after_equals ? is_less(args[1], items[middle]) : is_less(items[middle], args[1]);
-        if (less < 0) return PL_DECLINED;
+        if (less < 0) return -1;
         if (less == after_equals) {
             high = middle;
         } else {
             low = middle + 1;
         }
     }
-    return pl_box_int(low);
+    return low;
 }
 
-SHORTCUT(bisect_left) { return bisect(args, count, 0); }
-SHORTCUT(bisect_right) { return bisect(args, count, 1); }
+PL_FAST PyObject *index_or_decline(Py_ssize_t index) { return index < 0 ? PL_DECLINED : pl_box_int(index); }
 
-const PlNamedShortcut pl_bisect_shortcuts[] = {{"bisect_left", bisect_left}, {"bisect_right", bisect_right}, {NULL, NULL}};
+SHORTCUT(bisect_left) { return index_or_decline(bisect(args, count, 0)); }
+SHORTCUT(bisect_right) { return index_or_decline(bisect(args, count, 1)); }
+
+PL_FAST PyObject *insort(PyObject **args, Py_ssize_t count, int after_equals) {
+    Py_ssize_t index = count == 2 && PyList_CheckExact(args[0]) ? bisect(args, count, after_equals) : -1;
+    if (index < 0) return PL_DECLINED;
+    return pl_list_insert(args[0], index, args[1]) < 0 ? NULL : pl_retained(Py_None);
+}
+
+SHORTCUT(insort_left) { return insort(args, count, 0); }
+SHORTCUT(insort_right) { return insort(args, count, 1); }
+
+const PlNamedShortcut pl_bisect_shortcuts[] = {
+    {"bisect_left", bisect_left}, {"bisect_right", bisect_right}, {"insort_left", insort_left}, {"insort_right", insort_right}, {NULL, NULL},
+};
