@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"github.com/pleach/pleach/pipeline/internal/hints"
+	"github.com/pleach/pleach/pipeline/internal/hints/gather"
 	"github.com/pleach/pleach/transforms/scope"
 )
 
@@ -14,7 +15,7 @@ func coldCode(profile *hints.ModuleProfile, module *scope.Scope) func(*scope.Sco
 	if profile == nil {
 		return nil
 	}
-	keys, mayRun := hints.Keys(module), map[*scope.Scope]bool{}
+	keys, mayRun := gather.Keys(module), map[*scope.Scope]bool{}
 	for s, key := range keys {
 		if seen := profile.Functions[key]; seen == nil || seen.Calls > 0 {
 			for ; s != nil; s = s.Parent {

@@ -64,6 +64,8 @@ type Type struct {
 	Function       *Function
 	Class          *Class
 	Name           string
+	// Fields names the Items of a named tuple.
+	Fields []string
 }
 
 // Nothing is the hint of a value of which nothing is known.

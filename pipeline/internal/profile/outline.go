@@ -7,7 +7,7 @@ import (
 
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/dom/python"
-	"github.com/pleach/pleach/pipeline/internal/hints"
+	"github.com/pleach/pleach/pipeline/internal/hints/gather"
 	"github.com/pleach/pleach/transforms/scope"
 )
 
@@ -43,7 +43,7 @@ func outlineOf(name string, text []byte, minor int) (*outline, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := &outline{tree: tree, keys: hints.Keys(module)}
+	o := &outline{tree: tree, keys: gather.Keys(module)}
 	body := &outlined{key: "<module>", name: "<module>", firstLine: 1, end: int32(len(tree.Source)), hash: sha256.New()}
 	o.functions = append(o.functions, body)
 	o.visit(body, tree.Root.(*python.Node))

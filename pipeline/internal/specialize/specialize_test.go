@@ -1,12 +1,14 @@
 package specialize
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/pleach/pleach/pipeline/internal/flow"
+	"github.com/pleach/pleach/pipeline/internal/hints"
 	"github.com/pleach/pleach/pipeline/internal/ir"
 	"github.com/pleach/pleach/pipeline/internal/irtest"
 	"github.com/pleach/pleach/pipeline/internal/specialize/core"
@@ -134,5 +136,79 @@ func TestEveryFormThatTheTableNamesIsBuilt(t *testing.T) {
 	}
 	if !maps.Equal(named, built) {
 		t.Errorf("the table names %v, and the forms are %v", slices.Sorted(maps.Keys(named)), slices.Sorted(maps.Keys(built)))
+	}
+}
+
+func TestModulesOfOneBuildReachIntoEachOther(t *testing.T) {
+	modules := irtest.LoweredTogether(t, map[string]string{
+		"a": "import b\nfrom b import P, total\n" + loop + "t += b.scaled(P(i * 0.5).x) + total(i)\n return t\n",
+		"b": point + "K = 2.0\ndef scaled(x): return x * K\ndef total(n):\n while n > 9: n -= 9\n return n\n",
+	}, nil, 11)
+	Modules(modules...)
+	requireOps(t, function(modules[0], "f"), 0, "runs_foreign_code peek_global_of float_mul call_typed", "call_method call_function new_instance publish")
+	if function(modules[1], "scaled").Fingerprint == 0 || function(modules[0], "f").Fingerprint != 0 {
+		t.Error("just the functions that another module relies on have a fingerprint")
+	}
+}
+
+func TestAProfileGivesAVersionToEachSignature(t *testing.T) {
+	signatures := []hints.Signature{
+		{Types: []string{"list[float]", "float"}, Count: 500}, {Types: []string{"list[int]", "int"}, Count: 400}, {Types: []string{"str", "str"}, Count: 1},
+	}
+	profile := hints.Profile{"m": {Functions: map[string]*hints.FunctionProfile{"f": {Calls: 901, Signatures: signatures}}}}
+	module := irtest.LoweredTogether(t, map[string]string{"m": "def f(xs, t):\n for x in xs:\n  t = t + x\n return t\n"}, profile, 11)[0]
+	Modules(module)
+	f := function(module, "f")
+	requireOps(t, f, 0, "unbox_float float_add", "unbox_mixed add")
+	requireOps(t, f, 1, "unbox_int checked_add", "unbox_mixed add")
+	if len(f.Versions) != 2 {
+		t.Errorf("%d versions", len(f.Versions))
+	}
+}
+
+func TestLoopsAtTopLevelAreTyped(t *testing.T) {
+	module := specialized(t, "x = 0.5\nfor i in range(9):\n x += i * 0.25\n y = x * x\nprint(x)")
+	requireOps(t, module.Funcs[0], 0, "store_global_float store_global_int float_mul", "inplace_add mul next")
+	reads := slices.DeleteFunc(expectedOps(module.Funcs[0].Versions[0].Body, true), func(op ir.Op) bool { return op.Prim.Name != "peek_global" })
+	if len(reads) != 1 {
+		t.Errorf("only the first read of x needs the dict, not %d", len(reads))
+	}
+	if body := specialized(t, "for name in 'ab':\n print(name)").Funcs[0]; len(body.Versions) > 0 {
+		t.Errorf("a loop that gains nothing is typed:\n%s", body.Versions[0].Body)
+	}
+}
+
+func TestWideInstancesAreReadByEntry(t *testing.T) {
+	source := "class W:\n def __init__(s):\n"
+	for i := range 40 {
+		source += fmt.Sprintf("  s.a%d = 0.5\n", i)
+	}
+	f := function(specialized(t, source+" def f(s):\n  s.a39 += s.a1\n  s.a2 = s.a39 * 2.0\nW().f()"), "f")
+	requireOps(t, f, 0, "find_entries entry_place store_float_over_leaf", "get_attr set_attr peek_attr")
+}
+
+func TestASiteThatSeesSeveralClassesInlinesEach(t *testing.T) {
+	const shapes = "class A:\n def v(s): return 1\nclass B:\n def v(s): return 2\n"
+	f := function(specialized(t, shapes+"def f():\n t = 0\n for s in [A(), B()]:\n  t += s.v()\n return t"), "f")
+	requireOps(t, f, 0, "peek_any_method runs_code", "call_method call_typed")
+}
+
+// A lost optimisation shows here as more dispatches in the loops of a kernel.
+func TestLoopsOfKernelsHaveFewGenericOperations(t *testing.T) {
+	most := map[string]int{}
+	for name, source := range irtest.Sources(t, "../../../testdata/bench/kernels/*.py") {
+		var generic []string
+		for _, f := range specialized(t, source).Funcs {
+			if bodies := f.Bodies(); f.IsNative() {
+				for _, op := range expectedOps(bodies[min(1, len(bodies)-1)], true) {
+					if op.Prim.Effect == ir.RunsCode && op.OnFail != nil && !op.Prim.Direct && !strings.HasPrefix(op.Prim.Name, "poll") {
+						generic = append(generic, f.Name+":"+op.Prim.Name)
+					}
+				}
+			}
+		}
+		if len(generic) > most[name] {
+			t.Errorf("%s has %d, not at most %d: %s", name, len(generic), most[name], generic)
+		}
 	}
 }

@@ -15,6 +15,7 @@ func (b *Build) class(c *facts.Class) *hints.Class {
 	}
 	made := &hints.Class{
 		Module: b.modules[c.Scope], QualName: c.Scope.QualName, Foreign: c.Foreign, Hot: c.Hot, Fields: c.Fields, Dataclass: c.Dataclass,
+		NamedTuple: c.NamedTuple, Enum: c.Enum,
 		Members: map[string]*hints.Member{}, Attributes: map[string]*hints.Type{},
 	}
 	b.classes[c] = made
@@ -47,12 +48,12 @@ func (b *Build) member(c *facts.Class, name string, statement *python.Node) *hin
 		if !statement.Is(python.Assign, python.AnnAssign) {
 			value = nil
 		} else if value.Is(python.Call) {
-			return &hints.Member{Kind: hints.Computed, Type: b.TypeOf(value)}
+			return &hints.Member{Kind: hints.Computed, Type: b.convert(facts.TypeOf(value))}
 		}
-		return &hints.Member{Kind: hints.Data, Type: b.TypeOf(value)}
+		return &hints.Member{Kind: hints.Data, Type: b.convert(facts.TypeOf(value))}
 	}
 	if def := c.Method(name); def != nil {
-		return &hints.Member{Kind: hints.PlainMethod, Function: b.Function(def)}
+		return &hints.Member{Kind: hints.PlainMethod, Function: b.function(def)}
 	}
 	// A property's setter binds the name again, so the def may not be the last statement to do so.
 	for _, child := range c.Scope.Children {
@@ -61,7 +62,7 @@ func (b *Build) member(c *facts.Class, name string, statement *python.Node) *hin
 			continue
 		}
 		if kind, known := decorators[applied[0].Str(python.FID)]; known {
-			return &hints.Member{Kind: kind, Function: b.Function(child)}
+			return &hints.Member{Kind: kind, Function: b.function(child)}
 		}
 	}
 	return &hints.Member{Kind: hints.OtherCode}

@@ -7,8 +7,7 @@
 package gather
 
 import (
-	"slices"
-	"strconv"
+	"sync"
 
 	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/pipeline/internal/hints"
@@ -16,9 +15,10 @@ import (
 	"github.com/pleach/pleach/transforms/scope"
 )
 
-// Build gives the hints of the modules that are compiled together. It makes each
-// when it is first asked for, so only one goroutine may use it at a time.
+// Build gives the hints of the modules that are compiled together. It makes each when it
+// is first asked for, from any module's tree, so all must be added and desugared by then.
 type Build struct {
+	mutex     sync.Mutex
 	profile   hints.Profile
 	modules   map[*scope.Scope]string
 	profiled  map[*scope.Scope]*hints.FunctionProfile
@@ -38,39 +38,26 @@ func New(profile hints.Profile) *Build {
 
 // Add enters a module, by its dotted name and its outermost scope.
 func (b *Build) Add(name string, module *scope.Scope) {
-	var scopes []*scope.Scope
-	var collect func(s *scope.Scope)
-	collect = func(s *scope.Scope) {
-		b.modules[s], scopes = name, append(scopes, s)
-		for _, child := range s.Children {
-			collect(child)
-		}
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	for pending := []*scope.Scope{module}; len(pending) > 0; pending = append(pending[1:], pending[0].Children...) {
+		b.modules[pending[0]], b.byName[name+":"+pending[0].QualName] = name, pending[0]
 	}
-	collect(module)
-	slices.SortStableFunc(scopes[1:], func(x, y *scope.Scope) int { return int(x.Node.Start - y.Node.Start) })
-	counts := map[string]int{}
-	for _, s := range scopes {
-		key := s.QualName
-		if s == module {
-			key = "<module>"
+	if profiled := b.profile[name]; profiled != nil {
+		for s, key := range Keys(module) {
+			b.profiled[s] = profiled.Functions[key]
 		}
-		b.byName[name+":"+key] = s
-		if s.Kind != scope.Function && s.Kind != scope.Lambda && s != module || b.profile[name] == nil {
-			continue
-		}
-		if counts[key]++; counts[key] > 1 {
-			key += "#" + strconv.Itoa(counts[key])
-		}
-		b.profiled[s] = b.profile[name].Functions[key]
 	}
 }
 
 // TypeOf returns the likely type of an expression, a target or a parameter, which may be nil.
-func (b *Build) TypeOf(n *python.Node) *hints.Type { return b.convert(facts.TypeOf(n)) }
+func (b *Build) TypeOf(n *python.Node) *hints.Type { return b.TypeAt(n, nil, nil) }
 
 // TypeAt is TypeOf for an expression at a site of a function, which a profile may have seen.
 func (b *Build) TypeAt(n *python.Node, function *scope.Scope, site func() hints.Site) *hints.Type {
-	inferred := b.TypeOf(n)
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	inferred := b.convert(facts.TypeOf(n))
 	if profiled := b.profiled[function]; profiled != nil && len(profiled.Sites) > 0 && inferred.Open {
 		if seen := b.resolve(usual(profiled.Sites[site()]), false); seen.Kind != hints.Unknown {
 			return seen
@@ -96,9 +83,9 @@ func (b *Build) convert(t *facts.Type) *hints.Type {
 	case b.types[t] != nil:
 		return b.types[t]
 	}
-	made := &hints.Type{Kind: kinds[t.Kind], Open: t.Open, Name: t.Name}
+	made := &hints.Type{Kind: kinds[t.Kind], Open: t.Open, Name: t.Name, Fields: t.Fields}
 	b.types[t] = made
-	made.Elem, made.Key, made.Function, made.Class = b.convert(t.Elem), b.convert(t.Key), b.Function(t.Func), b.class(t.Class)
+	made.Elem, made.Key, made.Function, made.Class = b.convert(t.Elem), b.convert(t.Key), b.function(t.Func), b.class(t.Class)
 	for _, item := range t.Items {
 		made.Items = append(made.Items, b.convert(item))
 	}
@@ -108,14 +95,20 @@ func (b *Build) convert(t *facts.Type) *hints.Type {
 	return made
 }
 
-// Function returns the hints of a scope's code, or nil for no scope.
+// Function returns the hints of a scope's code.
 func (b *Build) Function(s *scope.Scope) *hints.Function {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	return b.function(s)
+}
+
+func (b *Build) function(s *scope.Scope) *hints.Function {
 	if s == nil || b.functions[s] != nil {
 		return b.functions[s]
 	}
 	made := &hints.Function{Module: b.modules[s], QualName: s.QualName}
 	b.functions[s] = made
-	made.Result, made.Class = b.TypeOf(s.Node), b.class(facts.ClassOf(s.Parent))
+	made.Result, made.Class = b.convert(facts.TypeOf(s.Node)), b.class(facts.ClassOf(s.Parent))
 	if profiled := b.profiled[s]; profiled != nil {
 		made.Profiled, made.Calls, made.Signatures = true, profiled.Calls, b.signatures(profiled)
 	}

@@ -1,22 +1,31 @@
 package gather
 
 import (
+	"strings"
+
 	"github.com/pleach/pleach/pipeline/internal/hints"
 	"github.com/pleach/pleach/transforms/facts"
 )
 
 // A type or a signature counts only if at least one value or call in so many had it.
-const rarestType, rarestSignature = 100, 20
+const rarestType, rarestSignature = 50, 20
 
-// usual returns the union of the types that were seen, but for the rare ones.
+// usual returns the union of the types that were seen, but for the rare ones. A container
+// counts by its kind, since an empty one does not show its items, and None always counts.
 func usual(seen []hints.Seen) *hints.Type {
+	kindOf := func(entry hints.Seen) string {
+		kind, _, _ := strings.Cut(entry.Type, "[")
+		return kind
+	}
 	var total int64
+	counts := map[string]int64{}
 	for _, entry := range seen {
 		total += entry.Count
+		counts[kindOf(entry)] += entry.Count
 	}
 	var types []*hints.Type
 	for _, entry := range seen {
-		if entry.Count >= total/rarestType {
+		if count := counts[kindOf(entry)]; count > 0 && (count >= total/rarestType || entry.Type == "None") {
 			types = append(types, hints.Parse(entry.Type))
 		}
 	}
@@ -54,7 +63,7 @@ func (b *Build) resolve(t *hints.Type, given bool) *hints.Type {
 			return hints.Nothing
 		}
 	case hints.Func, hints.Generator:
-		if made.Function = b.Function(named); named == nil {
+		if made.Function = b.function(named); named == nil {
 			return hints.Nothing
 		}
 	case hints.Union:

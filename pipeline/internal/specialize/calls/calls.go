@@ -27,7 +27,7 @@ var (
 )
 
 // mostTargets bounds the functions that one call site tests for.
-const mostTargets = 3
+const mostTargets = 4
 
 func call(b *core.Builder, op *ir.Op) bool {
 	callee := b.Operand(op.Args[0])
@@ -64,7 +64,7 @@ func callKnown(b *core.Builder, op *ir.Op, callee *core.Value, target *core.Sour
 	return false
 }
 
-// callThroughEntry calls what is likely to be some function of the module.
+// callThroughEntry calls what is likely to be some function of the build.
 func callThroughEntry(b *core.Builder, op *ir.Op, callee *core.Value, args core.Arguments) bool {
 	likely := callee.Hint.Present()
 	isOther := func(hint *hints.Type) bool { return hint.Kind != hints.Func }
@@ -114,38 +114,60 @@ func unboxArguments(b *core.Builder, target *core.Version, params []*core.Value)
 	}
 }
 
-// callAnyOf tests for each of a few functions before it makes a generic call,
-// where that saves boxing a number.
+// callAnyOf is a polymorphic call: it tests for each of a few functions before it makes a
+// generic call. That pays where one of them is inlined, or takes or gives a number unboxed.
 func callAnyOf(b *core.Builder, op *ir.Op, likely []*hints.Type) bool {
-	var targets []*core.Version
+	var targets []*core.Source
 	args, _ := b.ArgumentsOf(op)
+	pays := false
 	for _, hint := range likely {
 		target := b.SourceOf(hint.Function)
 		params, ok := target.Bind(args)
-		if hint.Kind != hints.Func || !ok || target.VersionFor(params) == nil {
+		if hint.Kind != hints.Func || !ok {
 			return false
 		}
-		targets = append(targets, target.VersionFor(params))
+		version := target.VersionFor(params)
+		if isInlined := b.CanInline(target); isInlined || version != nil {
+			targets, pays = append(targets, target), pays || isInlined || unboxes(version)
+		}
 	}
-	unboxes := func(v *core.Version) bool {
-		return v.Result != ir.Object || slices.ContainsFunc(v.Params, func(of ir.Type) bool { return of != ir.Object })
-	}
-	if len(targets) > mostTargets || !slices.ContainsFunc(targets, unboxes) {
+	if len(targets) > mostTargets || !pays {
 		return false
 	}
-	b.StopInlining()
+	// An attempt to inline can be undone only until the first real call.
+	slices.SortStableFunc(targets, func(x, y *core.Source) int { return rank(b, x) - rank(b, y) })
 	var paths []*core.Path
 	for _, target := range targets {
-		others := b.Fork(ir.Branch, b.IsCodeOf(b.Object(b.Operand(op.Args[0])), target.Source))
+		others := b.Fork(ir.Branch, b.IsCodeOf(b.Object(b.Operand(op.Args[0])), target))
 		args, _ = b.ArgumentsOf(op)
-		params, _ := target.Bind(args)
-		callDirectly(b, op, b.Operand(op.Args[0]), target, params)
+		if params, _ := target.Bind(args); b.CanInline(target) {
+			b.Answer(op, b.InlineChecked(target, b.Object(b.Operand(op.Args[0])), params))
+		} else {
+			callDirectly(b, op, b.Operand(op.Args[0]), target.VersionFor(params), params)
+		}
+		if b.GaveUp {
+			return true
+		}
 		b.DropSpentTemps()
 		paths, b.Path = append(paths, b.Path), others
 	}
-	b.MarkCold()
+	b.StopInlining()
+	if len(targets) == len(likely) {
+		b.MarkCold()
+	}
 	b.Generic(op)
 	b.DropSpentTemps()
 	b.Meet(append(paths, b.Path))
 	return true
+}
+
+func rank(b *core.Builder, target *core.Source) int {
+	if b.CanInline(target) {
+		return 0
+	}
+	return 1
+}
+
+func unboxes(v *core.Version) bool {
+	return v.Result != ir.Object || slices.ContainsFunc(v.Params, func(of ir.Type) bool { return of != ir.Object })
 }

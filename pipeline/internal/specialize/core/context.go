@@ -3,6 +3,7 @@ package core
 import (
 	"slices"
 
+	"github.com/pleach/pleach/pipeline/internal/flow"
 	"github.com/pleach/pleach/pipeline/internal/ir"
 )
 
@@ -80,4 +81,10 @@ func (b *Builder) ForeignFunction() ir.Value { return b.frame().function }
 // ConstantGlobal returns the int that the module of the function being walked gives a global, if it gives it nothing else.
 func (b *Builder) ConstantGlobal(name string) *ir.Constant {
 	return b.constants[b.Walked().Module][name]
+}
+
+// IsUsedAgain reports whether an operand of an operation may be read by a later one.
+func (b *Builder) IsUsedAgain(op *ir.Op, operand ir.Value) bool {
+	isDeath := func(death flow.Death) bool { return death.Value == operand && &b.here.block.Ops[death.Op] == op }
+	return !slices.ContainsFunc(b.top.deaths[b.here.block.Index], isDeath)
 }

@@ -60,8 +60,13 @@ func (b *Builder) inlinedOperation(op *ir.Op) {
 // had in hand are stale afterwards.
 func (b *Builder) Inline(target *Source, function ir.Value, params []*Value) *Value {
 	b.Emit(Require, b.IsCodeOf(function, target))
+	return b.InlineChecked(target, function, params)
+}
+
+// InlineChecked is Inline for a function whose code has been checked.
+func (b *Builder) InlineChecked(target *Source, function ir.Value, params []*Value) *Value {
 	b.FillDefaults(target, function, params)
-	if target.Module == b.Body.Module && target.readsGlobals() {
+	if target.Module == b.Body.Module && target.usesGlobals() {
 		b.Emit(requireNames, function)
 	}
 	return b.runInPlace(target, function, params)
@@ -96,9 +101,9 @@ func (b *Builder) runInPlace(target *Source, function ir.Value, params []*Value)
 	return result
 }
 
-func (s *Source) readsGlobals() bool {
+func (s *Source) usesGlobals() bool {
 	return slices.ContainsFunc(s.Blocks, func(block *ir.Block) bool {
-		return block.Hot && slices.ContainsFunc(block.Ops, func(op ir.Op) bool { return op.Prim == ir.LoadGlobal })
+		return block.Hot && slices.ContainsFunc(block.Ops, func(op ir.Op) bool { return op.Prim == ir.LoadGlobal || op.Prim == ir.StoreGlobal })
 	})
 }
 

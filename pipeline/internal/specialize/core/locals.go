@@ -69,7 +69,7 @@ func (b *Builder) Assign(op *ir.Op, v *Value) bool {
 	case v.Kind == Unknown && v.MayLack:
 		b.rebind(slot, binding{slot: maybe}, v.Object)
 	case b.staysOutOfSlots(v):
-		b.keepIdentity(v)
+		b.KeepIdentity(v)
 		b.rebind(slot, binding{value: v}, ir.NoValue)
 		b.shadow(ir.Shadow, slot, v)
 	default:
@@ -99,9 +99,9 @@ func (b *Builder) IsInLocal(v *Value) bool {
 
 func (b *Builder) HasLifetime(v *Value) bool { return !v.IsSureScalar() && b.ConstantOf(v) == nil }
 
-// keepIdentity guards the copy of a float that has no box. The two locals may
+// KeepIdentity guards the copy of a float that has no box. The two locals may
 // get a box each, and for NaN that shows in comparisons of containers.
-func (b *Builder) keepIdentity(v *Value) {
+func (b *Builder) KeepIdentity(v *Value) {
 	if b.IsInLocal(v) && v.Kind.rawType() == ir.Float && b.boxOf(v) != full {
 		b.Emit(RequireNotNaN, v.Raw)
 	}

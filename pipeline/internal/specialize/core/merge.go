@@ -1,7 +1,9 @@
 package core
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/pleach/pleach/pipeline/internal/ir"
@@ -226,6 +228,7 @@ func (b *Builder) keepCommonKnowledge(paths []*Path, groups []*group) {
 			restore(v, before)
 		}
 	}
+	b.keepCommonReads(paths)
 	// An id stands for one value, so one that the meeting has split gets new ones.
 	owners := map[int]*Value{}
 	b.eachValue(func(v *Value) {
@@ -236,6 +239,27 @@ func (b *Builder) keepCommonKnowledge(paths []*Path, groups []*group) {
 		owners[v.ID] = v
 	})
 }
+
+// keepCommonReads restores the numbers that every path had read into the same registers.
+func (b *Builder) keepCommonReads(paths []*Path) {
+	for _, key := range slices.SortedFunc(maps.Keys(paths[0].Read), compareReadings) {
+		first := paths[0].Read[key]
+		common := Value{Kind: first.Kind, Raw: first.Raw, Whole: first.Whole, Object: first.Object, Bounds: first.Bounds, Hint: first.Hint, Expected: first.Expected}
+		differs := func(p *Path) bool {
+			v := p.Read[key]
+			if v == nil || v.Kind != first.Kind || v.Raw != first.Raw || v.Object != first.Object {
+				return true
+			}
+			common.Bounds = common.Bounds.Union(v.Bounds)
+			return v.Kind != Word && (!v.IsSureScalar() || v.Object == ir.NoValue || v.MayLack)
+		}
+		if !slices.ContainsFunc(paths, differs) {
+			b.Read[key] = b.NewValue(common)
+		}
+	}
+}
+
+func compareReadings(x, y Reading) int { return cmp.Or(x.owner-y.owner, cmp.Compare(x.name, y.name)) }
 
 // conform brings the present path into the groups' states, and returns their leaves.
 func (b *Builder) conform(groups []*group) (leaves []ir.Value) {

@@ -224,3 +224,9 @@ func PartOf(owner *Value, name string) Reading { return Reading{owner.ID, name} 
 
 // Global names a global of the function being walked.
 func (b *Builder) Global(name string) Reading { return Reading{-int(b.frame().function), name} }
+
+// ForgetPlaces drops what is known of where values are, but not of what they are.
+func (b *Builder) ForgetPlaces() {
+	maps.DeleteFunc(b.Read, func(_ Reading, known *Value) bool { return known.Kind == Word && known.Raw != ir.NoValue })
+	b.eachValue(func(v *Value) { v.Fields = ir.NoValue })
+}

@@ -10,8 +10,8 @@ import (
 // A shape is a class's hot symbol table: where its instances keep each attribute that
 // __init__ sets. It is known by a tuple of names, and bound to a class at run time.
 
-// mostFields is PL_SHAPE_FIELDS. CPython shares only so many keys among instances.
-const mostFields = 28
+// MostFields is PL_SHAPE_FIELDS. CPython shares only so many keys among instances.
+const MostFields = 29
 
 // ShapeCache is shared by all the operations of a module that name one shape.
 var ShapeCache = ir.Cache{Kind: "Shape", ModuleWide: true}
@@ -28,7 +28,7 @@ func FieldsOf(class *hints.Class) []string {
 	if class.Dataclass {
 		fields = class.Fields
 	}
-	if class.Foreign || len(fields) > mostFields || class.Defines("__getattribute__") {
+	if class.Foreign || len(fields) > MostFields || class.Defines("__getattribute__") {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(fields), func(name string) bool {

@@ -15,7 +15,7 @@ import (
 
 // Knowledge is of globals and of the cells of closures.
 var Knowledge = core.Knowledge{Handlers: map[*ir.Prim]core.Handler{
-	ir.LoadGlobal: loadGlobal, ir.LoadCell: loadCell, ir.StoreCell: storeCell,
+	ir.LoadGlobal: loadGlobal, ir.StoreGlobal: storeGlobal, ir.LoadCell: loadCell, ir.StoreCell: storeCell,
 }}
 
 var (
@@ -27,8 +27,10 @@ var (
 		peekGlobal:  ir.Guard("peek_global_of", ir.Object, ir.Object, ir.Name, ir.Name).With(ir.GlobalCache.By(2)),
 		peekBuiltin: ir.Guard("peek_builtin_of", ir.Object, ir.Object, ir.Name, ir.Name).With(ir.GlobalCache.By(2)),
 	}
-	peekCell  = ir.Guard("peek_cell", ir.Object, ir.Object)
-	cellPlace = ir.Computation("cell_place", ir.Address, ir.Object)
+	// storeNumber(name, number, Bool that it is the first since an effect) gives the number's box.
+	storeNumber = map[core.Kind]*ir.Prim{core.Integer: numberStore("store_global_int", ir.Int), core.Float: numberStore("store_global_float", ir.Float)}
+	peekCell    = ir.Guard("peek_cell", ir.Object, ir.Object)
+	cellPlace   = ir.Computation("cell_place", ir.Address, ir.Object)
 )
 
 // loadGlobal reads a global behind a guard where that can lead to something
@@ -48,7 +50,7 @@ func loadGlobal(b *core.Builder, op *ir.Op) bool {
 	case hints.Func, hints.ClassType, hints.Instance:
 		worthwhile = true
 	}
-	if b.Following().Prim == ir.IsBuiltin {
+	if worthwhile = worthwhile || b.Read[b.Global(name)] != nil; b.Following().Prim == ir.IsBuiltin {
 		worthwhile, prim = true, peekBuiltin
 	}
 	if !worthwhile && !b.IsInlining() && !b.HasGuarded() {
@@ -66,6 +68,29 @@ func loadGlobal(b *core.Builder, op *ir.Op) bool {
 	})
 	v.Expected = b.ConstantGlobal(name)
 	return b.Define(op.Out[0], v)
+}
+
+func numberStore(name string, of ir.Type) *ir.Prim {
+	prim := ir.Guard(name, ir.Object, ir.Name, of, ir.Bool).Needing(ir.Namespaces).With(ir.GlobalCache.By(0))
+	prim.Effect = ir.Writes
+	return prim
+}
+
+// storeGlobal writes a number into the box that the global has, and keeps it in a register for the next read.
+func storeGlobal(b *core.Builder, op *ir.Op) bool {
+	name, v := b.NameArg(op, 0), b.Operand(op.Args[1])
+	if !v.IsSureScalar() || !v.Kind.IsIntOrFloat() || b.ForeignFunction() != ir.NoValue || b.Walked().Kind == ir.ModuleBody && !b.InLoop() {
+		return false
+	}
+	// The global gets a box of its own, and a NaN equals only the very object.
+	if v.Kind == core.Float && (!b.IsUnboxed(v) || b.IsInLocal(v) || b.IsUsedAgain(op, op.Args[1])) {
+		b.Emit(core.RequireNotNaN, v.Raw)
+	}
+	box := b.Emit(storeNumber[v.Kind], b.Body.Str(name), v.Raw, b.Body.Bool(b.IsFirstSinceEffect(b.Global("<stored>"))))
+	// A new global may move the entries of the dict.
+	b.ForgetPlaces()
+	b.StoredLeaf(b.Global(name), v, box)
+	return b.Saved()
 }
 
 func loadCell(b *core.Builder, op *ir.Op) bool {

@@ -58,9 +58,7 @@ func fieldsIn(b *core.Builder, owner *core.Value, class *hints.Class) ir.Value {
 
 // holdsData reports whether a value is likely to have plain data under a name.
 func holdsData(owner *core.Value, name string) bool {
-	if hint := owner.Hint.Sole(); hint.Kind == hints.Module {
-		return hint.Name == "math"
-	} else if hint.Kind == hints.ClassType {
+	if hint := owner.Hint.Sole(); hint.Kind == hints.ClassType {
 		return !hint.Class.Foreign && isPlainMember(hint.Class.Member(name))
 	}
 	classes := core.ClassesOfValue(owner)
@@ -105,7 +103,11 @@ func getAttr(b *core.Builder, op *ir.Op) bool {
 		read = func() ir.Value {
 			return b.Emit(field, fieldsIn(b, owner, class), b.ShapeNames(class), b.Body.Int(number), b.Object(owner))
 		}
-	} else if holdsData(owner, name) {
+	} else if class, number := wideNumber(owner, name); number >= 0 && b.Walked().Name != "__init__" {
+		read = func() ir.Value {
+			return b.Emit(core.PlaceContent, placeInWide(b, owner, class, number), b.Object(owner))
+		}
+	} else if holdsData(owner, name) || isModule(owner) && isWorthGuarding(b, op) {
 		read = func() ir.Value { return probe(b, peekAttr, owner, name) }
 	} else {
 		return false
@@ -126,6 +128,10 @@ func setAttr(b *core.Builder, op *ir.Op) bool {
 		b.Reshadow(owner)
 		return b.Saved()
 	}
+	isLeaf := replacesLeaf(b, owner, name, v)
+	if wide, number := wideNumber(owner, name); number >= 0 {
+		return isLeaf && storeInWide(b, owner, wide, number, v)
+	}
 	// The general form has no guard, and is nearly as good for an object.
 	if !b.IsUnboxed(v) && !b.IsInlining() && owner.Fields == ir.NoValue && (number < 0 || !b.InLoop() && owner.Hint.Open) {
 		return false
@@ -144,15 +150,44 @@ func setAttr(b *core.Builder, op *ir.Op) bool {
 	if owner.Kind.IsVirtual() {
 		b.Materialise(owner)
 	}
-	store := b.PrepareAttributeStore(name, v)
+	var store func(place ir.Value, owner *core.Value)
+	if isLeaf {
+		store = b.PrepareLeafStore(name, v)
+	} else {
+		store = b.PrepareStore(v)
+	}
 	if number < 0 {
 		store(probe(b, attrPlace, owner, name), owner)
 		return b.Saved()
 	}
 	fields := fieldsIn(b, owner, class)
-	b.Emit(requireStorable, b.ShapeNames(class))
+	if b.IsFirstSinceEffect(core.PartOf(owner, storableMark)) {
+		b.Emit(requireStorable, b.ShapeNames(class))
+	}
 	store(b.Emit(fieldToSet, fields, b.ShapeNames(class), b.Body.Int(number)), owner)
 	return b.Saved()
+}
+
+// storableMark stands among an owner's attributes for the check that they may be overwritten in place.
+const storableMark = "<storable>"
+
+// replacesLeaf reports whether a store is of a leaf, to an attribute that is likely to hold only those.
+func replacesLeaf(b *core.Builder, owner *core.Value, name string, v *core.Value) bool {
+	return v.IsLeaf() && !slices.ContainsFunc(core.ClassesOfValue(owner), func(class *hints.Class) bool {
+		held := class.Attribute(name)
+		return !core.HoldsLeaves(held) || held.Open && !b.IsUnboxed(v) && v.Kind != core.Boolean
+	})
+}
+
+func isModule(v *core.Value) bool {
+	return v.Kind == core.Unknown && v.Hint.Sole().Kind == hints.Module
+}
+
+// isWorthGuarding reports whether enough is known of what an operation reads from a module.
+func isWorthGuarding(b *core.Builder, op *ir.Op) bool {
+	hint := b.HintOf(op.Out[0])
+	kind := hint.Sole().Kind
+	return core.OperandKind(hint) != core.Unknown || kind == hints.Func || kind == hints.ClassType || kind == hints.Instance || kind == hints.Module
 }
 
 // mayBePart reports whether an instance stays virtual when it gains a value. One

@@ -31,9 +31,9 @@ func loadMethod(b *core.Builder, op *ir.Op) bool {
 		owner, hint = b.NewNull(), &hints.Type{Kind: hints.Builtin, Name: module.Name + "." + name}
 	case module.Kind == hints.ClassType && owner.Kind == core.Unknown:
 		return loadFromClass(b, op, owner, module.Class, name)
-	case module.Kind == hints.Module && !strings.Contains(module.Name, ".") && owner.Kind == core.Unknown && b.InLoop():
+	case isModule(owner) && (b.InLoop() || isWorthGuarding(b, op)):
 		callee = b.ReadOnce(core.PartOf(owner, name), func() ir.Value { return probe(b, peekAttr, owner, name) })
-		owner = b.NewNull()
+		owner, hint = b.NewNull(), b.HintOf(op.Out[0])
 	default:
 		if hint = methodsOf(b, owner, name); hint == nil {
 			return false

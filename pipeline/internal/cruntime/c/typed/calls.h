@@ -33,6 +33,25 @@ PL_FAST int pl_require_names(PyObject *globals, PyObject *builtins, PyObject *fu
 #define pl_peek_global_of(function, name, key, cache) pl_peek_global(PL_GLOBALS_OF(function), PL_BUILTINS_OF(function), name, cache)
 #define pl_peek_builtin_of(function, name, key, cache) pl_peek_builtin(PL_GLOBALS_OF(function), PL_BUILTINS_OF(function), name, cache)
 
+/* The guards that give a global a number, in place of a leaf or of nothing. The dict's tag has to
+   change only once before other code runs, which `is_first` asks for. Each gives the number's box. */
+PyObject *pl_replace_leaf_global(PyObject *globals, PyObject *name, PyObject *box, PlGlobalCache *cache);
+
+PL_FAST PyObject *pl_global_to_refill(PyObject *globals, int is_first, PlGlobalCache *cache) {
+    int is_ready = cache->key == pl_global_key(globals, PL_IN_GLOBALS) && (!is_first || pl_dict_begin_store(globals));
+    return pl_likely(is_ready) ? *pl_cached_place(globals, cache) : NULL;
+}
+
+PL_FAST PyObject *pl_store_global_float(PyObject *globals, PyObject *builtins, PyObject *name, double value, int is_first, PlGlobalCache *cache) {
+    PyObject *box = pl_global_to_refill(globals, is_first, cache);
+    return pl_refill_float(box, value) ? box : pl_replace_leaf_global(globals, name, pl_new_float(value), cache);
+}
+
+PL_FAST PyObject *pl_store_global_int(PyObject *globals, PyObject *builtins, PyObject *name, int64_t value, int is_first, PlGlobalCache *cache) {
+    PyObject *box = pl_global_to_refill(globals, is_first, cache);
+    return pl_refill_int(box, value) ? box : pl_replace_leaf_global(globals, name, pl_new_int(value), cache);
+}
+
 #define pl_closure_cell(function, index) (pl_closure((PlFunction *)(function))[index])
 #define pl_peek_cell(cell) (((PyCellObject *)(cell))->ob_ref)
 #define pl_cell_place(cell) (&pl_peek_cell(cell))

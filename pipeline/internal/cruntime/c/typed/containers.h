@@ -111,6 +111,15 @@ PL_FAST int pl_overwrite_int(PyObject **place, int64_t value) {
     return pl_refill_int(*place, value) || pl_overwrite_leaf_with_int(place, value);
 }
 
+/* The same for a leaf that has a box, which is borrowed. */
+PL_FAST int pl_overwrite_leaf(PyObject **place, PyObject *leaf) {
+    PyObject *old = *place;
+    if (old == leaf) return 1;
+    if (pl_unlikely(old != NULL && Py_TYPE(old) != Py_TYPE(leaf) && !pl_is_leaf(old))) return 0;
+    pl_overwrite(place, pl_retained(leaf));
+    return 1;
+}
+
 /* list.pop(), of a list that is not empty. A short one keeps its room. */
 PyObject *pl_list_pop_shrinking(PyObject *list);
 PL_FAST PyObject *pl_list_pop_last(PyObject *object) {
@@ -184,6 +193,8 @@ int pl_iterator_number(PyObject *iterator, PlIteratorKind kind, Py_ssize_t part,
 #define pl_store_object(place, value, owner) pl_exchange(place, value)
 #define pl_store_int(place, value, owner, old) pl_put_int(place, value, old)
 #define pl_store_float(place, value, owner, old) pl_put_float(place, value, old)
+#define pl_place_content(place, owner) (*(PyObject **)(place))
+#define pl_store_object_over_leaf(place, value, owner) pl_overwrite_leaf(place, value)
 #define pl_store_int_over_leaf(place, value, owner) pl_overwrite_int(place, value)
 #define pl_store_float_over_leaf(place, value, owner) pl_overwrite_float(place, value)
 

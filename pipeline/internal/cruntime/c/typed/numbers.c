@@ -70,6 +70,22 @@ int pl_overwrite_leaf_with_int(PyObject **place, int64_t value) {
     return (*place == NULL || pl_is_leaf(*place)) && overwrite_with(place, pl_box_int(value));
 }
 
+PyObject *pl_replace_leaf_global(PyObject *globals, PyObject *name, PyObject *box, PlGlobalCache *cache) {
+    if (box == NULL) return PyErr_Clear(), NULL;
+    int is_cached = cache->key == pl_global_key(globals, PL_IN_GLOBALS);
+    PyObject **place = is_cached ? pl_cached_place(globals, cache) : pl_dict_find(globals, name);
+    /* A dict that is watched declines, since its watcher may run anything. */
+    if (place == PL_UNSURE || (place != NULL && !pl_is_leaf(*place)) || !pl_dict_begin_store(globals)) return pl_drop(box), NULL;
+    if (place != NULL) {
+        pl_overwrite(place, box);
+        if (!is_cached) pl_find_global(globals, globals, name, cache);
+        return box;
+    }
+    int status = PyDict_SetItem(globals, name, box);
+    pl_drop(box);
+    return status < 0 ? (PyErr_Clear(), NULL) : box;
+}
+
 PyObject *pl_new_wide(int64_t low, int64_t high) { return high == 0 && low >= 0 ? pl_new_int(low) : pl_box_magnitude(PL_WIDE(low, high), 0); }
 
 PlWideInt pl_low_word(PyObject *number) {

@@ -10,7 +10,7 @@ PL_FAST int pl_plain_truth(PyObject *object, int *truth) {
 
 /* A class's hot symbol table: where one version of it keeps each attribute that
    __init__ sets. A version here is one more than the type's, and 0 matches none. */
-#define PL_SHAPE_FIELDS 28
+#define PL_SHAPE_FIELDS 29
 #define PL_SHAPES_ALIKE 8
 typedef struct {
     uint64_t version;
@@ -60,6 +60,38 @@ PL_FAST PyObject **pl_field_to_set(PyObject **fields, int field, PlShapeCache *s
 PyObject *pl_new_shaped(PyObject *type, PyObject *names, PyObject *order, PyObject **values, PlShapeCache *shape);
 /* Sets an attribute of a new instance without running anything, and takes the value. */
 int pl_init_attribute(PyObject *object, PyObject *name, PyObject *value);
+
+/* An instance with more attributes than that has a dict of its own. Instances of one class
+   fill theirs in one order, so each attribute is likely to be at a known entry. */
+#define PL_WIDE_FIELDS 250
+typedef struct {
+    uint64_t version;
+    uint8_t is_storable;
+    uint8_t entry[PL_WIDE_FIELDS]; /* each is less than the count of the attributes */
+} PlWideCache;
+
+int pl_bind_wide(PyTypeObject *type, PyObject *names, PlWideCache *shape);
+PyObject **pl_search_wide(PyObject *owner, PyObject *name, uint8_t *entry, Py_ssize_t count);
+
+/* The guard on such an instance, which has `count` attributes. It gives the entries of its dict. */
+PL_FAST int pl_find_entries(PyObject *object, PyObject *names, Py_ssize_t count, PlWideCache *shape, void **entries) {
+    if (pl_unlikely(pl_shape_key((PyObject *)Py_TYPE(object)) != shape->version) && !pl_bind_wide(Py_TYPE(object), names, shape)) return 0;
+    PyObject *dict = pl_inline_values(object) == NULL ? pl_managed_dict(object) : NULL;
+    if (pl_unlikely(dict == NULL)) return 0;
+    PyDictKeysObject *keys = pl_dict_keys(dict);
+    *entries = pl_keys_entries(keys);
+    return keys->dk_kind == DICT_KEYS_UNICODE && keys->dk_nentries >= count;
+}
+
+/* The guard on one attribute, which gives the place of its value. */
+PL_FAST int pl_entry_place(PyDictUnicodeEntry *entries, PyObject *names, int number, PyObject *name, PyObject *owner, PlWideCache *shape,
+                           void **place) {
+    PyDictUnicodeEntry *entry = &entries[shape->entry[number]];
+    *place = &entry->me_value;
+    return pl_likely(entry->me_key == name) || (*place = pl_search_wide(owner, name, &shape->entry[number], PL_SIZE(names) - 1)) != NULL;
+}
+
+#define pl_require_wide_storable(owner, names, shape) ((shape)->is_storable && pl_dict_begin_store(pl_managed_dict(owner)))
 
 /* The code of an interpreted __init__ that has been found to be plain. */
 typedef struct {

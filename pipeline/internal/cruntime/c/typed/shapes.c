@@ -78,6 +78,26 @@ int pl_bind_shape(PyObject *type, PyObject *names, PlShapeCache *shape) {
     return 1;
 }
 
+PL_RARE int pl_bind_wide(PyTypeObject *type, PyObject *names, PlWideCache *shape) {
+    if (!pl_type_has_values(type) || type->tp_getattro != PyObject_GenericGetAttr || pl_type_version(type) == 0) return 0;
+    for (Py_ssize_t i = 1; i < PyTuple_GET_SIZE(names); i++) {
+        /* A member of a class that can change might become a descriptor. */
+        PyObject *member = _PyType_Lookup(type, PyTuple_GET_ITEM(names, i));
+        if (member != NULL && (is_data_descriptor(member) || !(Py_TYPE(member)->tp_flags & Py_TPFLAGS_IMMUTABLETYPE))) return 0;
+    }
+    shape->version = pl_shape_key((PyObject *)type);
+    shape->is_storable = type->tp_setattro == PyObject_GenericSetAttr;
+    return 1;
+}
+
+PyObject **pl_search_wide(PyObject *owner, PyObject *name, uint8_t *entry, Py_ssize_t count) {
+    PyObject *dict = pl_managed_dict(owner), **place = pl_dict_find(dict, name);
+    if (!pl_was_found(place)) return NULL;
+    size_t index = (size_t)((char *)place - (char *)pl_keys_entries(pl_dict_keys(dict))) / sizeof(PyDictUnicodeEntry);
+    if (index < (size_t)count) *entry = (uint8_t)index;
+    return place;
+}
+
 int pl_init_attribute(PyObject *object, PyObject *name, PyObject *value) {
     PyObject *member = _PyType_Lookup(Py_TYPE(object), name);
     int status;

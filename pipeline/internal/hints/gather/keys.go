@@ -1,4 +1,4 @@
-package hints
+package gather
 
 import (
 	"cmp"
@@ -8,7 +8,7 @@ import (
 	"github.com/pleach/pleach/transforms/scope"
 )
 
-// Keys returns the key in [ModuleProfile.Functions] of a module's body, and of each def and lambda in it.
+// Keys returns the key in [hints.ModuleProfile.Functions] of a module's body, and of each def and lambda in it.
 func Keys(module *scope.Scope) map[*scope.Scope]string {
 	var functions []*scope.Scope
 	for pending := []*scope.Scope{module}; len(pending) > 0; pending = pending[1:] {

@@ -1,9 +1,10 @@
-package hints
+package gather
 
 import (
 	"testing"
 
 	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/pipeline/internal/hints"
 	"github.com/pleach/pleach/transforms/compiler"
 	"github.com/pleach/pleach/transforms/facts"
 )
@@ -27,22 +28,22 @@ def caller(): return result()
 	if err != nil {
 		t.Fatal(err)
 	}
-	called := func(types ...string) *FunctionProfile {
-		return &FunctionProfile{Signatures: []Signature{{Types: types, Count: 100}}}
+	called := func(types ...string) *hints.FunctionProfile {
+		return &hints.FunctionProfile{Signatures: []hints.Signature{{Types: types, Count: 100}}}
 	}
-	profile := &ModuleProfile{
-		Functions: map[string]*FunctionProfile{
-			"scaled": {Signatures: []Signature{{Types: []string{"float"}, Count: 1000}, {Types: []string{"int"}, Count: 1}}},
-			"load":   {Variables: map[string][]Seen{"table": {{"dict[str,int|None]", 1}}}},
+	profile := &hints.ModuleProfile{
+		Functions: map[string]*hints.FunctionProfile{
+			"scaled": {Signatures: []hints.Signature{{Types: []string{"float"}, Count: 1000}, {Types: []string{"int"}, Count: 1}}},
+			"load":   {Variables: map[string][]hints.Seen{"table": {{Type: "dict[str,int|None]", Count: 1}}}},
 			"pair":   called("tuple[int,tuple[bytes,...]]"),
 			"listed": called("list[shop:Cart]"),
 			"stale":  called("gone:Class", "list[", "dict[]"),
-			"result": {Results: []Seen{{"bool", 1}}},
+			"result": {Results: []hints.Seen{{Type: "bool", Count: 1}}},
 			"gone":   called("int"),
 		},
-		Attributes: map[string]map[string][]Seen{"Cart": {"items": {{"list", 90}, {"list[float]", 1}}}},
+		Attributes: map[string]map[string][]hints.Seen{"Cart": {"items": {{Type: "list", Count: 90}, {Type: "list[float]", Count: 1}}}},
 	}
-	if faults := compiler.Prepare([]compiler.Module{{Tree: tree, Name: "shop", Observed: profile.Observed()}}, compiler.Options{}); faults[0] != nil {
+	if faults := compiler.Prepare([]compiler.Module{{Tree: tree, Name: "shop", Observed: Observed(profile)}}, compiler.Options{}); faults[0] != nil {
 		t.Fatal(faults[0])
 	}
 	want := map[string]string{

@@ -1,0 +1,16 @@
+"""Calls that are inlined or made directly across modules, while another module changes what they rely on."""
+from . import meddler, walks
+
+for change in meddler.CHANGES:
+    with meddler.undone():
+        try:
+            print(change.__name__, walks.walk(8, change))
+        except (TypeError, NameError) as error:
+            print(change.__name__, repr(error), meddler.lines_of(error))
+for numbers in ([1, 2, 3], [0.5, 1.5], [1, 2.5, True], [2**62, 2**62], [], ["a"], (4, 5), [float("nan")]):
+    for turn in range(300):
+        try:
+            result = repr(walks.shapes.spread(numbers, 2))
+        except (TypeError, IndexError) as error:
+            result = repr(error)
+    print(numbers, result)
