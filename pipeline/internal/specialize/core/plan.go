@@ -35,8 +35,9 @@ func Optimise(modules []*ir.Module, known []Knowledge) {
 	var versions []*Version
 	for _, module := range modules {
 		p.constants[module] = constantGlobals(module)
+		fallbacks := fallbacksOf(module)
 		for _, f := range module.Funcs {
-			if f.Untyped = obstacle(f); f.Untyped == "" {
+			if f.Untyped = obstacle(f, fallbacks[f]); f.Untyped == "" {
 				s := p.newSource(f)
 				p.byHints[f.Hints], p.sources, versions = s, append(p.sources, s), append(versions, s.versions...)
 			}
@@ -63,10 +64,12 @@ func Optimise(modules []*ir.Module, known []Knowledge) {
 	}
 }
 
-func obstacle(f *ir.Func) string {
+func obstacle(f *ir.Func, isFallback bool) string {
 	switch {
 	case !f.IsNative():
 		return cmp.Or(f.Interpreted, "this code is part of another function")
+	case isFallback:
+		return "this code runs only if a builtin has been replaced"
 	case f.Size() > largestTyped:
 		return "this function is too long for a typed version"
 	case slices.ContainsFunc(flow.NewGraph(f).Loops(), func(loop *flow.Loop) bool { return loop.Depth() > deepestLoop }):
@@ -75,6 +78,24 @@ func obstacle(f *ir.Func) string {
 		return "this function always raises"
 	}
 	return ""
+}
+
+// fallbacksOf finds the generator expressions that are made only if their consumer, such as sum, is not the builtin.
+func fallbacksOf(module *ir.Module) map[*ir.Func]bool {
+	fallbacks := map[*ir.Func]bool{}
+	for _, f := range module.Funcs {
+		for _, block := range f.Blocks {
+			if block.Exit != ir.Branch || len(block.Ops) == 0 || block.Ops[len(block.Ops)-1].Prim != ir.IsBuiltin {
+				continue
+			}
+			for _, op := range block.Next[1].Ops {
+				if op.Prim == ir.MakeFunction && f.Values[op.Args[0]].Symbol.Func.Suspends() {
+					fallbacks[f.Values[op.Args[0]].Symbol.Func] = true
+				}
+			}
+		}
+	}
+	return fallbacks
 }
 
 func constantGlobals(module *ir.Module) map[string]*ir.Constant {
