@@ -7,6 +7,7 @@ import (
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/pipeline/internal/hints"
+	"github.com/pleach/pleach/pipeline/internal/hints/gather"
 	"github.com/pleach/pleach/transforms/scope"
 )
 
@@ -66,7 +67,7 @@ func readModule(source Source) (*module, error) {
 	// The user's rules may have mended a fault, and the scopes are complete even with one.
 	top, _ := scope.Analyze(tree, source.Minor)
 	m := &module{
-		Source: source, tree: tree, keys: hints.Keys(top), byNode: map[*python.Node]*expression{}, bySpan: map[span]*expression{},
+		Source: source, tree: tree, keys: gather.Keys(top), byNode: map[*python.Node]*expression{}, bySpan: map[span]*expression{},
 		byEnd: map[[2]int32]*expression{}, byLine: map[int32]*expression{},
 		likeliest: map[*Line]float64{}, isGuarded: map[*Line]bool{},
 	}
