@@ -11,6 +11,7 @@
        core        references, functions, frames, generators and exceptions
        objects     attributes, calls, operators, containers, and their caches and pools
        statements  imports, with, match, except* and the like
+       numpy       arrays, and expressions over whole ones
        typed       what typed versions are made of
        stdlib      shortcuts for the standard library's modules in C
        loader      importing a compiled module

@@ -5,6 +5,7 @@
 #ifndef PLEACH_TYPED_H
 #define PLEACH_TYPED_H
 
+#include "numpy/numpy.h"
 #include "statements/statements.h"
 
 PL_BEGIN_RUNTIME
