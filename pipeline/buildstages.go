@@ -98,7 +98,7 @@ func translateToC(ctx context.Context, b *build) error {
 	}
 	return b.each(ctx, pending, func(u *unit) error {
 		defer finishOne()
-		result, err := b.translate(ctx, u, translateOptions{EmitIR: b.Emit == "ir", Notes: u.notes})
+		result, err := b.translate(ctx, u, translateOptions{EmitIR: b.Emit == "ir", Notes: u.notes, ForReading: b.Emit != "", DebugInfo: b.Emit == "" && b.compiler.WantsDebugInfo()})
 		if err != nil {
 			return err
 		}

@@ -37,6 +37,8 @@ type translateOptions struct {
 	Profile hints.Profile
 	// EmitIR asks for the IR's text instead of C.
 	EmitIR bool
+	// ForReading asks for C in one file. DebugInfo ties it to the lines of the source.
+	ForReading, DebugInfo bool
 	// Notes, if set, is told what becomes of each line.
 	Notes *annotate.Notes
 	// Timing, if set, is told how long each stage took.
@@ -52,7 +54,7 @@ type translation struct {
 func translate(ctx context.Context, tree *dom.Tree, options translateOptions) (*translation, error) {
 	result := &translation{}
 	front := compiler.Options{Minor: options.Target.Minor, Rules: options.Rules, Timing: options.Timing}
-	back := cgen.Options{Source: options.Source, IsPackage: options.IsPackage, RuntimeVersion: cruntime.Version()}
+	back := cgen.Options{Source: options.Source, IsPackage: options.IsPackage, RuntimeVersion: cruntime.Version(), InOnePart: options.ForReading, LineDirectives: options.DebugInfo}
 	if options.Notes != nil {
 		front.Trace, back.Trace = options.Notes.RuleFired, options.Notes.WroteC
 	}

@@ -159,11 +159,11 @@ func (w *bodyWriter) value(v ir.Value) string {
 		if info.Constant.Kind <= ir.EllipsisConstant {
 			return [...]string{"Py_None", "Py_True", "Py_False", "Py_Ellipsis"}[info.Constant.Kind]
 		}
-		return "K[" + strconv.Itoa(info.Constant.Index) + "]"
+		return "K[" + strconv.Itoa(w.constantNumber(info.Constant)) + "]"
 	case ir.Immediate:
 		return immediate(info)
 	case ir.Symbolic:
-		return symbol(info.Symbol)
+		return w.symbol(info.Symbol)
 	}
 	return "NULL"
 }
@@ -186,16 +186,16 @@ func immediate(info *ir.ValueInfo) string {
 	}
 }
 
-func symbol(s *ir.Symbol) string {
+func (w *moduleWriter) symbol(s *ir.Symbol) string {
 	switch s.Kind {
 	case ir.BuiltinSymbol:
 		return "PL_BUILTIN(" + s.Name + ")"
 	case ir.CodeSymbol:
-		return "&codes[" + strconv.Itoa(s.Func.Index) + "]"
+		return w.codeOf(s.Func)
 	case ir.DigestSymbol:
 		return fmt.Sprintf("%#xu", s.Func.Fingerprint)
 	case ir.VersionSymbol:
-		return typedName(s.Func, s.Index)
+		return w.use(w.typedName(s.Func, s.Index))
 	case ir.ArgumentSymbol:
 		return numberName(s.Index)
 	case ir.PrimSymbol:

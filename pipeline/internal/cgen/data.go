@@ -14,7 +14,7 @@ import (
 const dataDeclarations = `
 #pragma GCC visibility push(hidden)
 extern const unsigned long long source_hash;
-extern const char constant_bytes[], bytecode0_bytes[], bytecode1_bytes[], bytecode2_bytes[];
+extern const char runtime_version[], constant_bytes[], bytecode0_bytes[], bytecode1_bytes[], bytecode2_bytes[];
 extern const long constant_size, bytecode0_size, bytecode1_size, bytecode2_size;
 #pragma GCC visibility pop
 `
@@ -32,6 +32,14 @@ func (w *moduleWriter) data() string {
 	source := fnv.New64a()
 	source.Write(w.Source)
 	fmt.Fprintf(&text, "\nconst unsigned long long source_hash = %#xu;\n", source.Sum64())
+	fmt.Fprintf(&text, "const char runtime_version[] = %s;\n", quote([]byte(w.RuntimeVersion)))
+	for _, p := range w.parts {
+		fmt.Fprintf(&text, "const int indices_of_%s[] = {", p.name)
+		for _, index := range p.constants {
+			fmt.Fprint(&text, index, ", ")
+		}
+		text.WriteString("-1};\n")
+	}
 	define := func(name string, data []byte) {
 		fmt.Fprintf(&text, "const long %s_size = %d;\nconst char %[1]s_bytes[] = %[3]s;\n", name, len(data), quote(data))
 	}

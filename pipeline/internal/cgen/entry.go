@@ -18,7 +18,7 @@ func isOwnEntry(f *ir.Func) bool {
 func (w *bodyWriter) generalEntry(blocks []byte) {
 	f, out := w.f, &w.code
 	counts := fmt.Sprintf("%d, %d, %d", f.NamedSlots(), len(f.FreeVars), w.frame.slots)
-	fmt.Fprintf(out, "\nPL_GENERAL static PyObject *%s(PyThreadState *ts, PlFunction *fn, PyObject **args) {\n", bodyName(f))
+	fmt.Fprintf(out, "\nPL_GENERAL %s {\n", w.define("PyObject *", w.bodyName(f), entryParameters, true))
 	out.WriteString(w.openFrame("return pl_enter_otherwise(ts, fn, args);"))
 	fmt.Fprintf(out, "    PyObject *result = NULL;\n    pl_frame_enter(ts, fr, fn, args, %d, %s);\n", f.ParamCount(), counts)
 	w.declare()

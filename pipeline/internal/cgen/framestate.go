@@ -8,7 +8,11 @@ type stateEncoder struct {
 	program []byte
 	// uses counts the times that each state is named, and numbers has those that have been remembered.
 	uses, numbers map[*ir.ValueState]int
+	numberOf      constantNumbers
 }
+
+// constantNumbers gives the place of a constant in the K that a program is run with.
+type constantNumbers func(*ir.Constant) int
 
 var instructions = [...]byte{
 	ir.AsWord: 'w', ir.AsBorrowed: 'p', ir.AsNull: '0', ir.AsConstant: 'k', ir.InSlot: 'l',
@@ -18,16 +22,16 @@ var instructions = [...]byte{
 	ir.NewEnumerate: 'e', ir.NewZip: 'z', ir.NewWideInt: 'W', ir.NewComplex: 'j', ir.NewDictView: 'o', ir.NativeMethod: 'a',
 }
 
-func newStateEncoder() *stateEncoder {
-	return &stateEncoder{uses: map[*ir.ValueState]int{}, numbers: map[*ir.ValueState]int{}}
+func newStateEncoder(numberOf constantNumbers) *stateEncoder {
+	return &stateEncoder{uses: map[*ir.ValueState]int{}, numbers: map[*ir.ValueState]int{}, numberOf: numberOf}
 }
 
 // encodeFrameState returns the program that fills a frame's slots and leaves its temporaries.
-func encodeFrameState(state *ir.FrameState) []byte {
+func encodeFrameState(state *ir.FrameState, numberOf constantNumbers) []byte {
 	if state.Unwinds {
 		return []byte{'!'}
 	}
-	e := newStateEncoder()
+	e := newStateEncoder(numberOf)
 	for _, local := range state.Locals {
 		e.count(local.Value)
 	}
@@ -47,8 +51,8 @@ func encodeFrameState(state *ir.FrameState) []byte {
 }
 
 // encodeValueState returns the program that leaves one value.
-func encodeValueState(state *ir.ValueState) []byte {
-	e := newStateEncoder()
+func encodeValueState(state *ir.ValueState, numberOf constantNumbers) []byte {
+	e := newStateEncoder(numberOf)
 	e.push(state)
 	return e.program
 }
@@ -76,14 +80,14 @@ func (e *stateEncoder) push(state *ir.ValueState) {
 	}
 	switch instruction := instructions[state.Form]; state.Form {
 	case ir.AsConstant:
-		e.numbered(instruction, state.Constants[0].Index)
+		e.numbered(instruction, e.numberOf(state.Constants[0]))
 	case ir.InSlot:
 		e.numbered(instruction, state.Slot)
 	case ir.NewInstance:
 		e.push(state.Parts[0])
 		e.program = append(e.program, instruction)
 		for i, name := range state.Constants {
-			e.numbered('k', name.Index)
+			e.numbered('k', e.numberOf(name))
 			e.push(state.Parts[i+1])
 			e.program = append(e.program, '.')
 		}
@@ -92,7 +96,7 @@ func (e *stateEncoder) push(state *ir.ValueState) {
 			e.push(part)
 		}
 		for _, name := range state.Constants {
-			e.numbered('k', name.Index)
+			e.numbered('k', e.numberOf(name))
 		}
 		if state.Form == ir.NewTuple || state.Form == ir.NewZip {
 			e.numbered(instruction, len(state.Parts))

@@ -50,16 +50,18 @@ type resumption struct {
 	label string
 }
 
+// The parameters of a PlBody and of a PlCode's entry.
+const (
+	bodyParameters  = "(PyThreadState *ts, PlFrame *fr, PyObject *sent)"
+	entryParameters = "(PyThreadState *ts, PlFunction *fn, PyObject **args)"
+)
+
 var cTypes = [...]string{ir.Object: "PyObject *", ir.Int: "int64_t ", ir.Float: "double ", ir.Bool: "int ", ir.Address: "void *"}
 
-// bodyName ends with the function's name, for profilers and debuggers.
-func bodyName(f *ir.Func) string {
-	const longest = 40
-	name := identifier(f.QualName)
-	return "body" + strconv.Itoa(f.Index) + "_" + name[max(0, len(name)-longest):]
-}
-
 func (m *moduleWriter) function(f *ir.Func) {
+	if m.LineDirectives {
+		defer m.repeatLines(m.code.Len(), f.FirstLine)
+	}
 	versions := f.Bodies()
 	frame := &m.frames[f.Index]
 	lastPoint := 0
@@ -72,7 +74,7 @@ func (m *moduleWriter) function(f *ir.Func) {
 			moduleWriter: m, f: version, frame: frame, lastPoint: &lastPoint, ownsFrame: version.IsTyped && ownsFrame(f),
 			used: make([]bool, len(version.Values)), targeted: make([]bool, len(version.Blocks)),
 		}
-		w.isEntry, w.name, w.shadows = isOwnEntry(version), typedName(f, i-1), newShadowLayout(version)
+		w.isEntry, w.name, w.shadows = isOwnEntry(version), m.typedName(f, i-1), newShadowLayout(version, m.constantNumber)
 		w.deoptimises, w.isLaterVersion = version.IsTyped && deoptimises(version), i > 1
 		w.runsSeldom = !slices.ContainsFunc(version.Blocks, func(b *ir.Block) bool { return b.Hot })
 		blocks := w.blocks()
@@ -156,6 +158,7 @@ func (w *bodyWriter) blocks() []byte {
 			w.resumptions = append(w.resumptions, resumption{b.Point, w.label(b)})
 		}
 		for j := range b.Ops {
+			w.markLine(b.Ops[j].Pos)
 			w.linkIfNeeded(&b.Ops[j])
 			w.operation(&b.Ops[j])
 			w.open = w.open.after(w.f, &b.Ops[j])
@@ -244,7 +247,7 @@ func (w *bodyWriter) generalBody(blocks []byte) {
 	if w.runsSeldom {
 		attribute = "PL_SELDOM "
 	}
-	fmt.Fprintf(&w.code, "\n%sstatic PyObject *%s(PyThreadState *ts, PlFrame *fr, PyObject *sent) {\n", attribute, bodyName(w.f))
+	fmt.Fprintf(&w.code, "\n%s%s {\n", attribute, w.define("PyObject *", w.bodyName(w.f), bodyParameters, true))
 	w.declare()
 	w.resume("")
 	if slices.ContainsFunc(w.f.Blocks, func(b *ir.Block) bool { return b.Exit == ir.Transfer }) {

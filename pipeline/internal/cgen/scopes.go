@@ -77,7 +77,7 @@ func findOpenScopes(f *ir.Func, order []*ir.Block) []*openScope {
 func (w *bodyWriter) enterScope(op *ir.Op) {
 	number := scopeNumber(w.f, op)
 	scope := w.f.Scopes[number-1]
-	w.line(w.mark(op.Pos), fmt.Sprintf("pl_scope_enter(ts, fr, scope%d, &codes[%d], %d);", number, scope.Index, len(scope.Shown)))
+	w.line(w.mark(op.Pos), fmt.Sprintf("pl_scope_enter(ts, fr, scope%d, %s, %d);", number, w.codeOf(scope), len(scope.Shown)))
 	for i, slot := range scope.Shown {
 		if slot >= 0 {
 			w.line(fmt.Sprintf("pl_scope_show(scope%d, %d, %s);", number, i, w.value(w.f.Locals[slot])))

@@ -36,13 +36,13 @@ const (
 	firstProgramTag
 )
 
-func newShadowLayout(f *ir.Func) *shadowLayout {
+func newShadowLayout(f *ir.Func, numberOf constantNumbers) *shadowLayout {
 	l := &shadowLayout{bySlot: map[int32]*shadowEntry{}, tags: map[*ir.ValueState]int{}}
 	l.entries = make([]shadowEntry, 0, len(f.Locals))
 	for _, b := range f.Blocks {
 		for i := range b.Ops {
 			if op := &b.Ops[i]; op.Shadows() {
-				l.add(f.Values[op.Args[0]].Slot, f.ShadowOf(op), len(op.Args)-2)
+				l.add(f.Values[op.Args[0]].Slot, f.ShadowOf(op), len(op.Args)-2, numberOf)
 			}
 		}
 	}
@@ -53,7 +53,7 @@ func newShadowLayout(f *ir.Func) *shadowLayout {
 	return l
 }
 
-func (l *shadowLayout) add(slot int32, state *ir.ValueState, words int) {
+func (l *shadowLayout) add(slot int32, state *ir.ValueState, words int, numberOf constantNumbers) {
 	entry := l.bySlot[slot]
 	if entry == nil {
 		l.entries = append(l.entries, shadowEntry{slot: slot, index: len(l.entries)})
@@ -67,7 +67,7 @@ func (l *shadowLayout) add(slot int32, state *ir.ValueState, words int) {
 	case ir.BoxedFloat:
 		l.tags[state] = floatTag
 	default:
-		program := string(encodeValueState(state))
+		program := string(encodeValueState(state, numberOf))
 		if !slices.Contains(entry.programs, program) {
 			entry.programs = append(entry.programs, program)
 		}

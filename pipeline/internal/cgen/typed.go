@@ -9,14 +9,6 @@ import (
 	"github.com/pleach/pleach/pipeline/internal/ir"
 )
 
-// typedName is the C function that runs one of a function's typed versions.
-func typedName(f *ir.Func, version int) string {
-	return "typed" + strconv.Itoa(f.Index) + "_" + strconv.Itoa(version)
-}
-
-// entryName is the C function that chooses a typed version for a call from outside.
-func entryName(f *ir.Func) string { return "entry" + strconv.Itoa(f.Index) }
-
 // numberName is the C parameter that holds a parameter's number.
 func numberName(param int) string { return "number" + strconv.Itoa(param) }
 
@@ -33,7 +25,7 @@ func (w *bodyWriter) transfer(state *ir.FrameState) {
 		w.line("fr->point = ", point, "; return PL_REENTER;")
 		return
 	}
-	w.line("fr->point = ", point, "; program = ", quote(encodeFrameState(state)), "; goto deoptimise;")
+	w.line("fr->point = ", point, "; program = ", quote(encodeFrameState(state, w.constantNumber)), "; goto deoptimise;")
 }
 
 func deoptimises(body *ir.Func) bool {
@@ -54,8 +46,10 @@ func parameterList(version *ir.Version) string {
 // directCall writes a CallTyped or a CallTypedForNumber. A version in another module is reached through the function.
 func (w *bodyWriter) directCall(op *ir.Op) call {
 	target, function := w.f.Values[op.Args[0]].Symbol, "(PlFunction *)"+w.value(op.Args[1])
-	callee := symbol(target)
-	if target.Func.Module != w.f.Module {
+	var callee string
+	if target.Func.Module == w.f.Module {
+		callee = w.symbol(target)
+	} else {
 		callee = fmt.Sprintf("((PlResult (*)%s)(%s)->code->versions[%d])", parameterList(target.Func.Versions[target.Index]), function, target.Index)
 	}
 	text := callee + "(ts, shadow, " + function
@@ -70,10 +64,9 @@ func (w *bodyWriter) directCall(op *ir.Op) call {
 
 // typedFunction writes a version that makes its own frame.
 func (w *bodyWriter) typedFunction(f *ir.Func, version *ir.Version, blocks []byte) {
-	signature := "static PlResult " + w.name + parameterList(version)
-	fmt.Fprintf(&w.declarations, "%s;\n", signature)
+	signature := w.define("PlResult ", w.name, parameterList(version), f.Fingerprint != 0 || w.calledFromAfar[f])
 	out := &w.code
-	fmt.Fprintf(out, "\n/* %s */\n%s {\n", bodyName(f), signature)
+	fmt.Fprintf(out, "\n%s {\n", signature)
 	w.admit(version)
 	out.WriteString("    PlResult result = {0};\n    PL_SPARE int linked = 0;\n")
 	w.declare()
@@ -138,19 +131,19 @@ func (w *bodyWriter) deoptimiseFunction(f *ir.Func) {
 	}
 	if len(w.resumptions) == 0 {
 		fmt.Fprintf(out, "    pl_charge(&record_of_%s, turns);\n", w.name)
-		fmt.Fprintf(out, "    result.object = pl_deoptimise(ts, fr, shadow, &codes[%d], program, 0);\n    goto leave_slowly;\n", f.Index)
+		fmt.Fprintf(out, "    result.object = pl_deoptimise(ts, fr, shadow, %s, program, 0);\n    goto leave_slowly;\n", w.codeOf(f))
 		return
 	}
-	fmt.Fprintf(out, "    words[PL_TYPED_TURNS].i = turns;\n    result.object = pl_deoptimise(ts, fr, shadow, &codes[%d], program, 1);\n", f.Index)
+	fmt.Fprintf(out, "    words[PL_TYPED_TURNS].i = turns;\n    result.object = pl_deoptimise(ts, fr, shadow, %s, program, 1);\n", w.codeOf(f))
 	fmt.Fprintf(out, "    if (result.object != PL_REENTER) { pl_charge(&record_of_%s, words[PL_ALL_TYPED_TURNS].i); goto leave_slowly; }\n    turns = 0;\n", w.name)
 	w.resume("")
 	out.WriteString("    goto leave_slowly;\n")
 }
 
 // entry writes the function that starts a call in the first version that suits its arguments.
-func (m *moduleWriter) entry(f *ir.Func) {
-	out := &m.code
-	fmt.Fprintf(out, "\nstatic PyObject *%s(PyThreadState *ts, PlFunction *fn, PyObject **args) {\n", entryName(f))
+func (w *moduleWriter) entry(f *ir.Func) {
+	out := &w.code
+	fmt.Fprintf(out, "\n%s {\n", w.define("PyObject *", w.entryName(f), entryParameters, true))
 	for number, version := range f.Versions {
 		tests, arguments, numbers := []string{"1"}, "", ""
 		for i, of := range version.Params {
@@ -167,9 +160,9 @@ func (m *moduleWriter) entry(f *ir.Func) {
 			tests = append(tests, fmt.Sprintf("%s(args[%d], PL_BUILTIN(%s))", test, condition.Param, condition.Builtin))
 		}
 		if number < len(f.Versions)-1 && deoptimises(version.Body) {
-			tests = append(tests, "pl_is_worth_trying(&record_of_"+typedName(f, number)+")")
+			tests = append(tests, "pl_is_worth_trying(&record_of_"+w.typedName(f, number)+")")
 		}
-		result := typedName(f, number) + "(ts, NULL, fn" + arguments + ")"
+		result := w.typedName(f, number) + "(ts, NULL, fn" + arguments + ")"
 		if version.Result == ir.Object {
 			result += ".object"
 		} else {
@@ -184,7 +177,7 @@ func (m *moduleWriter) entry(f *ir.Func) {
 // version every point that is not its own.
 func (w *bodyWriter) typedBody(f *ir.Func, blocks []byte) {
 	out := &w.code
-	fmt.Fprintf(out, "\n/* %s */\nstatic PyObject *%s(PyThreadState *ts, PlFrame *fr, PyObject *sent) {\n    PyObject *result;\n", bodyName(f), w.name)
+	fmt.Fprintf(out, "\n%s {\n    PyObject *result;\n", w.define("PyObject *", w.name, bodyParameters, true))
 	w.declare()
 	if w.deoptimises {
 		out.WriteString("    const char *program = NULL;\n")
@@ -193,13 +186,13 @@ func (w *bodyWriter) typedBody(f *ir.Func, blocks []byte) {
 		out.WriteString("    " + w.startShadow("NULL") + "PL_RESUME_SHADOW();\n")
 	}
 	out.WriteString("dispatch:\n")
-	w.resume(fmt.Sprintf("    case 0: break;\n    default: result = %s(ts, fr, sent); goto ran;\n", bodyName(f)))
+	w.resume(fmt.Sprintf("    case 0: break;\n    default: result = %s(ts, fr, sent); goto ran;\n", w.bodyName(f)))
 	if w.deoptimises {
 		out.WriteString("    pl_start_typed(words);\n")
 	}
 	out.Write(blocks)
 	if w.deoptimises {
-		fmt.Fprintf(out, "deoptimise:\n    result = pl_deoptimise(ts, fr, shadow, &codes[%d], program, 1);\n", f.Index)
+		fmt.Fprintf(out, "deoptimise:\n    result = pl_deoptimise(ts, fr, shadow, %s, program, 1);\n", w.codeOf(f))
 	}
 	out.WriteString("ran:\n    if (result == PL_REENTER) goto dispatch;\n    return result;\n}\n")
 }
@@ -217,16 +210,16 @@ func (w *bodyWriter) countTurn() string {
 }
 
 // versionFields returns the fields of a PlCode that lead to its typed versions.
-func versionFields(f *ir.Func) (fields string) {
+func (w *moduleWriter) versionFields(f *ir.Func) (fields string) {
 	if len(f.Versions) > 0 {
-		fields = ", .general = " + bodyName(f)
+		fields = ", .general = " + w.use(w.bodyName(f))
 	}
 	if f.Fingerprint == 0 {
 		return fields
 	}
 	names := []string{}
 	for number := range f.Versions {
-		names = append(names, typedName(f, number))
+		names = append(names, w.use(w.typedName(f, number)))
 	}
 	return fields + fmt.Sprintf(", .fingerprint = %#xu, .versions = (void *const[]){%s}", f.Fingerprint, strings.Join(append(names, "NULL"), ", "))
 }

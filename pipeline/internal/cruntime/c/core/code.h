@@ -21,6 +21,7 @@ typedef struct {
     /* If other modules of the build inline it or call it directly: how they know it, and its typed versions. */
     uint64_t fingerprint;
     void *const *versions;
+    PyObject **constants; /* those of the part that it is in */
     /* Of the code object in the module's bytecode, or -1 if it can never run. */
     int index;
     /* The slots are the parameters, the other named variables, of which the
@@ -52,6 +53,15 @@ typedef struct {
     const char *start;
 } PlBytes;
 
+/* A large module is compiled in parts, and each has its own array of the constants that it uses. */
+typedef struct {
+    PyObject **constants;
+    const int *indices; /* of each among the module's; they end with -1 */
+} PlPart;
+
+/* For what the parts of a module share. */
+#define PL_ACROSS_PARTS __attribute__((visibility("hidden")))
+
 struct PlModule {
     /* The first four stay so in every version, for the loader of one module to run another. */
     PyModuleDef definition;
@@ -64,8 +74,9 @@ struct PlModule {
     Py_ssize_t constant_count;
     PlBytes data;        /* the constants, as a marshalled tuple */
     PlBytes bytecode[3]; /* by optimisation level; see package bytecode */
-    PlCode *codes;       /* the module's body comes first */
+    PlCode *const *codes; /* the module's body comes first */
     Py_ssize_t code_count;
+    const PlPart *parts; /* null, or ends with an empty one */
     /* Modules that agree on this share their types. */
     const char *runtime_version;
 

@@ -128,7 +128,8 @@ int pl_load_codes(PlModule *module, PyObject *file_name) {
     if (in_use == NULL) return -1;
     PlCode **by_index = PyMem_Calloc(PyTuple_GET_SIZE(CODES(in_use)), sizeof(PlCode *));
     int status = by_index == NULL ? (PyErr_NoMemory(), -1) : 0;
-    for (PlCode *code = module->codes; status == 0 && code < module->codes + module->code_count; code++) {
+    for (Py_ssize_t number = 0; status == 0 && number < module->code_count; number++) {
+        PlCode *code = module->codes[number];
         code->module = module;
         if (code->index < 0) continue;
         status = describe(code, PyTuple_GET_ITEM(CODES(unoptimised), code->index), PyTuple_GET_ITEM(CODES(in_use), code->index));

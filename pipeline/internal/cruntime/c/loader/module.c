@@ -99,6 +99,9 @@ static int load_constants(PlModule *module) {
         PyObject *constant = module->constants[i] = Py_NewRef(PyTuple_GET_ITEM(constants, i));
         if (PyUnicode_CheckExact(constant) && pl_known_hash(constant) == -1) PyObject_Hash(constant);
     }
+    for (const PlPart *part = module->parts; part != NULL && part->constants != NULL; part++) {
+        for (int i = 0; part->indices[i] >= 0; i++) part->constants[i] = module->constants[part->indices[i]];
+    }
     Py_DECREF(constants);
     return 0;
 }
@@ -109,7 +112,7 @@ static int run_natively(PlModule *module, PyObject *globals, PyObject *path) {
         module->is_loaded = 1;
     }
     PyThreadState *ts = PyThreadState_Get();
-    PlCode *body = &module->codes[0];
+    PlCode *body = module->codes[0];
     if (pl_is_observed(ts, body->object)) return interpret(Py_NewRef(body->object), globals);
     if (body->entry == NULL || pl_must_interpret(ts, body->object))
         return interpret(Py_NewRef(body->with_hooks != NULL ? body->with_hooks : body->object), globals);

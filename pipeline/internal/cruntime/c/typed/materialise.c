@@ -225,7 +225,7 @@ PyObject *pl_deoptimise(PyThreadState *ts, PlFrame *fr, PlShadow *shadow, PlCode
     fprintf(stderr, "deoptimisation in %s at point %d\n", PyUnicode_AsUTF8(code->object->co_qualname), fr->point);
 #endif
     PlWord *words = PL_WORDS(fr, code->slot_count), *carried = words + PL_FIRST_CARRIED_WORD;
-    Machine machine = {.fr = fr, .constants = code->module->constants, .word = carried};
+    Machine machine = {.fr = fr, .constants = code->constants, .word = carried};
     if (shadow != NULL && shadow->fr == fr) {
         machine.shadow = shadow;
         machine.is_disturbed = !pl_is_undisturbed(fr, shadow);
