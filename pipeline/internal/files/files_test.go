@@ -61,6 +61,23 @@ func TestListTakesEachFileOnce(t *testing.T) {
 	}
 }
 
+func TestAFileThatIsReplacedMeanwhileIsNotListedAgain(t *testing.T) {
+	t.Chdir(t.TempDir())
+	create(t, "alone.py", "old")
+	create(t, "linked.py", "old")
+	must(t, os.Link("linked.py", "twin.py"))
+	list, err := List([]string{"alone.py", "twin.py", "."}, Filter{Wanted: func(string) bool { return true }, OneLink: true})
+	must(t, err)
+	for file := range list {
+		must(t, Replace(file, []byte("old"), []byte("newer")))
+	}
+	for _, name := range []string{"alone.py", "linked.py", "twin.py"} {
+		if text, _ := os.ReadFile(name); string(text) != "newer" {
+			t.Errorf("%s holds %q", name, text)
+		}
+	}
+}
+
 func TestEachKeepsTheOrderAndStopsAtAnError(t *testing.T) {
 	numbers := func(yield func(File) bool) {
 		for i := 0; yield(File{Path: strconv.Itoa(i)}); i++ {

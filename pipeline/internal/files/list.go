@@ -105,7 +105,8 @@ func (l *lister) argument(path string) bool {
 func (l *lister) file(file File) bool {
 	var identity any = file.Real
 	if l.OneLink {
-		if info, err := os.Stat(file.Real); err == nil {
+		// Only a file with several links keeps its inode when it is rewritten meanwhile.
+		if info, err := os.Stat(file.Real); err == nil && info.Sys().(*syscall.Stat_t).Nlink > 1 {
 			inode := info.Sys().(*syscall.Stat_t)
 			identity = [2]uint64{uint64(inode.Dev), inode.Ino}
 		}
