@@ -27,6 +27,13 @@ type Field struct {
 	Of string
 	// Paired names a list of the same kind that must stay as long as this one.
 	Paired string
+	// Sparse is set for a list, not a paired one, in which an entry may be missing.
+	Sparse bool
+}
+
+// TakesItems reports whether an [Item] can stand in the field: as a string, or for a missing entry.
+func (f *Field) TakesItems() bool {
+	return f.Shape == List && (f.Of == "item" || f.Of == "" || f.Paired != "" || f.Sparse)
 }
 
 // KindInfo describes one concrete kind.
@@ -48,4 +55,7 @@ type Schema struct {
 	New func(Kind) Node
 	// Code, if set, returns source text for any node, for messages and diffs.
 	Code func(Node) string
+	// Commit, if set, is called when rules have changed a tree whose nodes only stand
+	// for other values, to bring those up to date.
+	Commit func(*Tree) error
 }

@@ -142,8 +142,7 @@ func (r *xmlReader) field(element *etree.Element, n Node, info *KindInfo) error 
 		if err != nil {
 			return err
 		}
-		// An item is a string, or stands for a missing entry among paired ones.
-		fits := field.Shape == List && (field.Of == "item" || field.Of == "" || field.Paired != "")
+		fits := field.TakesItems()
 		if kind := child.Head().Kind; kind != Item {
 			fits = r.schema.Kinds[kind].Is(field.Of) || field.Of == ""
 		}

@@ -94,6 +94,14 @@ func (m *Match) Values(name string) []string { return m.capture(name).values }
 // Owner returns the node of the first attribute that a capture selected, or nil.
 func (m *Match) Owner(name string) dom.Node { return m.capture(name).owner }
 
+// Field describes the field that holds the node. For the root it is empty.
+func (m *Match) Field() dom.Field {
+	if m.at.parent == nil {
+		return dom.Field{}
+	}
+	return m.run.schema.Kinds[m.at.parent.kind].Fields[m.at.slot]
+}
+
 // Outer returns the match that [Match.Try] made this one from, or nil.
 func (m *Match) Outer() *Match {
 	if m.evaluation.outer == nil {

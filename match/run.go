@@ -89,6 +89,9 @@ func (p *Phase) Run(tree *dom.Tree, options Options) (*Result, error) {
 	for i, f := range r.failures {
 		errs[i] = f.Error
 	}
+	if r.Changed && len(errs) == 0 && tree.Schema.Commit != nil {
+		return r.Result, tree.Schema.Commit(tree)
+	}
 	return r.Result, errors.Join(errs...)
 }
 

@@ -202,7 +202,7 @@ func (s *site) replace() ([]dom.Node, error) {
 
 func (s *site) expand(m *match.Match) ([]dom.Node, error) {
 	s.separate(m)
-	e := &pattern.Expander{Language: s.language, Clone: m.Clone}
+	e := &pattern.Expander{Language: s.language, Clone: m.Clone, Takes: s.match.Field().Of}
 	if err := s.prepareLists(e, nil); err != nil || !s.hasTemplate() {
 		return s.nodes, err
 	}

@@ -180,7 +180,7 @@ func (l *Language) setField(n dom.Node, slot int, children []dom.Node) error {
 		return fmt.Errorf("<%s> of %s takes one node, not %d", field.Name, info.Name, len(children))
 	}
 	isItem := func(child dom.Node) bool { return child.Head().Kind == dom.Item }
-	if field.Of != "item" && field.Of != "" && field.Paired == "" && slices.ContainsFunc(children, isItem) {
+	if !field.TakesItems() && slices.ContainsFunc(children, isItem) {
 		return fmt.Errorf("<%s> of %s takes %s, not an item", field.Name, info.Name, field.Of)
 	}
 	n.Splice(slot, 0, n.Len(slot), children...)

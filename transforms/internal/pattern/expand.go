@@ -18,6 +18,8 @@ type Expander struct {
 	Language   *Language
 	Captures   Captures
 	Start, End int32
+	// Takes is the kind, or abstract kind, that the field of the match holds, or "".
+	Takes string
 	// Clone, if set, copies a capture that is used again, in place of [dom.Clone].
 	Clone    func(dom.Node) dom.Node
 	used     NodeSet
@@ -56,8 +58,10 @@ func (e *Expander) Replace(shapes []*Shape, old []dom.Node) ([]dom.Node, error) 
 	}
 	info := l.Info(old[0])
 	kind := info.Name
-	if len(info.Abstract) > 0 {
+	if len(info.Abstract) == 1 {
 		kind = info.Abstract[0]
+	} else if e.Takes != "" && old[0].Head().Kind != dom.Item || len(info.Abstract) > 1 {
+		kind = e.Takes
 	}
 	place := old[0].Copy() // as it is now: the template may use and change it
 	e.chooseModels(shapes, old)
@@ -99,7 +103,7 @@ func (e *Expander) appendMade(nodes []dom.Node, s *Shape, kind string, model dom
 	var n dom.Node
 	if model == nil {
 		n = s.node.Copy()
-		n.Head().Start, n.Head().End = e.Start, e.End
+		n.Head().Made, n.Head().Lineage, n.Head().Start, n.Head().End = true, 0, e.Start, e.End
 	} else {
 		n = model.Copy()
 		n.Head().ClearNotes()
