@@ -27,7 +27,7 @@ func readManual(t *testing.T, page string) string {
 func TestManualExamples(t *testing.T) {
 	block := regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$")
 	fileName := regexp.MustCompile(`^(?:#|//) (\w+\.\w+)\n`)
-	for _, page := range []string{"tutorial", "rules", "dom", "commands", "modernize", "xpath", "languages"} {
+	for _, page := range []string{"tutorial", "rules", "reshaping", "dom", "commands", "modernize", "xpath", "languages"} {
 		t.Run(page, func(t *testing.T) {
 			folder := t.TempDir()
 			for _, found := range block.FindAllStringSubmatch(readManual(t, page), -1) {
@@ -35,11 +35,29 @@ func TestManualExamples(t *testing.T) {
 					writeFiles(t, folder, map[string]string{name[1]: found[2]})
 				} else if found[1] == "console" {
 					runSession(t, folder, found[2])
-				} else {
+				} else if !excerpt.MatchString(found[0]) {
 					t.Errorf("nothing runs this example:\n%s", found[2])
 				}
 			}
 		})
+	}
+}
+
+// excerpt matches a block whose first line names the file that the rest is from.
+var excerpt = regexp.MustCompile("(?ms)^```\\w+\n(?:#|//) From (\\S+)\n(.*?)^```$")
+
+func TestExcerptsAreInTheirFiles(t *testing.T) {
+	words := func(text string) string { return strings.Join(strings.Fields(text), " ") }
+	for _, page := range []string{"languages", "architecture"} {
+		excerpts := excerpt.FindAllStringSubmatch(readManual(t, page), -1)
+		if len(excerpts) == 0 {
+			t.Errorf("%s has no excerpt", page)
+		}
+		for _, found := range excerpts {
+			if source, err := os.ReadFile("../../" + found[1]); !strings.Contains(words(string(source)), words(found[2])) {
+				t.Errorf("%s: %s (%v) does not hold\n%s", page, found[1], err, found[2])
+			}
+		}
 	}
 }
 

@@ -78,6 +78,7 @@ func derivedFacts() []dom.FactDef {
 	}
 	return []dom.FactDef{
 		{Name: "truth", Derive: truth},
+		{Name: "position", Derive: position},
 		flag("integer", facts.IsInteger),
 		flag("has_scope", func(n *python.Node) bool { return scope.Of(n) != nil }),
 		flag("future_annotations", func(n *python.Node) bool { return n.Kind == python.Module && scope.Of(n).FutureAnnotations }),
@@ -95,4 +96,12 @@ func truth(node dom.Node) []string {
 		return nil
 	}
 	return []string{strconv.FormatBool(isTrue)}
+}
+
+// position gives that of the parameter which a keyword argument is proved to fill.
+func position(keyword dom.Node) []string {
+	if index, known := facts.PositionOf(keyword.(*python.Node)); known {
+		return []string{strconv.Itoa(index)}
+	}
+	return nil
 }
