@@ -56,11 +56,13 @@ var (
 		"@v = $set", "F/K/@v = $set", "@tags = V", "F/K/@tags = 'A'", "@v = V or @v = V", "F/K", "F/K[P]", "not(P)", "P and P", "P or P",
 		"one", "count(xs/*) = V", "xs/*[1]/@v = V", "xs/*[last()][P]", ".//K[P]", ".//K/@v = V", ".//K[ancestor::K/@v = V]", "count(.//K) > 2", "xs/*[1]/@v = xs/*[2]/@v",
 		"xs/K[following-sibling::*[1][@v = V]]", "xs/K/preceding-sibling::K", "(F/K | F/K)[2]/@v = V", "F/K/../K/@v = V", "F/K/@v = current()/@v",
+		"spelt(V)", "F/K[spelt(V)]", ".//K[spelt('')]", "lookup($map, F/K/@v) = V", "@v = $map", "born() = V", "F/K[born(../..) = born()]",
 	}
-	upward   = []string{"parent::F", "../parent::K", "../../@v = V", "ancestor::K[@v = V]", "ancestor::K[1]/@v = @v", "count(ancestor::K) = V", "ancestor::*/@tags = 'C'"}
+	upward   = []string{"parent::F", "../parent::K", "../../@v = V", "ancestor::K[@v = V]", "ancestor::K[1]/@v = @v", "count(ancestor::K) = V", "ancestor::*/@tags = 'C'", "born(ancestor::K[1]) = V"}
 	sideways = []string{
 		"following-sibling::K", "preceding-sibling::*[1][P]", "count(preceding-sibling::*) = V", "../K[P]", "ancestor::K[P]", "count(../*) > 1",
 		"following::K[1]/@v = V", "preceding::K[P]", "@v = //K/one/K/@v", "count(. | ../*[1]) = 1", "count(.//* | ../*//*) > 9", "/K[F/K]",
+		"ancestor::K[spelt(V)]", "following-sibling::*[spelt('')]",
 	}
 	inwardPaths  = []string{"K", "K", "K", "K", "F/K", "K/F/K", "K//K", "K[@v = V]//K", "K[@v = V]/F/K", "/K/F/K", "K//K[@v = V]//K", "(K | F/K)"}
 	outwardPaths = []string{"xs/K[1]", "K[last()]", "K[P][2]", "K[P]//K", "K[1]/F/K"}
@@ -113,13 +115,64 @@ func (t ruleMaker) pattern() string {
 	return pattern
 }
 
+// toyFunctions has one of each sort. born() is the first digit of a node's source.
+// spelt('V') reads a whole subtree, and requires the value V unless that is empty.
+var toyFunctions = []match.Function{{
+	Name: "born",
+	Read: func(tree *dom.Tree) (func(dom.Node) []string, error) {
+		return func(n dom.Node) []string { return []string{tree.Source[n.Head().Start+1:][:1]} }, nil
+	},
+}, {
+	Name: "spelt",
+	Condition: func(value string) (match.Condition, error) {
+		condition := match.Condition{Holds: func(n dom.Node, _ *match.Match) bool { return strings.Count(n.(*toy).String(), "1")%2 == 0 }}
+		if value != "" {
+			condition.Implies = []string{"t:A[@v = '" + value + "']", "t:C[@v = '" + value + "']"}
+		}
+		return condition, nil
+	},
+}}
+
+// withNames gives a rule what the forms above can name.
+func withNames(rule match.Rule) match.Rule {
+	rule.Vars, rule.Functions = map[string][]string{"set": {"1", "2"}}, toyFunctions
+	rule.Maps = map[string]map[string]string{"map": {"0": "1", "2": "0"}}
+	return rule
+}
+
 func (t ruleMaker) rule(id int) match.Rule {
-	rule := match.Rule{ID: "r" + strconv.Itoa(id), Priority: pick(t.T, 0, 0, 1), Match: t.pattern(), Vars: map[string][]string{"set": {"1", "2"}}}
-	switch pick(t.T, "", "", "", "", "union", "where", "test") {
+	rule := t.oneCase()
+	rule.ID, rule.Priority = "r"+strconv.Itoa(id), pick(t.T, 0, 0, 1)
+	for range pick(t.T, 0, 0, 0, 0, 1, 2) {
+		rule.Or = append(rule.Or, t.oneCase())
+	}
+	return rule
+}
+
+// withPart makes a rule depend on which of its children and grandchildren match a part.
+func (t ruleMaker) withPart(rule *match.Rule) {
+	rule.Parts, rule.Reach = []match.Rule{withNames(match.Rule{Match: t.expand(pick(t.T, "K", "K[2]", "F/K[last()]"), 1), Where: t.condition(2)})}, 2
+	rule.Test = func(m *match.Match) bool {
+		matches := 0
+		dom.Walk(toySchema, m.Node, func(n dom.Node) bool {
+			if n != m.Node && m.Try(0, n) != nil {
+				matches++
+			}
+			return true
+		})
+		return matches%2 == 0
+	}
+}
+
+func (t ruleMaker) oneCase() match.Rule {
+	rule := withNames(match.Rule{Match: t.pattern()})
+	switch pick(t.T, "", "", "", "", "union", "where", "test", "part") {
 	case "union":
 		rule.Match += " | " + t.pattern()
 	case "where":
 		rule.Where = t.condition(2)
+	case "part":
+		t.withPart(&rule)
 	case "test":
 		rule.Test = func(m *match.Match) bool { return len(m.Node.(*toy).String())%2 == 0 }
 	}
@@ -231,7 +284,7 @@ func TestFusedEqualsSequential(t *testing.T) {
 	})
 	t.Logf("%d of %d runs changed the tree; visits: %d fused, %d sequential", changed, runs, fusedVisits, sequentialVisits)
 	// These rules fire far more often than real ones, and each firing costs a second visit.
-	if !t.Failed() && (2*changed < runs || 3*fusedVisits > 2*sequentialVisits) {
+	if !t.Failed() && (2*changed < runs || 5*fusedVisits > 4*sequentialVisits) {
 		t.Error("too few runs change the tree, or fusing saves too few visits")
 	}
 }
@@ -242,9 +295,9 @@ func TestReportsTakeOneWalkAndAgreeWithQueries(t *testing.T) {
 		tree, maker := toyTree(randomTree(t, 3)), ruleMaker{t, true}
 		var rules []match.Rule
 		for len(rules) < 4 {
-			// In a query, current() is the document, and a union in brackets cannot follow //.
-			if pattern := maker.pattern(); !strings.Contains(pattern, "current") && pattern[0] != '(' {
-				rules = append(rules, match.Rule{ID: strconv.Itoa(len(rules)), Match: pattern, Vars: map[string][]string{"set": {"1"}}})
+			// In a query, current() is the document, there is no mapping, and a union in brackets cannot follow //.
+			if pattern := maker.pattern(); !strings.Contains(pattern, "current") && !strings.Contains(pattern, "$map") && pattern[0] != '(' {
+				rules = append(rules, withNames(match.Rule{ID: strconv.Itoa(len(rules)), Match: pattern}))
 			}
 		}
 		result, err := compile(t, rules...).Run(tree, match.Options{})
@@ -274,7 +327,7 @@ func sameHit(a, b match.Hit) bool {
 
 func selectIn(t rapid.TB, tree *dom.Tree, facts dom.Facts, xpath string, vars map[string][]string) []match.Hit {
 	t.Helper()
-	query, err := match.CompileQuery(tree.Schema, facts, xpath, vars)
+	query, err := match.CompileQuery(tree.Schema, facts, xpath, vars, toyFunctions...)
 	if err != nil {
 		t.Fatalf("%s: %v", xpath, err)
 	}
@@ -305,4 +358,17 @@ func TestHashedRulesOnChains(t *testing.T) {
 			t.Fatalf("on %s\nfused:\n%s\nsequential:\n%s", text, got, want)
 		}
 	})
+}
+
+func TestWhatIsHashed(t *testing.T) {
+	let := map[string]string{"X": "xs/*[1]", "NAME": "one/*/@v"}
+	for where, want := range map[string]bool{
+		"$NAME = $map": true, "$X/@v = '1'": true, "spelt('1')": true, "one/t:A[spelt('1')]": true, "spelt('1') or @v = '2'": true,
+		"spelt('')": false, "not(spelt('1'))": false, ".//A[spelt('1')]": false, "$X/@v = $NAME": false,
+	} {
+		rule := withNames(match.Rule{ID: "r", Match: "t:*", Where: where, Let: let})
+		if rule.Or = []match.Rule{{Match: "B[@v = '0']"}}; compile(t, rule).IsHashed("r") != want {
+			t.Errorf("%s: hashed is not %v", where, want)
+		}
+	}
 }

@@ -241,7 +241,7 @@ func FuzzXPath(f *testing.F) {
 			}
 			return err == nil
 		}
-		if _, err := match.CompileQuery(toySchema, toyFacts, text, vars); accepted(err) {
+		if _, err := match.CompileQuery(toySchema, toyFacts, text, vars, toyFunctions...); accepted(err) {
 			selectIn(t, toyTree(tree), toyFacts, text, vars)
 		}
 		report := func(m *match.Match) error {
@@ -249,7 +249,8 @@ func FuzzXPath(f *testing.F) {
 			return nil
 		}
 		for _, rule := range []match.Rule{{Match: text}, {Match: "t:*", Where: text}, {Match: "AB", Let: map[string]string{"X": text}}} {
-			rule.Vars, rule.Visit, rule.Apply = vars, report, wrap(kindB, "1")
+			rule = withNames(rule)
+			rule.Visit, rule.Apply = report, wrap(kindB, "1")
 			phase, err := match.Compile(toySchema, toyFacts, numbered(on("B[@v = 1]", duplicate), rule, on("A[@v = 1]", remove)))
 			if !accepted(err) {
 				continue
