@@ -2,7 +2,17 @@
 //
 // Levels alternate: a node, named for its kind, then its fields, then the nodes
 // in each field. Scalars are attributes. A language takes part by describing its
-// kinds in a [Schema] and implementing [Node].
+// kinds in a [Schema] and implementing [Node]. Python's f(1) is seen as
+//
+//	<p:Call>
+//	  <func><p:Name id="f">...</p:Name></func>
+//	  <args><p:Constant type="int" value="1"/></args>
+//	</p:Call>
+//
+// Kinds and fields are small integers, and a position is a byte offset, so that a walk
+// compares no names. [Reflect] derives all this from plain Go structs. [WriteXML] and
+// [ReadXML] make the document real, and [Diff] compares two trees by numbering equal
+// subtrees alike and aligning each pair of lists.
 package dom
 
 // Node is one node of a syntax tree. A slot is an index into the Fields of the

@@ -42,4 +42,11 @@
 // their ancestors. A rule that reads anything else is outward. It must find the
 // tree as the rules before it left it, so it starts a new walk unless none of
 // those writes. It reads a copy, taken before that walk's first write.
+//
+// # Cases, parts and supplied functions
+//
+// A rule may have further cases, which share its number: all their paths enter the
+// automaton, and at a node they are tried in order. Go code that reads a subtree, be it
+// a rule's Test or a supplied [Condition], runs only once that subtree has caught up. A
+// rule's Parts are evaluated then too, so the same argument covers them all.
 package match

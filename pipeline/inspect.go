@@ -32,6 +32,14 @@ func (s Stage) names(phase *transforms.Phase) bool {
 // compiles reports whether the stage lies within the compiler.
 func (s Stage) compiles() bool { return s.After != "" && !slices.ContainsFunc(s.Rules, s.names) }
 
+// Code returns source text for a node of a tree at this stage, in no particular layout.
+func (s Stage) Code(language *transforms.Language, n dom.Node) string {
+	if s.compiles() {
+		return compiler.Listing(n)
+	}
+	return dom.Code(language.Schema, n)
+}
+
 func (s Stage) check() error {
 	if !s.compiles() {
 		return nil

@@ -124,7 +124,7 @@ func (o SearchOptions) search(file *sourceFile, selectHits selector) ([]Hit, err
 		}
 		hit := Hit{places.span(found.Start, found.End), found.Values, found.Set}
 		if rewritten && found.Node != nil && found.Values == nil && found.Field == "" {
-			hit.Text = file.language.Code(found.Node)
+			hit.Text = o.Code(file.language, found.Node)
 			if respelt += len(hit.Text); respelt > maxRespelt+len(file.data) {
 				return nil, tree.Errorf(found.Start, "the code of the hits, which lie within each other, exceeds the limit of %d MiB", maxRespelt>>20)
 			}

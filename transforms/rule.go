@@ -1,8 +1,3 @@
-// Package transforms turns rule files into phases of rules for package match. It
-// adds what the engine leaves to each language: code patterns, templates, imports
-// and the repairs at the end of a phase.
-//
-// docs/rules.md describes the format.
 package transforms
 
 import (

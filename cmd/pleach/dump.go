@@ -12,7 +12,7 @@ import (
 type dumpCommand struct {
 	stageFlags
 	languageFlag
-	facts, noPositions bool
+	facts, noPositions, code bool
 }
 
 func newDumpCommand() *cobra.Command {
@@ -21,7 +21,7 @@ func newDumpCommand() *cobra.Command {
 		Use:     "dump FILE",
 		Short:   "Print a file's tree as XML",
 		Long:    "Print the tree that queries and rules see, as XML. FILE is source, a dump, or - for standard input.",
-		Example: "  echo 'f(x)' | pleach dump --no-positions -\n  pleach dump --facts app.py\n  pleach dump --after desugar app.py",
+		Example: "  echo 'f(x)' | pleach dump --no-positions -\n  pleach dump --facts app.py\n  pleach dump --after desugar --code app.py",
 		GroupID: treesGroup,
 		Args:    withUsage(cobra.ExactArgs(1)),
 		RunE:    c.run,
@@ -30,6 +30,8 @@ func newDumpCommand() *cobra.Command {
 	c.languageFlag.register(cmd, "the language of a file whose name does not say (default python)")
 	cmd.Flags().BoolVar(&c.facts, "facts", false, "show the facts, such as @resolved and @inferred")
 	cmd.Flags().BoolVar(&c.noPositions, "no-positions", false, "leave out lines and columns")
+	cmd.Flags().BoolVar(&c.code, "code", false, "print the tree as code, not as XML")
+	cmd.MarkFlagsMutuallyExclusive("code", "facts")
 	return cmd
 }
 
@@ -49,6 +51,10 @@ func (c *dumpCommand) run(cmd *cobra.Command, args []string) error {
 		options.Facts = language.Facts.Names()
 	}
 	out := newOutput(cmd)
+	if c.code {
+		out.writeSource([]byte(strings.TrimRight(stage.Code(language, tree.Root), "\n") + "\n"))
+		return out.finish(nil, false)
+	}
 	if !out.terminal {
 		return out.finish(dom.WriteXML(out, tree, options), false)
 	}

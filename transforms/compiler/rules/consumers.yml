@@ -27,7 +27,7 @@ rules:
   - id: consume-list
     description: >
       Adding or testing an int runs no code and cannot raise, so nobody can tell a list of ints from its
-      running total. The comprehension is copied, which one with scopes of its own must not be.
+      running total. The comprehension is copied, so one with scopes of its own is left alone.
     priority: 5 # running-total finishes what this starts
     match: p:Call[@callee = $reducers][func/p:Name][count(args/*) = 1][not(keywords/*)][args/p:Nested/value]
     vars: {reducers: [builtins.sum, builtins.any, builtins.all]}
