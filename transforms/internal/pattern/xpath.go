@@ -146,6 +146,10 @@ func (l *Language) collectPaths(s *Shape, path string, paths map[string]string) 
 	}
 	for _, list := range s.lists {
 		for i, item := range list.items {
+			captures := false // an item's path costs the length of the list
+			if EachHole(list.items[i:i+1], func(Hole) { captures = true }); !captures {
+				continue
+			}
 			if steps := l.itemPath(s, list, i); steps != "" {
 				steps = strings.ReplaceAll(steps, " | ", " | "+prefix)
 				l.collectPaths(item, prefix+steps, paths)
