@@ -22,6 +22,9 @@ type bodyWriter struct {
 	// name is that of a typed version's C function.
 	name    string
 	shadows *shadowLayout
+	// hasOwnPublisher is set once a block calls it, and inLoop is by block.
+	hasOwnPublisher bool
+	inLoop          []bool
 	// linkages is by block, and nil unless the frame is linked late.
 	linkages []linkage
 	linkage  linkage
@@ -68,7 +71,9 @@ func (m *moduleWriter) function(f *ir.Func) {
 	for _, version := range versions {
 		lastPoint = max(lastPoint, frame.makeRoomFor(version))
 	}
-	frame.placeScopes(f)
+	if frame.placeScopes(f); len(f.Versions) > 0 && !ownsFrame(f) {
+		frame.placeShadow(f.Versions[0].Body)
+	}
 	for i, version := range versions {
 		w := &bodyWriter{
 			moduleWriter: m, f: version, frame: frame, lastPoint: &lastPoint, ownsFrame: version.IsTyped && ownsFrame(f),
@@ -143,6 +148,11 @@ func (w *bodyWriter) blocks() []byte {
 	})
 	if w.ownsFrame {
 		w.linkages = planLinkage(w.f, graph.Order)
+	}
+	if w.f.IsTyped {
+		for _, loop := range graph.Loops() {
+			w.inLoop = append(w.inLoop, loop != nil)
+		}
 	}
 	const usualLine = 48
 	w.text.Grow(w.f.Size() * usualLine)

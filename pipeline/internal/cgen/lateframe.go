@@ -34,7 +34,7 @@ func releasedBy(f *ir.Func, op *ir.Op) ir.Value {
 
 func needsFrame(op *ir.Op) bool {
 	prim := op.Prim
-	if prim.Binds || prim == ir.Release || prim == ir.Keep {
+	if prim.Binds || prim == ir.Release || prim == ir.Keep || prim.IsGuard() {
 		return false
 	}
 	return prim.NeedsFrame()

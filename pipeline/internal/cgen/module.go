@@ -51,6 +51,8 @@ type frame struct {
 	slots, words int
 	// scopes has the word at which each inline scope's frame starts.
 	scopes []int
+	// shadow is the word at which a generator's shadow starts.
+	shadow int
 }
 
 // Output is the C of a module. If it has one part, that and its data together are also one file of C.

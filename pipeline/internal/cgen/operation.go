@@ -22,6 +22,8 @@ func (w *bodyWriter) operation(op *ir.Op) {
 		w.bind(op)
 	case op.Prim == ir.Yield:
 		w.yield(op)
+	case op.Prim == ir.Publish, op.Prim == ir.PublishIfObserved:
+		w.publish(op)
 	case op.Shadows():
 		w.shadow(op)
 	case op.Prim == ir.Poll, op.Prim == ir.PollAndTell:
@@ -170,7 +172,10 @@ func (w *bodyWriter) apply(op *ir.Op) {
 			failed = "(" + c + ") < 0"
 		}
 	case ir.IfFalse:
-		failed = "!(" + call.text + ")"
+		if failed = "!(" + call.text + ")"; prim.Needs&ir.Frame != 0 && w.linkage != linked {
+			// Nobody can have seen a frame that has not been linked.
+			failed = "linked && " + failed
+		}
 	}
 	if w.runsSeldom {
 		// Hints would add a third to the C compiler's time.

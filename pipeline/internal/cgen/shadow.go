@@ -9,8 +9,8 @@ import (
 	"github.com/pleach/pleach/pipeline/internal/ir"
 )
 
-// A typed version keeps the values of its unboxed locals in a PlShadow on the C
-// stack: a tag for each such local, which says what form the value has, and as
+// A typed version keeps the values of its unboxed locals in a PlShadow, on the C
+// stack or in the frame of a generator: a tag for each such local, which says what form the value has, and as
 // many words as its largest form takes. See typed/shadows.h.
 
 // shadowLayout places a function's shadowed locals.
@@ -27,6 +27,8 @@ type shadowEntry struct {
 	index, word, size int
 	// programs has those of the forms other than an int and a float, by tag.
 	programs []string
+	// sole is Int or Float if the local is never shadowed as anything else.
+	sole ir.Type
 }
 
 // The tags that the runtime knows without a program.
@@ -35,6 +37,8 @@ const (
 	floatTag
 	firstProgramTag
 )
+
+var plainTypes = map[ir.Form]ir.Type{ir.BoxedInt: ir.Int, ir.BoxedFloat: ir.Float}
 
 func newShadowLayout(f *ir.Func, numberOf constantNumbers) *shadowLayout {
 	l := &shadowLayout{bySlot: map[int32]*shadowEntry{}, tags: map[*ir.ValueState]int{}}
@@ -56,11 +60,13 @@ func newShadowLayout(f *ir.Func, numberOf constantNumbers) *shadowLayout {
 func (l *shadowLayout) add(slot int32, state *ir.ValueState, words int, numberOf constantNumbers) {
 	entry := l.bySlot[slot]
 	if entry == nil {
-		l.entries = append(l.entries, shadowEntry{slot: slot, index: len(l.entries)})
+		l.entries = append(l.entries, shadowEntry{slot: slot, index: len(l.entries), sole: plainTypes[state.Form]})
 		entry = &l.entries[len(l.entries)-1]
 		l.bySlot[slot] = entry
 	}
-	entry.size = max(entry.size, words)
+	if entry.size = max(entry.size, words); entry.sole != plainTypes[state.Form] {
+		entry.sole = ir.Void
+	}
 	switch state.Form {
 	case ir.BoxedInt:
 		l.tags[state] = intTag
@@ -97,7 +103,63 @@ func (w *bodyWriter) declareShadow(caller string) {
 		fmt.Fprintf(&entries, "{%d, %d, %s, %s}, ", entry.slot, entry.word, programs, w.mirrorsOf(entry.slot))
 	}
 	fmt.Fprintf(&w.declarations, "PL_SPARE static const PlShadowMap %s = {K, %d, (const PlShadowEntry[]){%s}};\n", name, len(l.entries), entries.String())
-	fmt.Fprintf(&w.code, "    PL_SHADOW(%d, %d);\n", len(l.entries), l.words)
+	shadowed := "Shadowed_" + w.name
+	fmt.Fprintf(&w.declarations, "typedef PL_SHADOWED(%d, %d) %s;\n", len(l.entries), l.words, shadowed)
+	if w.ownsFrame {
+		fmt.Fprintf(&w.code, "    %s shadowed[1];\n    pl_clear_shadow(shadowed);\n", shadowed)
+	} else {
+		place := fmt.Sprintf("PL_WORDS(fr, %d)", w.frame.slots+w.frame.shadow)
+		fmt.Fprintf(&w.code, "    %s *const shadowed = (void *)%s;\n", shadowed, place)
+		fmt.Fprintf(&w.declarations, "%s { pl_publish_all((PlShadow *)%s); }\n", w.define("void ", "publish_frame_of_"+w.name, "(PlFrame *fr)", true), place)
+	}
+	w.code.WriteString("    PL_SPARE PlShadow *const shadow = (PlShadow *)shadowed;\n")
+	if w.hasOwnPublisher {
+		w.writePublisher(shadowed)
+	}
+}
+
+// anyNumber serves a layout of which only the size is wanted.
+func anyNumber(c *ir.Constant) int { return c.Index }
+
+// placeShadow gives the shadow of a version that does not own its frame a part of that frame.
+func (frame *frame) placeShadow(body *ir.Func) {
+	const headerWords, tagsInWord = 3, 4
+	if l := newShadowLayout(body, anyNumber); len(l.entries) > 0 {
+		frame.shadow = frame.words
+		frame.words += headerWords + (len(l.entries)+tagsInWord)/tagsInWord + l.words
+	}
+}
+
+// mostInOwnPublisher bounds the shadowed locals of a function that gets a publisher of its own.
+const mostInOwnPublisher = 6
+
+// publish writes a Publish or a PublishIfObserved.
+func (w *bodyWriter) publish(op *ir.Op) {
+	switch count := len(w.shadows.entries); {
+	case op.Prim == ir.PublishIfObserved:
+		w.line("if (pl_unlikely(pl_frame_is_observed(fr))) pl_publish(shadow);")
+	case w.inLoop[w.block.Index] && w.block.Hot && count > 0 && count <= mostInOwnPublisher:
+		w.hasOwnPublisher = true
+		w.line("publish_", w.name, "(shadowed, fr);")
+	default:
+		w.line("pl_publish(shadow);")
+	}
+}
+
+// writePublisher writes a function that publishes each int and float without going by the
+// map. That is several times as fast, mostly since the processor can predict its branches.
+func (w *bodyWriter) writePublisher(shadowed string) {
+	out, rest := &w.declarations, "((PlShadow *)shadowed)->caller != NULL"
+	fmt.Fprintf(out, "PL_APART static void publish_%s(%s *shadowed, PlFrame *fr) {\n", w.name, shadowed)
+	for _, entry := range w.shadows.entries {
+		tag := fmt.Sprintf("shadowed->tags[%d]", entry.index)
+		if of := entry.sole; of == ir.Void || w.mirrorsOf(entry.slot) != "NULL" {
+			rest += " || " + tag + " > 0"
+		} else {
+			fmt.Fprintf(out, "    if (%s > 0) { %[1]s = -%[1]s; pl_publish_%s(fr, %d, shadowed->words[%d].%s); }\n", tag, of, entry.slot, entry.word, wordFields[of])
+		}
+	}
+	fmt.Fprintf(out, "    if (%s) pl_publish_all((PlShadow *)shadowed);\n}\n", rest)
 }
 
 // mirrorsOf lists the places in the frames of inline scopes that show a slot.
@@ -127,19 +189,19 @@ func (w *bodyWriter) shadow(op *ir.Op) {
 	entry := w.shadows.bySlot[w.f.Values[op.Args[0]].Slot]
 	var text strings.Builder
 	for i, v := range op.Args[2:] {
-		fmt.Fprintf(&text, "shadowed.words[%d].%s = %s; ", entry.word+i, wordFields[w.f.Values[v].Type], w.value(v))
+		fmt.Fprintf(&text, "shadowed->words[%d].%s = %s; ", entry.word+i, wordFields[w.f.Values[v].Type], w.value(v))
 	}
 	tag := strconv.Itoa(w.shadows.tags[w.f.ShadowOf(op)])
 	if op.Prim == ir.ShadowIfEmpty {
 		tag = w.value(op.Args[0]) + " == NULL ? " + tag + " : 0"
 	}
-	w.line(text.String(), "shadowed.tags[", strconv.Itoa(entry.index), "] = ", tag, ";")
+	w.line(text.String(), "shadowed->tags[", strconv.Itoa(entry.index), "] = ", tag, ";")
 }
 
 // unshadow returns the statement which notes that a local's slot has its value.
 func (w *bodyWriter) unshadow(local ir.Value) string {
 	if entry := w.shadows.bySlot[w.f.Values[local].Slot]; entry != nil {
-		return " shadowed.tags[" + strconv.Itoa(entry.index) + "] = 0;"
+		return " shadowed->tags[" + strconv.Itoa(entry.index) + "] = 0;"
 	}
 	return ""
 }

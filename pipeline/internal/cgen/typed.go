@@ -105,8 +105,8 @@ func (w *bodyWriter) typedFunction(f *ir.Func, version *ir.Version, blocks []byt
 	out.WriteString("    pl_frame_leave_in(ts, fr, shadow, caller);\n    return result;\n}\n")
 }
 
-// admit writes the start of a typed version, which turns a call away if it has to be
-// interpreted, if the stack has no room, or if the version's guards keep failing.
+// admit writes the start of a typed version, which turns a call away if
+// the stack has no room, or if the version's guards keep failing.
 func (w *bodyWriter) admit(version *ir.Version) {
 	var boxed []string
 	for i, of := range version.Params {
@@ -114,7 +114,7 @@ func (w *bodyWriter) admit(version *ir.Version) {
 			boxed[i] = fmt.Sprintf("arg%d ? arg%[1]d : pl_new_%s(%s)", i, of, numberName(i))
 		}
 	}
-	test := fmt.Sprintf("!pl_can_enter(ts, fn, %d)", w.frame.slots+w.frame.words)
+	test := fmt.Sprintf("!pl_has_room(ts, fn, %d)", w.frame.slots+w.frame.words)
 	if w.deoptimises {
 		fmt.Fprintf(&w.declarations, "static PlRecord record_of_%s;\n", w.name)
 		test += " || !pl_admits(&record_of_" + w.name + ")"
@@ -144,6 +144,7 @@ func (w *bodyWriter) deoptimiseFunction(f *ir.Func) {
 func (w *moduleWriter) entry(f *ir.Func) {
 	out := &w.code
 	fmt.Fprintf(out, "\n%s {\n", w.define("PyObject *", w.entryName(f), entryParameters, true))
+	out.WriteString("    if (pl_is_observed(ts, fn->code_object)) return pl_run(ts, fn, args);\n")
 	for number, version := range f.Versions {
 		tests, arguments, numbers := []string{"1"}, "", ""
 		for i, of := range version.Params {
@@ -182,11 +183,12 @@ func (w *bodyWriter) typedBody(f *ir.Func, blocks []byte) {
 	if w.deoptimises {
 		out.WriteString("    const char *program = NULL;\n")
 	}
-	if w.declareShadow("NULL"); len(w.shadows.entries) > 0 {
-		out.WriteString("    " + w.startShadow("NULL") + "PL_RESUME_SHADOW();\n")
-	}
+	w.declareShadow("NULL")
 	out.WriteString("dispatch:\n")
 	w.resume(fmt.Sprintf("    case 0: break;\n    default: result = %s(ts, fr, sent); goto ran;\n", w.bodyName(f)))
+	if len(w.shadows.entries) > 0 {
+		out.WriteString("    pl_clear_shadow(shadowed); " + w.startShadow("NULL") + "\n")
+	}
 	if w.deoptimises {
 		out.WriteString("    pl_start_typed(words);\n")
 	}
@@ -213,6 +215,9 @@ func (w *bodyWriter) countTurn() string {
 func (w *moduleWriter) versionFields(f *ir.Func) (fields string) {
 	if len(f.Versions) > 0 {
 		fields = ", .general = " + w.use(w.bodyName(f))
+	}
+	if len(f.Versions) > 0 && f.Suspends() && len(newShadowLayout(f.Versions[0].Body, anyNumber).entries) > 0 {
+		fields += ", .publish = " + w.use("publish_frame_of_"+w.typedName(f, 0))
 	}
 	if f.Fingerprint == 0 {
 		return fields

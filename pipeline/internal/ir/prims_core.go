@@ -50,6 +50,9 @@ var (
 	ShadowIfEmpty = &Prim{Name: "shadow_if_empty", Args: Takes(Slot, Int), Rest: Anything, Effect: Pure}
 	Publish       = &Prim{Name: "publish", Needs: Shadows}
 
+	// PublishIfObserved() is enough before a Yield, since a suspended frame is published when it is asked for.
+	PublishIfObserved = &Prim{Name: "publish_if_observed"}
+
 	// CallTyped(Version, function, arguments...) calls a typed version directly. Each
 	// parameter has its object, which is null for a number without a box, and then its number
 	// if it has one. CallTypedForNumber gives null in place of a result that is unboxed.

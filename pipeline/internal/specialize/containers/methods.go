@@ -2,6 +2,7 @@ package containers
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/pleach/pleach/pipeline/internal/hints"
 	"github.com/pleach/pleach/pipeline/internal/ir"
@@ -82,6 +83,40 @@ func callNative(b *core.Builder, op *ir.Op, name string, args []*core.Value) boo
 	case form == "" && b.TakesArguments(row, args):
 		return b.Answer(op, b.ApplyTypedForm(row, args))
 	}
+	if row.Owner == "str" && callTextMethod(b, op, row, args) {
+		return true
+	}
 	objects := b.Objects(args)
 	return b.RunsCode() && b.Define(op.Out[0], b.Owned(core.Unknown, b.Emit(callMethodOfType, slices.Insert(objects, 1, b.Body.Str(name))...)))
+}
+
+// Each takes a str, a name and the arguments. The first is for a result that is a leaf.
+var textMethod, splittingMethod = textMethodPrim("text_method", ir.Pure), textMethodPrim("splitting_method", ir.Allocates)
+
+func textMethodPrim(name string, effect ir.Effect) *ir.Prim {
+	return &ir.Prim{Name: name, Args: ir.Takes(ir.Object, ir.Name), Rest: ir.Object, Cache: ir.Cache{Kind: "Native"}, Result: ir.Object, Fails: ir.IfAbsent, Effect: effect}
+}
+
+// callTextMethod calls a method of a str on strs and ints. That runs no Python code and
+// has no effect, so it needs no frame and may be inlined.
+func callTextMethod(b *core.Builder, op *ir.Op, row *builtins.Row, args []*core.Value) bool {
+	isOther := func(v *core.Value) bool {
+		k := v.LikelyAsIs()
+		return b.ConstantOf(v) == nil && !v.IsLeaf() && (k != core.Str && k != core.Integer || v.Hint.Open)
+	}
+	if slices.ContainsFunc(args, isOther) {
+		return false
+	}
+	for _, v := range args {
+		if b.ConstantOf(v) == nil && !v.IsLeaf() {
+			b.Number(v)
+		}
+	}
+	operands := slices.Insert(b.Objects(args), 1, b.Body.Str(row.Member()))
+	if result, _, _ := strings.Cut(row.Returns, "|"); result == "str" || result == "int" || result == "bool" {
+		return b.Answer(op, b.Borrowed(b.Inert(b.Emit(textMethod, operands...))))
+	}
+	result := b.Emit(splittingMethod, operands...)
+	b.ForgetHeap()
+	return b.Answer(op, b.Owned(core.Unknown, result))
 }

@@ -11,7 +11,7 @@ var (
 	textSlice    = ir.Allocation("text_slice", ir.Pure, ir.Object, ir.Int, ir.Int)
 	listSlice    = ir.Allocation("list_slice", ir.Allocates, ir.Object, ir.Int, ir.Int)
 	steppedSlice = ir.Allocation("stepped_slice", ir.Allocates, ir.Object, ir.Int, ir.Int, ir.Int)
-	setListSlice = &ir.Prim{Name: "list_set_slice", Args: ir.Takes(ir.Object, ir.Int, ir.Int, ir.Object), Fails: ir.IfNegative, Steals: 8, Direct: true}
+	setListSlice = &ir.Prim{Name: "set_list_slice", Args: ir.Takes(ir.Object, ir.Int, ir.Int, ir.Object), Needs: ir.Shadows, Fails: ir.IfNegative, Steals: 8, Direct: true}
 )
 
 // sliceBounds unboxes the bounds of a slice of a builtin sequence, if its step is a constant.
@@ -72,7 +72,7 @@ func setSlice(b *core.Builder, op *ir.Op) bool {
 		return false
 	}
 	items := b.Object(b.Operand(op.Args[4]))
-	if b.RunsCode() {
+	if b.SeldomRunsCode() {
 		b.Emit(setListSlice, b.Object(sequence), lower, upper, items)
 	}
 	return b.Saved()

@@ -94,6 +94,18 @@ func (b *Builder) RunsCode() bool {
 	return true
 }
 
+// SeldomRunsCode is RunsCode for a primitive that publishes the frame itself, if it comes to that.
+func (b *Builder) SeldomRunsCode() bool {
+	if b.IsInlining() {
+		b.GaveUp = true
+		return false
+	}
+	b.mayInline = false
+	b.expose(exposure{rarely: true})
+	b.Effect()
+	return true
+}
+
 var kindsOfResults = map[*ir.Prim]Kind{
 	ir.BuildList: List, ir.BuildDict: Dict, ir.BuildSet: Set, ir.ListToTuple: Tuple, ir.DictOfPairs: Dict,
 }
@@ -118,6 +130,8 @@ func (b *Builder) Generic(op *ir.Op) {
 	switch {
 	case isCall(prim) && b.Operand(op.Args[0]).Hint.Sole().Kind != hints.Builtin:
 		b.BeforeCall()
+	case prim == ir.Yield:
+		b.beforeYield()
 	case prim.Effect == ir.RunsCode:
 		b.RunsCode()
 	case prim.Effect == ir.Writes:

@@ -227,3 +227,13 @@ func (b *Builder) BeforeDirectCall(target *Version) {
 	b.Effect()
 	b.pollOnce()
 }
+
+func (b *Builder) beforeYield() {
+	b.mayInline = false
+	b.materialiseInstances(func(*Value) bool { return true })
+	if !b.published {
+		b.Emit(ir.PublishIfObserved)
+	}
+	b.expose(exposure{certainly: true})
+	b.Effect()
+}

@@ -18,6 +18,8 @@ typedef struct {
     PlEntry entry;
     PlBody body;
     PlBody general; /* the version that typed ones deoptimise to */
+    /* For a generator whose typed version holds variables unboxed: puts them in its frame's slots. */
+    void (*publish)(PlFrame *fr);
     /* If other modules of the build inline it or call it directly: how they know it, and its typed versions. */
     uint64_t fingerprint;
     void *const *versions;

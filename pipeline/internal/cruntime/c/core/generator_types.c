@@ -55,6 +55,7 @@ static PyObject *get_frame(PlGenerator *gen, void *unused) {
     PyThreadState *ts = PyThreadState_Get();
     _PyInterpreterFrame *current = PL_CURRENT_FRAME(ts);
     int was_collecting = PyGC_Disable();
+    if (gen->state < PL_CREATED && gen->code->publish != NULL) gen->code->publish(&gen->frame);
     PL_CURRENT_FRAME(ts) = &gen->frame.base;
     PyFrameObject *frame = PyEval_GetFrame();
     PL_CURRENT_FRAME(ts) = current;

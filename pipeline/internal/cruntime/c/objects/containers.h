@@ -103,6 +103,9 @@ PyObject *pl_list_slice(PyObject *list, int64_t lower, int64_t upper);
 /* Takes a str, bytes, a list or a tuple, and a step that is short and not 0. */
 PyObject *pl_stepped_slice(PyObject *sequence, int64_t lower, int64_t upper, int64_t step);
 int pl_list_set_slice(PyObject *list, int64_t lower, int64_t upper, PyObject *value);
+/* Does that if the value is a list of the slice's length that is about to die, and else gives 0. It borrows
+   the value, which gets the old items, to take them with it in the order in which CPython frees them. */
+int pl_swap_list_slice(PyObject *list, int64_t lower, int64_t upper, PyObject *value);
 
 /* Keys and values alternate, and `count` counts both. */
 PyObject *pl_build_dict(PyObject **items, Py_ssize_t count);

@@ -105,18 +105,23 @@ PL_APART static int box_and_assign(PyObject *list, int64_t lower, int64_t upper,
     return status;
 }
 
-int pl_list_set_slice(PyObject *list, int64_t lower, int64_t upper, PyObject *value) {
+int pl_swap_list_slice(PyObject *list, int64_t lower, int64_t upper, PyObject *value) {
     Py_ssize_t start = clip(lower, Py_SIZE(list)), count = Py_MAX(clip(upper, Py_SIZE(list)) - start, 0);
-    int status = 0;
-    if (PyList_CheckExact(value) && Py_REFCNT(value) == 1 && Py_SIZE(value) == count && value != list) {
-        /* A list that is about to die takes the old items with it, in the order in which CPython frees them. */
-        PyObject **to = PL_LIST_ITEMS(list) + start, **from = PL_LIST_ITEMS(value);
-        for (Py_ssize_t i = 0; i < count; i++) {
-            PyObject *old = to[i];
-            pl_copy_references(to + i, from + i, 1);
-            from[i] = old;
-        }
-    } else if (PyList_CheckExact(value) || PyTuple_CheckExact(value)) {
+    if (!PyList_CheckExact(value) || Py_REFCNT(value) != 1 || Py_SIZE(value) != count || value == list) return 0;
+    PyObject **to = PL_LIST_ITEMS(list) + start, **from = PL_LIST_ITEMS(value);
+    for (Py_ssize_t i = 0; i < count; i++) {
+        PyObject *old = to[i];
+        pl_copy_references(to + i, from + i, 1);
+        from[i] = old;
+    }
+    return 1;
+}
+
+int pl_list_set_slice(PyObject *list, int64_t lower, int64_t upper, PyObject *value) {
+    if (pl_swap_list_slice(list, lower, upper, value)) return pl_release(value), 0;
+    Py_ssize_t start = clip(lower, Py_SIZE(list)), count = Py_MAX(clip(upper, Py_SIZE(list)) - start, 0);
+    int status;
+    if (PyList_CheckExact(value) || PyTuple_CheckExact(value)) {
         status = PyList_SetSlice(list, start, start + count, value);
     } else {
         status = box_and_assign(list, lower, upper, value);

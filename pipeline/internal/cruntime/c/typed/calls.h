@@ -68,4 +68,12 @@ PL_FAST PyObject *pl_keyword_default(PyObject *function, PyObject *name) {
     return pl_likely(place != NULL && place != PL_UNSURE) ? *place : NULL;
 }
 
+/* The guard that calls a method of an exact str on leaves. The general version raises whatever there is to raise. */
+PL_FAST PyObject *pl_text_method(PyObject *text, PyObject *name, PyObject **args, Py_ssize_t count, PlNativeCache *cache) {
+    PyObject *result = pl_call_native_method(text, name, cache, args, count);
+    if (pl_unlikely(result == NULL)) PyErr_Clear();
+    return result;
+}
+
+#define pl_splitting_method pl_text_method
 #define pl_call_native(owner, name, args, count, cache) pl_call_native_method(owner, name, cache, args, count)

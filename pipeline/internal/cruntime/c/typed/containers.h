@@ -63,20 +63,6 @@ PL_FAST PyObject *pl_exchange(PyObject **place, PyObject *value) {
     return old;
 }
 
-/* Each of these gives a box another number, if nothing else refers to it. The box may be null. */
-PL_FAST int pl_refill_float(PyObject *box, double value) {
-    if (pl_unlikely(box == NULL || !PyFloat_CheckExact(box) || Py_REFCNT(box) != 1)) return 0;
-    ((PyFloatObject *)box)->ob_fval = value;
-    return 1;
-}
-
-PL_FAST int pl_refill_int(PyObject *box, int64_t value) {
-    if (!pl_is_between(value, _PY_NSMALLPOSINTS, PyLong_MASK)) return 0;
-    if (pl_unlikely(box == NULL || Py_REFCNT(box) != 1 || !PyLong_CheckExact(box) || pl_int_size(box) != 1)) return 0;
-    pl_int_digits(box)[0] = (digit)value;
-    return 1;
-}
-
 /* Stores a new box, or fails if that is null. `old` gets what was there, if releasing that may run code. */
 PL_FAST int pl_put_box(PyObject **place, PyObject *box, PyObject **old) {
     if (pl_unlikely(box == NULL)) return -1;

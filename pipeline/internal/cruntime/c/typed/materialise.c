@@ -53,17 +53,20 @@ static void push(Machine *m, PyObject *object) { (++m->top)->o = object; }
 static PyObject *pop(Machine *m) { return (m->top--)->o; }
 static int64_t next_int(Machine *m) { return (m->word++)->i; }
 
+static PyObject *box_scalar(unsigned char step, const PlWord *words) {
+    switch (step) {
+    case 'i': return pl_new_int(words->i);
+    case 'c': return pl_char((Py_UCS4)words->i);
+    case 'b': return pl_retained(pl_bool(words->i != 0));
+    default: return pl_box_mixed(words->f, step == 'm' && words[1].i);
+    }
+}
+
 static PyObject *box(Machine *m, unsigned char step) {
     PyObject *known = pop(m);
-    PlWord number = *m->word++;
-    int whole = step == 'm' && next_int(m);
-    if (known != NULL) return known;
-    switch (step) {
-    case 'i': return pl_new_int(number.i);
-    case 'c': return pl_char((Py_UCS4)number.i);
-    case 'b': return pl_retained(pl_bool(number.i != 0));
-    default: return pl_box_mixed(number.f, whole);
-    }
+    const PlWord *words = m->word;
+    m->word += step == 'm' ? 2 : 1;
+    return known != NULL ? known : box_scalar(step, words);
 }
 
 /* Takes the operands of a step that makes an object from the stack, and gives that object. */
@@ -160,6 +163,8 @@ static int run(Machine *m, const char *program, PlWord *results) {
 }
 
 PyObject *pl_materialise(const char *program, PlWord *words, PyObject **constants) {
+    /* The commonest programs box one scalar, and need no machine. */
+    if (program[0] == '0' && program[1] != 0 && program[2] == 0) return box_scalar((unsigned char)program[1], words);
     PlWord made = {.o = NULL};
     run(&(Machine){.constants = constants, .word = words}, program, &made);
     return made.o;

@@ -8,36 +8,23 @@ PL_FAST PlWord *words_of(PlShadow *shadow) {
     return (PlWord *)_Py_ALIGN_UP(&shadow->tags[shadow->map->count], sizeof(PlWord));
 }
 
-/* Each of these gives 1 if a box has the number now. One that already has it stays, so that it keeps its identity. */
-PL_FAST int refill_float(PyObject *box, PlWord number) {
-    if (box == NULL || !PyFloat_CheckExact(box)) return 0;
-    double *content = &((PyFloatObject *)box)->ob_fval;
-    if (Py_REFCNT(box) == 1) *content = number.f;
-    return memcmp(content, &number, sizeof number) == 0;
-}
-
-PL_FAST int refill_int(PyObject *box, int64_t number) {
-    int64_t content;
-    return box != NULL && (pl_refill_int(box, number) || (pl_unbox_int(box, &content) && content == number));
+/* A box that already has the number stays, so that a NaN keeps its identity. */
+void pl_publish_new_float(PlFrame *fr, int slot, double number) {
+    PyObject *old = PL_SLOT(fr, slot);
+    if (old != NULL && PyFloat_CheckExact(old) && memcmp(&((PyFloatObject *)old)->ob_fval, &number, sizeof number) == 0) return;
+    PyObject *box = pl_box_float(number);
+    if (pl_unlikely(box == NULL)) PyErr_Clear();
+    pl_store(fr, slot, box);
 }
 
 PL_FAST void publish_entry(PlShadow *shadow, const PlShadowEntry *entry, int tag, PlWord *words) {
-    PyObject *old = PL_SLOT(shadow->fr, entry->slot), *made;
-    if (tag == PL_INT_TAG) {
-        if (refill_int(old, words->i)) return;
-        made = pl_box_int(words->i);
-    } else if (tag == PL_FLOAT_TAG) {
-        if (refill_float(old, *words)) return;
-        made = pl_box_float(words->f);
-    } else {
-        const char *program = entry->programs[tag - PL_FIRST_PROGRAM_TAG];
-        shadow->made_instances |= program[0] == 'p';
-        made = pl_materialise(program, words, shadow->map->constants);
-    }
-    /* For want of memory the frame shows no value, and the program goes on with its own. */
+    if (tag == PL_INT_TAG) return pl_publish_int(shadow->fr, entry->slot, words->i);
+    if (tag == PL_FLOAT_TAG) return pl_publish_float(shadow->fr, entry->slot, words->f);
+    const char *program = entry->programs[tag - PL_FIRST_PROGRAM_TAG];
+    shadow->made_instances |= program[0] == 'p';
+    PyObject *made = pl_materialise(program, words, shadow->map->constants);
     if (pl_unlikely(made == NULL) && PyErr_ExceptionMatches(PyExc_MemoryError)) PyErr_Clear();
-    PL_SET_SLOT(shadow->fr, entry->slot, made);
-    pl_xrelease(old);
+    pl_store(shadow->fr, entry->slot, made);
 }
 
 /* Shows a slot's new value in the frames of the scopes that are open, which are those on the thread's stack. */
@@ -101,6 +88,12 @@ void pl_dealloc_foreign(PyObject *object) {
         Py_SET_REFCNT(object, 0);
     }
     _Py_Dealloc(object);
+}
+
+int pl_set_list_slice(PlShadow *shadow, PyObject *list, int64_t lower, int64_t upper, PyObject *value) {
+    if (pl_swap_list_slice(list, lower, upper, value)) return pl_release_in(value, shadow), 0;
+    pl_publish(shadow);
+    return pl_list_set_slice(list, lower, upper, value);
 }
 
 int pl_serve_requests_in(PyThreadState *ts, PlShadow *shadow) {

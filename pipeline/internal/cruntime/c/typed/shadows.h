@@ -5,7 +5,8 @@
    last time. That is done before any code runs that might look at the frame.
 
    A typed version that calls another directly does not publish. It passes its
-   shadow on, and the callee publishes both if it comes to run unknown code. */
+   shadow on, and the callee publishes both if it comes to run unknown code.
+   A generator keeps its shadow in its frame, and publishes only if it is asked for that. */
 
 /* A tag is 0 while the slot has the value, positive while only the shadow has it,
    and the negative of that once it is published. From PL_FIRST_PROGRAM_TAG on, a
@@ -37,16 +38,16 @@ typedef struct PlShadow {
     int16_t tags[];         /* one for each entry, and then the words */
 } PlShadow;
 
-/* Declares `shadowed`, which has the tags and the words, and `shadow`, which points at it. */
-#define PL_SHADOW(entry_count, word_count)  \
-    struct {                                \
-        void *header[3];                    \
-        int16_t made_instances;             \
-        int16_t tags[entry_count];          \
-        PlWord words[word_count];           \
-    } shadowed;                             \
-    PlShadow *const shadow = (PlShadow *)&shadowed; \
-    __builtin_memset(&shadowed.made_instances, 0, sizeof(int16_t) * (1 + (entry_count)))
+/* The type of a shadow with its tags and its words. */
+#define PL_SHADOWED(entry_count, word_count) \
+    struct {                                 \
+        void *header[3];                     \
+        int16_t made_instances;              \
+        int16_t tags[entry_count];           \
+        PlWord words[word_count];            \
+    }
+
+#define pl_clear_shadow(shadowed) __builtin_memset(&(shadowed)->made_instances, 0, sizeof(int16_t) + sizeof(shadowed)->tags)
 
 PL_FAST void pl_start_shadow(PlShadow *shadow, PlShadow *caller, PlFrame *fr, const PlShadowMap *map) {
     shadow->caller = caller;
@@ -54,14 +55,43 @@ PL_FAST void pl_start_shadow(PlShadow *shadow, PlShadow *caller, PlFrame *fr, co
     shadow->map = map;
 }
 
-/* A generator published all that it had before it was suspended. */
-#define PL_RESUME_SHADOW() __builtin_memset(shadowed.tags, -1, sizeof shadowed.tags)
-
 /* Publishes a shadow and those of its callers. */
 void pl_publish_all(PlShadow *shadow);
 
 PL_FAST void pl_publish(PlShadow *shadow) {
     if (shadow != NULL) pl_publish_all(shadow);
+}
+
+/* Each of these gives a box another number, if nothing else refers to it. The box may be null. */
+PL_FAST int pl_refill_float(PyObject *box, double value) {
+    if (pl_unlikely(box == NULL || !PyFloat_CheckExact(box) || Py_REFCNT(box) != 1)) return 0;
+    ((PyFloatObject *)box)->ob_fval = value;
+    return 1;
+}
+
+PL_FAST int pl_refill_int(PyObject *box, int64_t value) {
+    if ((uint64_t)(value - _PY_NSMALLPOSINTS) > PyLong_MASK - _PY_NSMALLPOSINTS) return 0;
+    if (pl_unlikely(box == NULL || Py_REFCNT(box) != 1 || !PyLong_CheckExact(box) || pl_int_size(box) != 1)) return 0;
+    pl_int_digits(box)[0] = (digit)value;
+    return 1;
+}
+
+/* A typed version that publishes in a loop has a function of its own for that, which is made
+   of these. Each stores a number in a slot, in the box that is there if it can. */
+PL_FAST void pl_publish_int(PlFrame *fr, int slot, int64_t number) {
+    PyObject *old = PL_SLOT(fr, slot);
+    if (pl_refill_int(old, number)) return;
+    PyObject *box = pl_box_int(number);
+    /* For want of memory the frame shows no value, and the program goes on with its own. */
+    if (pl_unlikely(box == NULL)) PyErr_Clear();
+    PL_SET_SLOT(fr, slot, box);
+    pl_xrelease(old);
+}
+
+void pl_publish_new_float(PlFrame *fr, int slot, double number);
+
+PL_FAST void pl_publish_float(PlFrame *fr, int slot, double number) {
+    if (!pl_refill_float(PL_SLOT(fr, slot), number)) pl_publish_new_float(fr, slot, number);
 }
 
 /* The shadow to publish if the objects that are being freed turn out to have
@@ -111,6 +141,9 @@ int pl_retract_instances(PlShadow *shadow);
 PL_FAST int pl_is_undisturbed(PlFrame *fr, PlShadow *shadow) {
     return !pl_may_be_assigned(fr) && (pl_likely(!shadow->made_instances) || pl_retract_instances(shadow));
 }
+
+/* pl_list_set_slice, which publishes only if it comes to run other code. */
+int pl_set_list_slice(PlShadow *shadow, PyObject *list, int64_t lower, int64_t upper, PyObject *value);
 
 /* pl_serve_requests and pl_frame_leave, for a typed version. */
 int pl_serve_requests_in(PyThreadState *ts, PlShadow *shadow);

@@ -58,6 +58,11 @@ PL_FAST int pl_starts_with_type(PyObject *object, PyObject *type) {
     return Py_SIZE(object) == 0 || pl_has_type(PySequence_Fast_ITEMS(object)[0], type);
 }
 
+/* pl_can_enter, for a caller that has checked for tracers. */
+PL_FAST int pl_has_room(PyThreadState *ts, PlFunction *fn, Py_ssize_t size) {
+    return !(pl_may_be_too_deep(ts) || pl_lacks_room(ts, size)) || pl_can_enter_after_all(ts, fn, size);
+}
+
 /* How a typed version has fared. If more than a quarter of its calls deoptimise before
    they get anywhere, it is passed over for a while, and for longer each time. */
 typedef struct {
