@@ -1,6 +1,7 @@
 package dom
 
 import (
+	"strings"
 	"fmt"
 	"slices"
 	"sync"
@@ -36,12 +37,19 @@ func (t *Tree) Position(offset int32) (line, column int) {
 }
 
 func (t *Tree) indexLines() {
-	t.lineStarts = append(t.lineStarts, 0)
-	for i := 0; i < len(t.Source); i++ {
-		c := t.Source[i]
-		if c == '\n' || c == '\r' && (i+1 == len(t.Source) || t.Source[i+1] != '\n') {
-			t.lineStarts = append(t.lineStarts, int32(i+1))
+	source := t.Source
+	if strings.Contains(source, "\r") {
+		// Each line end keeps its length, and ends in the one byte that is searched for.
+		source = strings.NewReplacer("\r\n", " \n", "\r", "\n").Replace(source)
+	}
+	t.lineStarts = make([]int32, 1, 1+strings.Count(source, "\n"))
+	for start := 0; ; {
+		length := strings.IndexByte(source[start:], '\n') + 1
+		if length == 0 {
+			return
 		}
+		start += length
+		t.lineStarts = append(t.lineStarts, int32(start))
 	}
 }
 

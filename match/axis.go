@@ -168,7 +168,7 @@ func (s *search) descendants(from item, yield func(item) bool) bool {
 	case from.what == fieldItem:
 		return s.nodesBeneath(p, int(from.slot), yield)
 	case s.test.kinds != nil && s.seen == nil && s.asker == nil && s.fused == nil:
-		return s.kindsBeneath(p, yield)
+		return s.kindsBeneath(p, s.test.leading(), yield)
 	case p.kind == dom.Item:
 		text, exists := textOf(p)
 		return !exists || s.subtree(text, yield)
@@ -188,21 +188,21 @@ func (s *search) descendants(from item, yield func(item) bool) bool {
 
 // kindsBeneath is descendants for the commonest search, //kind, with nothing to
 // remember or advance. Most nodes are leaves, and it makes no place for those.
-func (s *search) kindsBeneath(parent *place, yield func(item) bool) bool {
+func (s *search) kindsBeneath(parent *place, fields [][]field, yield func(item) bool) bool {
 	var p *place
-	for _, f := range s.fields[parent.kind] {
+	for _, f := range fields[parent.kind] {
 		for i := range parent.node.Len(f.slot) {
 			child := parent.node.Child(f.slot, i)
 			kind := child.Head().Kind
 			wanted, before := s.test.kinds[kind], s.yielded
-			if !wanted && len(s.fields[kind]) == 0 {
+			if !wanted && len(fields[kind]) == 0 {
 				continue
 			}
 			if p == nil {
 				p = s.pool.get()
 			}
 			p.moveTo(parent, f.slot, i, child, kind)
-			if p.checkDepth(); wanted && !s.pass(item{at: p}, yield) || !s.kindsBeneath(p, yield) {
+			if p.checkDepth(); wanted && !s.pass(item{at: p}, yield) || !s.kindsBeneath(p, fields, yield) {
 				return false
 			}
 			if s.yielded > before {

@@ -26,7 +26,7 @@ func (w *fusedWalk) anyCandidate(p *place, from, limit uint32) bool {
 	}
 	child := w.pool.get()
 	defer w.pool.put(child)
-	for _, f := range w.fields[p.kind] {
+	for _, f := range w.walked[p.kind] {
 		for i := range p.node.Len(f.slot) {
 			node := p.node.Child(f.slot, i)
 			child.moveTo(p, f.slot, i, node, node.Head().Kind)

@@ -44,6 +44,8 @@ type scope struct {
 	lets []*let
 	// origin is the level of the node that it is tried on.
 	origin level
+	// descent is the path from the matched node to that one, if they differ.
+	descent []xpath.Step
 }
 
 const atStart = xpath.Offset(0)
@@ -76,7 +78,7 @@ func (c *compiler) cases(given Rule, id string, outer []*let, origin level) (fir
 	for _, one := range append([]Rule{given}, given.Or...) {
 		one.ID = id
 		r := &rule{Rule: one, hash: hashString(id)}
-		c.scope = scope{r, one.Vars, one.Maps, one.Functions, outer, origin}
+		c.scope = scope{r, one.Vars, one.Maps, one.Functions, outer, origin, nil}
 		c.declare(r)
 		c.conditions(r)
 		r.scope = c.scope
@@ -107,6 +109,14 @@ func (c *compiler) conditions(r *rule) {
 	for _, path := range branches(c.parse("match", r.Match)) {
 		r.alternatives = append(r.alternatives, c.alternative(path))
 	}
+	if r.From != "" {
+		from, isPath := c.parse("from", r.From).(*xpath.Path)
+		if !isPath || from.Absolute || from.From != nil {
+			xpath.Fail(atStart, "this must be a plain path")
+		}
+		r.from = c.compile(from, c.origin)
+		c.origin, c.descent = r.from.level, from.Steps
+	}
 	var where xpath.Expr
 	if strings.Trim(r.Where, spaces) != "" {
 		where = c.parse("where", r.Where)
@@ -128,7 +138,7 @@ func (c *compiler) conditions(r *rule) {
 func (c *compiler) syntaxError(index int, fault *xpath.Error) *SyntaxError {
 	r := c.current
 	part, name, _ := strings.Cut(c.part, " ")
-	err := newSyntaxError(map[string]string{"match": r.Match, "where": r.Where, "let": r.Let[name]}[part], fault)
+	err := newSyntaxError(map[string]string{"match": r.Match, "from": r.From, "where": r.Where, "let": r.Let[name]}[part], fault)
 	err.Rule, err.Index, err.Part, err.Name, err.Origin = r.ID, index, part, name, r.Origin
 	return err
 }

@@ -31,6 +31,7 @@ type fusedWalk struct {
 	*walker
 	automaton *automaton
 	rules     []*rule
+	walked    [][]field // as in the phase
 	// No rule before firstWriter changes the tree. The walk stops before end.
 	firstWriter, end uint32
 	// still reads attributes and advances nothing.
@@ -43,7 +44,7 @@ type fusedWalk struct {
 
 func (r *run) walkFused(phase *Phase, plan walkPlan) {
 	w := &fusedWalk{
-		walker: r.newWalker(), automaton: phase.automaton, rules: phase.rules,
+		walker: r.newWalker(), automaton: phase.automaton, rules: phase.rules, walked: phase.walked,
 		firstWriter: uint32(plan.firstWriter), end: uint32(plan.end),
 	}
 	w.still.reading = &w.reading
@@ -110,7 +111,7 @@ func (w *fusedWalk) advanceResult(p *place, nodes []dom.Node, field *state, next
 }
 
 func (w *fusedWalk) advanceChildren(p *place, limit uint32, how extent) {
-	for _, f := range w.fields[p.kind] {
+	for _, f := range w.walked[p.kind] {
 		if count := p.node.Len(f.slot); count > 0 {
 			w.advanceField(p, f, count, limit, how)
 		}
@@ -143,7 +144,9 @@ func (w *fusedWalk) settle(p *place, slot int, limit uint32) {
 	}
 	if bit := uint64(1) << slot; p.passed < limit && p.settledSlots&bit == 0 {
 		p.settledSlots |= bit
-		w.advanceField(p, w.fieldAt(p.kind, slot), p.node.Len(slot), limit, nodeOnly)
+		if i := slices.IndexFunc(w.walked[p.kind], func(f field) bool { return f.slot == slot }); i >= 0 {
+			w.advanceField(p, w.walked[p.kind][i], p.node.Len(slot), limit, nodeOnly)
+		}
 	}
 }
 

@@ -166,11 +166,13 @@ func (t ruleMaker) withPart(rule *match.Rule) {
 
 func (t ruleMaker) oneCase() match.Rule {
 	rule := withNames(match.Rule{Match: t.pattern()})
-	switch pick(t.T, "", "", "", "", "union", "where", "test", "part") {
+	switch pick(t.T, "", "", "", "", "union", "where", "test", "part", "from") {
 	case "union":
 		rule.Match += " | " + t.pattern()
 	case "where":
 		rule.Where = t.condition(2)
+	case "from":
+		rule.From, rule.Where = t.expand(pick(t.T, "one/*", "F/K"), 1), t.condition(2)
 	case "part":
 		t.withPart(&rule)
 	case "test":

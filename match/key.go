@@ -29,7 +29,7 @@ type keyFinder struct {
 
 // keys returns tests that follow from a condition which has already been compiled.
 func (c *compiler) keys(subject *nodeTest, condition xpath.Expr) []*key {
-	return keyFinder{c, subject}.keysBelow(nil, condition)
+	return keyFinder{c, subject}.keysBelow(c.descent, condition)
 }
 
 func (c keyFinder) keysBelow(above []xpath.Step, condition xpath.Expr) (keys []*key) {
@@ -142,7 +142,7 @@ func (c *compiler) stepsTo(above []xpath.Step, syntax xpath.Expr) (steps []xpath
 	switch x := syntax.(type) {
 	case *xpath.Variable:
 		if l := c.letNamed(x.Name); l != nil && !l.compiling && l.owner == c.current {
-			return c.stepsTo(nil, l.syntax)
+			return c.stepsTo(c.descent, l.syntax)
 		}
 	case *xpath.Path:
 		if x.From == nil {

@@ -3,6 +3,7 @@ package match
 import (
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/match/internal/xpath"
@@ -77,6 +78,28 @@ func (v *vocabulary) addField(kind, slot int, f dom.Field) {
 	v.fields[kind] = append(v.fields[kind], field{slot, v.fieldNumbers[f.Name], f.Shape == dom.List})
 }
 
+// fieldsLeadingTo lists, for each kind, the fields in or beneath which a node of a wanted
+// kind could stand. It leaves out only those that hold leaves, such as operators, but in
+// Python those are a third of all nodes.
+func (v *vocabulary) fieldsLeadingTo(wanted []bool) [][]field {
+	barren := map[string]bool{}
+	for name, kinds := range v.kindSets {
+		barren[name] = true
+		for kind, belongs := range kinds {
+			barren[name] = barren[name] && !(belongs && (wanted[kind] || len(v.fields[kind]) > 0))
+		}
+	}
+	fields := make([][]field, len(v.fields))
+	for kind := range fields {
+		for _, f := range v.fields[kind] {
+			if described := &v.schema.Kinds[kind].Fields[f.slot]; !barren[described.Of] || wanted[dom.Item] && described.TakesItems() {
+				fields[kind] = append(fields[kind], f)
+			}
+		}
+	}
+	return fields
+}
+
 // fieldAt returns the field in a slot that holds nodes.
 func (v *vocabulary) fieldAt(kind dom.Kind, slot int) field {
 	return v.fields[kind][slices.IndexFunc(v.fields[kind], func(f field) bool { return f.slot == slot })]
@@ -89,6 +112,8 @@ type nodeTest struct {
 	everything, anyElement, text bool
 	kinds                        []bool
 	field                        int // a field's number, or -1
+	// leading gives the fields to search for those kinds.
+	leading func() [][]field
 
 	// On the attribute axis, a name stands for any of these.
 	scalarSlots []int16
@@ -121,6 +146,7 @@ func (v *vocabulary) nodeTest(step *xpath.Step) *nodeTest {
 		t.field = number
 	case v.kindSets[step.Name] != nil:
 		t.name, t.kinds = v.schema.Prefix+":"+step.Name, v.kindSets[step.Name]
+		t.leading = sync.OnceValue(func() [][]field { return v.fieldsLeadingTo(t.kinds) })
 	default:
 		v.failElement(step, isField)
 	}

@@ -19,6 +19,8 @@ type Phase struct {
 	automaton *automaton
 	named     []string
 	readers   readers
+	// walked lists the fields in or beneath which some rule can match.
+	walked [][]field
 }
 
 // rule is a compiled Rule.
@@ -29,6 +31,7 @@ type rule struct {
 	alternatives []*alternative
 	// kinds says which kinds of node it can match.
 	kinds []bool
+	from  *expr
 	where booleanFunc
 	lets  []*let
 	parts []*rule
@@ -57,9 +60,16 @@ func Compile(schema *dom.Schema, facts dom.Facts, rules []Rule) (*Phase, error) 
 		return nil, errors.Join(faults...)
 	}
 	slices.SortStableFunc(p.rules, func(a, b *rule) int { return cmp.Compare(b.Priority, a.Priority) })
+	matched := make([]bool, len(schema.Kinds))
 	for order, r := range p.rules {
+		for c := r; c != nil; c = c.next {
+			for kind, matches := range c.kinds {
+				matched[kind] = matched[kind] || matches
+			}
+		}
 		r.eachCase(func(c *rule) { c.order = order })
 	}
+	p.walked = p.fieldsLeadingTo(matched)
 	p.named, p.walks, p.automaton = slices.Sorted(maps.Keys(named)), planWalks(p.rules), newAutomaton(p.vocabulary, p.rules)
 	return p, nil
 }

@@ -19,6 +19,9 @@ type Rule struct {
 	Priority int
 	// Match is an XSLT pattern: an XPath with // implied in front.
 	Match string
+	// From, if set, is a path down to one node of the match, from which Where, Let
+	// and current() then start. Match cannot read the captures of such a rule.
+	From string
 	// Where is a further condition, an XPath from the matched node.
 	Where string
 	// Vars are sets of strings that the rule's XPaths read as $name.
@@ -158,7 +161,7 @@ type Finding struct {
 // SyntaxError is a mistake in a query, or in one part of a rule.
 type SyntaxError struct {
 	// Rule and Index are the rule's ID and its place in the slice given to
-	// [Compile]. Part is "match", "where", "let", "facts" or "id", and Name is
+	// [Compile]. Part is "match", "from", "where", "let", "facts" or "id", and Name is
 	// the capture's name in a "let". All are empty for a query.
 	Rule       string
 	Index      int

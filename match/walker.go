@@ -47,7 +47,17 @@ func (w *walker) evaluate(r *rule, p *place) *evaluation {
 	return &evaluation{reading: &w.reading, subject: subject, origin: subject, walker: w, rule: r, at: p}
 }
 
-func (r *rule) allows(e *evaluation) bool { return r.where == nil || r.where(e, e.start()) }
+// allows is asked once, when the Match has passed. It moves the origin if the rule has a From.
+func (r *rule) allows(e *evaluation) bool {
+	if r.from != nil {
+		origin, exists := r.from.first(e, e.start())
+		if !exists || origin.what != nodeItem {
+			return false
+		}
+		e.origin = origin
+	}
+	return r.where == nil || r.where(e, e.start())
+}
 
 // matchesAlone evaluates the XPaths of one case with no help from the automaton.
 func (r *rule) matchesAlone(e *evaluation) bool {

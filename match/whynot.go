@@ -77,6 +77,9 @@ func (d diagnosis) where() *Failure {
 	if d.evaluation.rule.allows(d.evaluation) {
 		return nil
 	}
+	if d.evaluation.rule.from != nil && d.evaluation.origin.at.node == d.evaluation.at.node {
+		return &Failure{Part: "match", Condition: d.evaluation.rule.From}
+	}
 	failure := d.conjunction([]xpath.Expr{d.parse("where", d.evaluation.rule.Where)}, d.evaluation.start())
 	failure.Part = "where"
 	return failure

@@ -89,7 +89,7 @@ func (c *ruleCase) bind(m *match.Match) *site {
 	var bound pattern.Captures
 	if c.pattern != nil {
 		n, matched := m.Node, false
-		if c.subject != "" {
+		if c.subjectKind != "" {
 			n = c.language.Fit(n, c.subjectKind)
 		}
 		if c.list != nil && c.list.source.Owner != nil && c.pattern.IsHole() && !c.language.Syntax.Plain(n) {

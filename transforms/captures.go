@@ -31,7 +31,7 @@ func (c *ruleCase) lookUp(name string) *declaration {
 func (c *ruleCase) declareCaptures() (err error) {
 	c.declared = map[string]*declaration{}
 	if c.pattern != nil {
-		paths := c.pattern.CapturePaths(cmp.Or(c.subject, "."))
+		paths := c.pattern.CapturePaths()
 		pattern.EachHole(c.pattern.Shapes, func(h pattern.Hole) {
 			if !h.Anonymous() {
 				c.declared[h.Name] = &declaration{owner: c, key: "pattern", path: paths[h.Name]}
@@ -128,19 +128,10 @@ func (c *ruleCase) checkUses() (err error) {
 // makeXPaths gives the engine the conditions, with the places of the captures that they read.
 func (c *ruleCase) makeXPaths() error {
 	for _, name := range slices.Sorted(maps.Keys(c.Let)) {
-		xpath := c.Let[name]
-		if c.subject != "" && pattern.IsRelativePath(xpath) {
-			xpath = c.subject + "/" + xpath
-		} else if c.subject != "" && !strings.Contains(xpath, "$") {
-			return c.errorAt("let "+name, 0, "as this rule replaces a whole statement, write a plain path, or start from a capture")
-		}
-		c.xpaths.Let[name] = xpath
-		if err := c.expose("let "+name, xpath); err != nil {
+		c.xpaths.Let[name] = c.Let[name]
+		if err := c.expose("let "+name, c.Let[name]); err != nil {
 			return err
 		}
-	}
-	if c.subject != "" && c.Where != "" {
-		c.xpaths.Where = c.subject + "[boolean(" + c.Where + ")]"
 	}
 	return cmp.Or(c.expose("match", c.Match), c.expose("where", c.Where))
 }

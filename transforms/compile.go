@@ -34,9 +34,9 @@ type ruleCase struct {
 	signature pattern.Signature
 	template  []*pattern.Shape
 	lists     []*list
-	// subject is set when a pattern that is an expression may stand for the statement
-	// that consists of it. It is the path from the matched node to the expression.
-	subject, subjectKind string
+	// subjectKind is set when a pattern that is an expression matches the statement that
+	// consists of it. It is the expression's abstract kind. Conditions start from the expression.
+	subjectKind string
 
 	declared map[string]*declaration
 	// lets are the captures of Let that a template, a message or a list uses.
@@ -248,7 +248,7 @@ func (c *ruleCase) setPattern(code []dom.Node, areEntries bool, reading int) (re
 		}
 		c.xpaths.Match = c.pattern.XPath()
 		if c.hasTemplate() && len(code) == 1 && l.Syntax.Holder(code[0]) == "" {
-			c.liftToStatement(code[0])
+			return c.liftToStatement(code[0], reading), nil
 		}
 		return 1, nil
 	}
@@ -263,29 +263,31 @@ func (c *ruleCase) setPattern(code []dom.Node, areEntries bool, reading int) (re
 		c.xpaths.Match = l.Step(c.pattern.Shapes[0])
 	}
 	if reading > 0 && l.Info(code[0]).Is(l.Syntax.ExpressionKind()) {
-		// Conditions start from the expression, as they do in a whole rule.
 		if statement := l.Fit(code[0], l.Syntax.StatementKind()); statement != nil && strings.HasPrefix(c.xpaths.Match+"[", l.Tag(statement)+"[") {
-			c.pattern, c.subject, c.subjectKind = all[0], l.Info(statement).Fields[0].Name+"/*", l.Syntax.ExpressionKind()
+			c.pattern, c.xpaths.From, c.subjectKind = all[0], l.Info(statement).Fields[0].Name+"/*", l.Syntax.ExpressionKind()
 		}
 	}
 	return len(all), nil
 }
 
-// liftToStatement lets a pattern such as log($X) take the whole statement, if its
-// template is statements. If the rule deletes, it takes the statement where there is one.
-func (c *ruleCase) liftToStatement(expression dom.Node) {
+// liftToStatement lets a pattern such as log($X) take the whole statement, if its template
+// is statements. A rule that deletes has a second reading, for where there is no statement.
+func (c *ruleCase) liftToStatement(expression dom.Node, reading int) (readings int) {
 	l, step := c.language, c.xpaths.Match
 	statement := l.Fit(expression, l.Syntax.StatementKind())
 	if statement == nil || statement == expression || len(c.template) > 0 && !l.StartsWithStatement(c.template) {
-		return
+		return 1
 	}
-	c.subjectKind = l.Info(expression).Abstract[0]
 	tag, field := l.Tag(statement), l.Info(statement).Fields[0].Name
-	c.xpaths.Match, c.subject = tag+"["+field+"/"+step+"]", field+"/*"
-	if len(c.template) == 0 {
-		c.xpaths.Match += " | " + step + "[not(../parent::" + tag + ")]"
-		c.subject = "(self::" + tag + "/" + c.subject + " | self::" + l.Schema.Prefix + ":" + c.subjectKind + ")"
+	if reading == 0 {
+		c.xpaths.Match, c.xpaths.From, c.subjectKind = tag+"["+field+"/"+step+"]", field+"/*", l.Info(expression).Abstract[0]
+	} else {
+		c.xpaths.Match += "[not(../parent::" + tag + ")]"
 	}
+	if len(c.template) == 0 {
+		return 2
+	}
+	return 1
 }
 
 func (c *ruleCase) parseSignature() (err error) {

@@ -135,7 +135,7 @@ func (w *inquiry) missed(m *match.Match) {
 	case !w.startsHere(m.Node):
 	case m.HasKind():
 		w.missedNode(c, m)
-	case c.subject != "" && c.language.Info(m.Node).Is(c.subjectKind):
+	case c.subjectKind != "" && len(c.template) > 0 && c.language.Info(m.Node).Is(c.subjectKind):
 		if _, binds := c.pattern.Bind(m.Node); binds {
 			w.add(c, m.Node, c.templateKey(), "the template is statements, so the match must be a whole statement", pastMatch-0.01)
 		} else if c.pattern.HasKindOf(m.Node) {
@@ -152,7 +152,7 @@ func (w *inquiry) mismatch(c *ruleCase, nodes ...dom.Node) {
 func (w *inquiry) missedNode(c *ruleCase, m *match.Match) {
 	s, n := c.bind(m), m.Node
 	if s == nil {
-		if c.subject == "" || c.language.Info(n).Is(c.subjectKind) {
+		if c.subjectKind == "" { // otherwise the expression is judged by itself
 			w.mismatch(c, n)
 		}
 		return

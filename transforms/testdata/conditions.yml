@@ -66,3 +66,12 @@ rules:
       - {in: "# keep\n## and why\na()\nb()", matches: 1}
       - {in: "a(1,\n  2)  #keep\nb()", matches: 1}
       - {in: "# keep\n\na('# keep')"}
+
+  - id: conditions-start-from-the-expression-of-a-statement
+    pattern: check($X)
+    let: {PLAIN: "func/p:Name and $X/self::p:Name", NAME: "concat(func/*/@id, '_', current()/args/*/@id)"}
+    where: $PLAIN
+    replace: assert $X, "$NAME"
+    tests:
+      - {in: check(a), out: 'assert a, "check_a"'}
+      - {in: check(1)}

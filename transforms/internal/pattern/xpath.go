@@ -3,7 +3,6 @@ package pattern
 import (
 	"fmt"
 	"iter"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -117,14 +116,14 @@ func xpathLiteral(text string) (string, bool) {
 }
 
 // CapturePaths returns an XPath for each capture whose place does not depend on how
-// a list is divided. start leads to the pattern's node, or the first statement of a run.
-func (p *Pattern) CapturePaths(start string) map[string]string {
+// a list is divided. It starts from the pattern's node, or the first statement of a run.
+func (p *Pattern) CapturePaths() map[string]string {
 	paths := map[string]string{}
 	for i, s := range p.Shapes {
 		if s.hole.many {
 			break
 		}
-		path := start
+		path := "."
 		if i > 0 {
 			path = fmt.Sprintf("following-sibling::*[%d]", i)
 		}
@@ -206,15 +205,6 @@ func (l *Language) countPlaces(list listShape, items []*Shape) (count int, gap b
 		}
 	}
 	return count, gap
-}
-
-// IsRelativePath reports whether an XPath is only steps from its context node.
-func IsRelativePath(xpath string) bool {
-	steps := regexp.MustCompile(`'[^']*'|"[^"]*"`).ReplaceAllString(strings.TrimSpace(xpath), "''")
-	for predicate := regexp.MustCompile(`\[[^][]*\]`); predicate.MatchString(steps); {
-		steps = predicate.ReplaceAllString(steps, "")
-	}
-	return regexp.MustCompile(`^[A-Za-z_.@*][\w.@*:/-]*$`).MatchString(steps)
 }
 
 // Variables yields the name of each $name in an XPath, outside its literals.
