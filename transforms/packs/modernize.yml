@@ -10,7 +10,7 @@
 #   tested against @shadows, where "*" stands for whatever `import *` may have brought.
 # - A name that the module itself assigns or mocks is in @patched, and is left alone.
 #
-# The rules that read outside the node that they match come first, as each starts a walk.
+# A rule that reads outside the node that it matches starts a new walk, so few do.
 rules:
   # ---- Formatting
   #
@@ -24,57 +24,62 @@ rules:
     # format evaluates every argument before it formats any, and an f-string takes them in
     # turn. That cannot be seen if all but the one formatted first are constants or bound
     # names that no other code assigns.
-    match: p:Call[func/p:Attribute/@attr = 'format'][func/*/value/p:Constant/@type = 'str'][not(keywords/*[not(@arg)])]
+    match: >-
+      p:Call[func/p:Attribute/@attr = 'format'][func/*/value/p:Constant/@type = 'str'][not(keywords/*[not(@arg)])]
+        [count(args/* | keywords/*) <= 100]
     where: $FITS and not($UNSTEADY)
     vars: &quotes {quotes: "\"'"}
-    let: &format
+    let:
       LITERAL: source(func/*/value/*)
       TEMPLATE: $LITERAL
       VALUES: args/* | keywords/*/value/*
-      # The literal has no comment between its pieces, and no escape that stands for a brace or a percent sign.
-      PLAIN: >-
-        $LITERAL and not(ancestor::p:JoinedStr) and matches($PIECES, '^[\s\\\x22\x27]*$')
-        and not(matches($LITERAL, '(?i)％|\\(N\{|[{}%]|(x|u00|u000000)(7b|7d|25)|17[35]|0?45)'))
-      # The closing quote of each piece, and what lies between.
-      PIECES: >-
-        replace-each($LITERAL,
-          '(?s)[rRuU]?(?:"""(?:[^\\]|\\.)*?"""|\x27{3}(?:[^\\]|\\.)*?\x27{3}|"(?:[^\\"]|\\.)*"|\x27(?:[^\\\x27]|\\.)*\x27)',
-          substring(group(0), string-length(group(0))))
-      # The quote that is free for strings within a field.
-      FREE: translate($quotes, $PIECES, '')
-      # The value that each field takes, as <its line:its column>.
-      ORDER: >-
-        replace-each($TEMPLATE, '(?:[^{}]|\{\{|\}\})*(?:(\{)(\w*)[^{}]*\}|$)', concat(translate(group(1), '{', '<'),
-          string-join($VALUES[group(1)][../../@arg = group(2) or not(../parent::p:keyword)
-            and (position() = group(2) + 1 or group(2) = '' and position() = match-number())]/@*[name() = 'lineno' or name() = 'col_offset'], ':'),
-          translate(group(1), '{', '>')))
-      # Every field reads the same in an f-string, and Python 3.11 allows every value there.
-      FITS: >-
-        $PLAIN and $VALUES
-        and matches($TEMPLATE, '^(?:[^{}]|\{\{|\}\}|\{\w*(?:\.(?:_?[A-Za-z]\w*|__\w+__))*(?:![rsa])?(?::[^{}\\\x22\x27\n]*)?\})*$')
-        and not(matches($TEMPLATE, '\{\w*(\.\w+)*\.(False|None|True|and|as|assert|async|await|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|nonlocal|not|or|pass|raise|return|try|while|with|yield)\b'))
-        and not(matches($TEMPLATE, '\{\w*\.') and $VALUES[not(self::p:Name | self::p:Attribute | self::p:Call | self::p:Subscript)])
-        and not(matches($TEMPLATE, '\{\d') and matches(replace($TEMPLATE, '\{\{', ''), '\{[.!:}]'))
-        and not($VALUES[self::p:Starred | self::p:GeneratorExp | descendant-or-self::p:JoinedStr | descendant-or-self::p:Lambda
-          | descendant-or-self::p:NamedExpr | descendant-or-self::p:Yield | descendant-or-self::p:YieldFrom])
-        and not($VALUES[matches(source(), '[\\\n#{}]|".*\x27|\x27.*"') or not($FREE) and matches(source(), '["\x27]')])
-        and not(contains($ORDER, '<>')) and not($VALUES[not(contains($ORDER, concat('<', @lineno, ':', @col_offset, '>')))])
-        and not($REPEATED[not(self::p:Name | self::p:Constant | self::p:Attribute[not(.//p:Call)])])
-      REPEATED: >-
-        $VALUES[contains(substring-after($ORDER, concat('<', @lineno, ':', @col_offset, '>')), concat('<', @lineno, ':', @col_offset, '>'))]
       UNSTEADY: >-
         ($VALUES[not(starts-with($ORDER, concat('<', @lineno, ':', @col_offset, '>')))] | $REPEATED)
           [not(self::p:Constant or self::p:Name[@pure][not(@id = //p:Global/names/item or @id = //p:Nonlocal/names/item)])]
-      FILLED: >-
-        replace-each($TEMPLATE, '((?:[^{}]|\{\{|\}\})*)(?:(\{)(\w*)([^{}]*\})|$)', concat(group(1), group(2),
-          translate(source($VALUES[group(2)][../../@arg = group(3) or not(../parent::p:keyword)
-            and (position() = group(3) + 1 or group(3) = '' and position() = match-number())]), $quotes, concat($FREE, $FREE)),
-          group(4)))
-      # Each piece that has a brace gets the prefix.
-      FSTRING: >-
-        replace-each($FILLED,
-          '(?s)[uU]?([rR]?)("""(?:[^\\]|\\.)*?"""|\x27{3}(?:[^\\]|\\.)*?\x27{3}|"(?:[^\\"]|\\.)*"|\x27(?:[^\\\x27]|\\.)*\x27)',
-          concat(group(1), substring('f', 1, matches(group(2), '[{}]')), group(2)))
+      <<:
+        - &literal
+          # The literal has no comment between its pieces, and no escape that stands for a brace or a percent sign.
+          PLAIN: >-
+            $LITERAL and not(ancestor::p:JoinedStr) and matches($PIECES, '^[\s\\\x22\x27]*$')
+            and not(matches($LITERAL, '(?i)％|\\(N\{|[{}%]|(x|u00|u000000)(7b|7d|25)|17[35]|0?45)'))
+          # The closing quote of each piece, and what lies between.
+          PIECES: >-
+            replace-each($LITERAL,
+              '(?s)[rRuU]?(?:"""(?:[^\\]|\\.)*?"""|\x27{3}(?:[^\\]|\\.)*?\x27{3}|"(?:[^\\"]|\\.)*"|\x27(?:[^\\\x27]|\\.)*\x27)',
+              substring(group(0), string-length(group(0))))
+        - &format
+          # The quote that is free for strings within a field.
+          FREE: translate($quotes, $PIECES, '')
+          # The value that each field takes, as <its line:its column>.
+          ORDER: >-
+            replace-each($TEMPLATE, '(?:[^{}]|\{\{|\}\})*(?:(\{)(\w*)[^{}]*\}|$)', concat(translate(group(1), '{', '<'),
+              string-join($VALUES[group(1)][../../@arg = group(2) or not(../parent::p:keyword)
+                and (position() = group(2) + 1 or group(2) = '' and position() = match-number())]/@*[name() = 'lineno' or name() = 'col_offset'], ':'),
+              translate(group(1), '{', '>')))
+          # Every field reads the same in an f-string, and Python 3.11 allows every value there.
+          FITS: >-
+            $PLAIN and $VALUES
+            and matches($TEMPLATE, '^(?:[^{}]|\{\{|\}\}|\{\w*(?:\.(?:_?[A-Za-z]\w*|__\w+__))*(?:![rsa])?(?::[^{}\\\x22\x27\n]*)?\})*$')
+            and not(matches($TEMPLATE, '\{\w*(\.\w+)*\.(False|None|True|and|as|assert|async|await|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|nonlocal|not|or|pass|raise|return|try|while|with|yield)\b'))
+            and not(matches($TEMPLATE, '\{\w*\.') and $VALUES[not(self::p:Name | self::p:Attribute | self::p:Call | self::p:Subscript)])
+            and not(matches($TEMPLATE, '\{\d') and matches(replace($TEMPLATE, '\{\{', ''), '\{[.!:}]'))
+            and not($VALUES[self::p:Starred | self::p:GeneratorExp | descendant-or-self::p:JoinedStr | descendant-or-self::p:Lambda
+              | descendant-or-self::p:NamedExpr | descendant-or-self::p:Yield | descendant-or-self::p:YieldFrom])
+            and not($VALUES[matches(source(), '[\\\n#{}]|".*\x27|\x27.*"') or not($FREE) and matches(source(), '["\x27]')])
+            and not(contains($ORDER, '<>')) and not($VALUES[not(contains($ORDER, concat('<', @lineno, ':', @col_offset, '>')))])
+            and not($REPEATED[not(self::p:Name | self::p:Constant | self::p:Attribute[not(.//p:Call)])])
+          REPEATED: >-
+            $VALUES[contains(substring-after($ORDER, concat('<', @lineno, ':', @col_offset, '>')), concat('<', @lineno, ':', @col_offset, '>'))]
+          FILLED: >-
+            replace-each($TEMPLATE, '((?:[^{}]|\{\{|\}\})*)(?:(\{)(\w*)([^{}]*\})|$)', concat(group(1), group(2),
+              translate(source($VALUES[group(2)][../../@arg = group(3) or not(../parent::p:keyword)
+                and (position() = group(3) + 1 or group(3) = '' and position() = match-number())]), $quotes, concat($FREE, $FREE)),
+              group(4)))
+          # Each piece that has a brace gets the prefix.
+          FSTRING: >-
+            replace-each($FILLED,
+              '(?s)[uU]?([rR]?)("""(?:[^\\]|\\.)*?"""|\x27{3}(?:[^\\]|\\.)*?\x27{3}|"(?:[^\\"]|\\.)*"|\x27(?:[^\\\x27]|\\.)*\x27)',
+              concat(group(1), substring('f', 1, matches(group(2), '[{}]')), group(2)))
     replace: $FSTRING
     tests:
       - {in: 'def f(a, b): return "{0} has {n:>4} {0!r}{{}}\n".format(a, n=b)', out: 'def f(a, b): return f"{a} has {b:>4} {a!r}{{}}\n"'}
@@ -122,14 +127,14 @@ rules:
     description: Use an f-string rather than % on a literal.
     # Since 3.11 CPython itself compiles %s, %r and %a on a tuple display to this very f-string.
     # Any other operand must be known not to be a tuple. Without !s a value's __format__ would run.
-    match: p:BinOp[op/p:Mod][left/p:Constant/@type = 'str']
+    match: p:BinOp[op/p:Mod][left/p:Constant/@type = 'str'][count(right/*/elts/*) <= 100]
     where: $PROVED and $FITS
     vars: &percent-vars
       <<: *quotes
       not_tuples: [builtins.ascii, builtins.bin, builtins.bool, builtins.chr, builtins.float, builtins.hex, builtins.id, builtins.int,
         builtins.len, builtins.list, builtins.oct, builtins.ord, builtins.repr, builtins.sorted, builtins.str, builtins.type]
     let: &percent-lets
-      <<: *format
+      <<: [*literal, *format]
       LITERAL: source(left/*)
       VALUES: right/p:Tuple/elts/* | right/*[not(self::p:Tuple)]
       # Until the end, a full-width sign stands for %%.
@@ -198,7 +203,7 @@ rules:
       NAMED: string-length(replace(replace($ESCAPED, '％', ''), '%\(|[^%]', '')) = 0
       LEFT_OVER: $PLAIN and $FIELDS > 0 and not(contains($CONVERTED, '%'))
     cases:
-      - match: &percent-as-format p:BinOp[op/p:Mod][left/p:Constant/@type = 'str']
+      - match: &percent-as-format p:BinOp[op/p:Mod][left/p:Constant/@type = 'str'][count(right/*/elts/*) <= 100]
         where: $LEFT_OVER and $COMPLETE and not($FITS)
         replace: $TEMPLATE.format($$$VALUES)
       - match: *percent-as-format
@@ -221,9 +226,8 @@ rules:
       $PLAIN and matches($LITERAL, '^(?:[^{}]|\{\{|\}\})*(?:\{\d+(?:[.\[!:][^{}\x22\x27]*)?\}(?:[^{}]|\{\{|\}\})*)+$')
       and not(contains(replace-each($LITERAL, '(?:[^{}]|\{\{|\}\})*(?:\{(\d+)[^{}]*\}|$)',
         not(group(1)) or group(1) + 1 = match-number()), 'false'))
-    vars: *quotes
     let:
-      <<: *format
+      <<: *literal
       LITERAL: source()
       TEXT: replace($LITERAL, '(\{\{|\}\})|(\{)\d+', '$1$2')
     replace: $TEXT
@@ -238,9 +242,8 @@ rules:
     description: Every string is Unicode, so the u prefix says nothing.
     match: p:Constant[@kind = 'u']
     where: $PLAIN
-    vars: *quotes
     let:
-      <<: *format
+      <<: *literal
       LITERAL: source()
       PLAIN: $LITERAL and not(ancestor::p:JoinedStr) and matches($PIECES, '^[\s\\\x22\x27]*$')
       TEXT: >-
@@ -409,9 +412,7 @@ rules:
           /comparators/*[@type = 'int']/@value)
       IS_TRUE: $TEST/@resolved = 'six.PY3' or $OLDER and $OPERATOR = $holds or matches($MAJOR, '^(Eq3|GtE3|Gt2|NotEq2)$')
       IS_FALSE: $TEST/@resolved = 'six.PY2' or $OLDER and $OPERATOR = $fails or matches($MAJOR, '^(Eq2|Lt3|LtE2|NotEq3)$')
-      DECIDED: >-
-        ($IS_TRUE or $IS_FALSE) and not(ancestor::*/@patched = $versions)
-        and not($LIVE[1]/self::p:Expr/value/p:Constant or not($LIVE) and following-sibling::*[1]/self::p:Expr/value/p:Constant)
+      DECIDED: ($IS_TRUE or $IS_FALSE) and not(ancestor::*/@patched = $versions)
       NESTED: boolean(ancestor::p:FunctionDef | ancestor::p:AsyncFunctionDef | ancestor::p:ClassDef)
       TAKEN: $IS_TRUE != boolean(test/p:UnaryOp)
       LIVE: body[$TAKEN]/* | orelse[not($TAKEN)]/*
@@ -420,6 +421,7 @@ rules:
       - {in: "import sys\nif sys.version_info >= (3, 8):\n    a()\n    b()\nelse:\n    c()", out: "import sys\na()\nb()"}
       - {in: "import sys\nif sys.version_info[0] == 2:\n    a()\nelif x:\n    b()", out: "import sys\nif x:\n    b()"}
       - {in: "import six\nif not six.PY3:\n    a()\nb()", out: "import six\nb()"}
+      - {in: "import sys\ndef f(): pass\nif sys.version_info < (3,): a()\nelse: 'b'", out: "import sys\ndef f(): pass\n'b'"}
       - in: "import sys\nif sys.version_info >= (3, 12): a()"
       - in: "import sys\nif sys.version_info < (3, 11, 4): a()"
       - in: "import sys\nif sys.version_info[:2] > (3, 11): a()"
@@ -496,7 +498,7 @@ rules:
       MEMBERS: slice/p:Tuple/elts/* | slice/*[not(self::p:Tuple)]
       WRITABLE: >-
         not($MEMBERS[not(self::p:Name | self::p:Attribute | self::p:Subscript | op/p:BitOr or @type = 'NoneType')])
-        and not($MEMBERS[1]/self::p:Constant) and not(../parent::p:BinOp//p:Constant[@type = 'str'])
+        and not($MEMBERS[1]/self::p:Constant) and not(../parent::p:BinOp)
       # Each member is None, a union, a known type, or a plain class of the module.
       PROVED: >-
         (ancestor::annotation or ancestor::returns)
@@ -846,11 +848,13 @@ rules:
 
   - id: six-string-types
     description: In a class test, these tuples of six have one member.
-    match: p:Call[@callee = 'builtins.isinstance' or @callee = 'builtins.issubclass']/args/p:expr[@resolved = $classes]
-    where: preceding-sibling::* and not(ancestor::*/@shadows = $NEW or ancestor::*/@shadows = '*' or ancestor::*/@patched = @resolved)
+    pattern: $F($X, $TYPES)
+    where: >-
+      $TYPES/@resolved = $classes and (@callee = 'builtins.isinstance' or @callee = 'builtins.issubclass')
+      and not(ancestor::*/@shadows = $NEW or ancestor::*/@shadows = '*' or ancestor::*/@patched = $classes)
     vars: &six-classes {classes: {six.string_types: str, six.integer_types: int, six.class_types: type}}
-    let: {NEW: "lookup($classes, @resolved)"}
-    replace: $NEW
+    let: {NEW: "lookup($classes, $TYPES/@resolved)"}
+    replace: $F($X, $NEW)
     tests:
       - {in: "import six\nisinstance(x, six.string_types)", out: "import six\nisinstance(x, str)"}
       - in: "import six\nisinstance(six.string_types, tuple)"
@@ -1010,7 +1014,7 @@ rules:
     description: A literal already has the type that it is converted to.
     # Alone it could become a docstring, and beside `is` it would bring a warning.
     match: p:Call[@callee = $types][count(args/*) = 1][not(keywords/*)][concat('builtins.', args/p:Constant/@type) = @callee]
-    where: not(../parent::p:Expr or ../parent::p:Compare/ops/*[self::p:Is or self::p:IsNot] or ancestor::*/@patched = @callee)
+    where: not(../parent::p:Expr or ../parent::p:Compare or ancestor::*/@patched = @callee)
     vars: {types: [builtins.bool, builtins.bytes, builtins.float, builtins.int, builtins.str]}
     let: {S: args/*}
     replace: $S
@@ -1100,7 +1104,7 @@ rules:
     description: Write a bytes literal rather than encode ASCII text.
     pattern: [$S.encode(), $S.encode('ascii'), $S.encode('latin-1')]
     where: >-
-      $S/@type = 'str' and not(../parent::p:Compare/ops/*[self::p:Is or self::p:IsNot])
+      $S/@type = 'str' and not(../parent::p:Compare)
       and matches(source($S), '^("(?:[ !#-\[\]-~]|\\[nrt\\])*"|\x27(?:[ -&(-\[\]-~]|\\[nrt\\])*\x27)$')
     let: {BYTES: "concat('b', source($S))"}
     replace: $BYTES
