@@ -14,20 +14,20 @@ import (
 
 func TestModernizeRulesWorkTogether(t *testing.T) {
 	const before = `import socket, subprocess
-from typing import List, Optional, Type
+from typing import List, Optional, Type, Union
 class A(object):
     type: Type[int]
-    def f(self, a: Optional[List[int]] = list()):
+    def f(self, a: Optional[Union[str, List[int]]] = list()):
         try:
             subprocess.run(u"{}".format(a), stdout=subprocess.PIPE, stderr=subprocess.PIPE, universal_newlines=True)
         except (IOError, socket.error):
             return super(A, self).f(set(x for x in range(0, 9)), not self in a)
 `
 	const after = `import socket, subprocess
-from typing import List, Optional, Type
+from typing import List, Optional, Type, Union
 class A:
     type: Type[int]
-    def f(self, a: list[int] | None = []):
+    def f(self, a: str | list[int] | None = []):
         try:
             subprocess.run(f"{a}", capture_output=True, text=True)
         except OSError:

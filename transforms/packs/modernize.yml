@@ -452,19 +452,6 @@ rules:
       - in: from builtins import open as builtin_open
       - in: "from io import open\n__all__ = ['open']"
 
-  - id: yield-from
-    description: Use yield from rather than a loop that only yields.
-    unsafe: yield from passes send, throw and close on to the inner iterator.
-    pattern: "for $X in $ITEMS: yield $X"
-    where: >-
-      not(target//p:Name[not(@uses = 1)] | target//p:Attribute | target//p:Subscript | target//p:Starred | target//p:List)
-      and ancestor::*[self::p:FunctionDef or self::p:AsyncFunctionDef][1]/self::p:FunctionDef
-    replace: yield from $ITEMS
-    tests:
-      - {in: "def f(a):\n    for k, v in a:\n        yield k, v", out: "def f(a):\n    yield from a"}
-      - in: "def f(a):\n    for x in a:\n        yield x\n    print(x)"
-      - in: "async def f(a):\n    for x in a:\n        yield x"
-
   # ---- Annotations
 
   - id: quoted-annotation
@@ -498,7 +485,7 @@ rules:
       MEMBERS: slice/p:Tuple/elts/* | slice/*[not(self::p:Tuple)]
       WRITABLE: >-
         not($MEMBERS[not(self::p:Name | self::p:Attribute | self::p:Subscript | op/p:BitOr or @type = 'NoneType')])
-        and not($MEMBERS[1]/self::p:Constant) and not(../parent::p:BinOp)
+        and not($MEMBERS[1]/self::p:Constant) and not(../parent::p:BinOp/*/p:Constant/@type = 'str')
       # Each member is None, a union, a known type, or a plain class of the module.
       PROVED: >-
         (ancestor::annotation or ancestor::returns)
@@ -1160,7 +1147,20 @@ rules:
       - in: "import shlex\n' '.join(shlex.quote(w) for w in argv if w)"
       - in: "from urllib import parse\n' '.join(parse.quote(w) for w in argv)"
 
-  # ---- Displays and comprehensions
+  # ---- Loops, displays and comprehensions
+
+  - id: yield-from
+    description: Use yield from rather than a loop that only yields.
+    unsafe: yield from passes send, throw and close on to the inner iterator.
+    pattern: "for $X in $ITEMS: yield $X"
+    where: >-
+      not(target//p:Name[not(@uses = 1)] | target//p:Attribute | target//p:Subscript | target//p:Starred | target//p:List)
+      and ancestor::*[self::p:FunctionDef or self::p:AsyncFunctionDef][1]/self::p:FunctionDef
+    replace: yield from $ITEMS
+    tests:
+      - {in: "def f(a):\n    for k, v in a:\n        yield k, v", out: "def f(a):\n    yield from a"}
+      - in: "def f(a):\n    for x in a:\n        yield x\n    print(x)"
+      - in: "async def f(a):\n    for x in a:\n        yield x"
 
   - id: empty-dict
     description: Write {} for an empty dict.
