@@ -80,6 +80,8 @@ func requireWords(t *testing.T, text string, wanted []string) {
 
 func TestCommandCases(t *testing.T) { runCommandCases(t, "command.toml") }
 
+func TestOriginCases(t *testing.T) { runCommandCases(t, "origins.toml") }
+
 func TestGoCases(t *testing.T) { runCommandCases(t, "golang.toml") }
 
 func runCommandCases(t *testing.T, file string) {
