@@ -83,7 +83,9 @@ func (w *walker) fire(e *evaluation) (nodes []dom.Node, result outcome) {
 	if r.Test != nil && !r.Test(m) {
 		return nil, noMatch
 	}
-	m.takeCaptures()
+	if r.Apply != nil { // a rule that changes nothing can wait until a let is read
+		m.takeCaptures()
+	}
 	result = reported
 	start, end := p.span()
 	var err error

@@ -24,8 +24,8 @@ func (c *ruleCase) report(m *match.Match) error {
 }
 
 func (s *site) message(m *match.Match) string {
-	if s.Message == "" {
-		return ""
+	if !strings.Contains(s.Message, "$") { // and so no let need be evaluated
+		return strings.TrimSpace(s.Message)
 	}
 	bound := s.complete(m)
 	message := pattern.Interpolate(s.Message, func(name string) (string, bool) {
