@@ -79,7 +79,9 @@ func (m *module) causeOf(e *expression) *Cause {
 
 func untyped(f *function) *Cause {
 	help := say("Annotate its parameters, or record a profile with %s.", "pleach profile")
-	if !strings.Contains(f.Note, "known") {
+	if f.profile != nil && f.profile.Seldom {
+		help = say("If it matters, record a profile of a run that uses it more.")
+	} else if !strings.Contains(f.Note, "known") {
 		help = say("Move the work that matters into a small function of its own.")
 	}
 	return &Cause{sentence{"", f.Name, " has no typed version: " + f.Note + "."}, help}

@@ -29,14 +29,16 @@ package bytecode
 
 import (
 	"bytes"
-	"compress/zlib"
 	"context"
 	_ "embed"
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"os/exec"
 	"slices"
 	"strings"
+
+	"github.com/pierrec/lz4/v4"
 
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/pipeline/internal/toolchain"
@@ -50,7 +52,7 @@ type Module struct {
 	// Codes starts with the module's body.
 	Codes []*Code
 	// Levels has the marshalled code objects as python, python -O and python -OO
-	// need them. The last two are seldom used, so they are compressed with zlib, and
+	// need them. Each is compressed, and the last two are
 	// empty if they equal the one before. compile.py describes the contents.
 	Levels [3][]byte
 
@@ -106,7 +108,7 @@ func Compile(ctx context.Context, target *toolchain.Interpreter, input Input) (*
 	for i, code := range module.Codes {
 		code.Index, module.byKey[key{code.Name, code.Definition}] = i, code
 	}
-	for level := 1; level < len(module.Levels); level++ {
+	for level := range module.Levels {
 		module.Levels[level] = compress(module.Levels[level])
 	}
 	return module, nil
@@ -118,13 +120,12 @@ func changesCompiler(variable string) bool {
 	return strings.HasPrefix(name, "PYTHON") && name != "PYTHONHOME" && name != "PYTHONPLATLIBDIR"
 }
 
+// compress returns the length of the data, in four bytes with the lowest first, and then the data as a block of LZ4.
 func compress(data []byte) []byte {
 	if len(data) == 0 {
 		return nil
 	}
-	var out bytes.Buffer
-	writer := zlib.NewWriter(&out)
-	writer.Write(data)
-	writer.Close()
-	return out.Bytes()
+	block := make([]byte, lz4.CompressBlockBound(len(data)))
+	size, _ := (&lz4.CompressorHC{Level: lz4.Level2}).CompressBlock(data, block) // It cannot fail with that much room.
+	return append(binary.LittleEndian.AppendUint32(nil, uint32(len(data))), block[:size]...)
 }

@@ -153,6 +153,9 @@ type Function struct {
 	// Profiled says that a profile has counted its Calls.
 	Profiled bool
 	Calls    int64
+	// Seldom and Lines are as in [FunctionProfile].
+	Seldom bool
+	Lines  map[int32]int64
 	// Signatures has the types of the arguments of its usual calls, commonest first.
 	Signatures [][]*Type
 }

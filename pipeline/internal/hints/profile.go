@@ -29,7 +29,10 @@ type FunctionProfile struct {
 	// Sites has the values of its expressions.
 	Sites map[Site][]Seen
 	// Lines counts how often each line ran, by its distance from the function's first.
+	// It has 0 for those of each statement that never ran.
 	Lines map[int32]int64
+	// Seldom says that it ran so little, beside the rest of the program, that its speed does not matter.
+	Seldom bool
 }
 
 // Signature is the types of one call's arguments, in the order of the

@@ -1,6 +1,8 @@
 package profile
 
 import (
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,9 +25,11 @@ func (f File) Hints(source Source, minor int, names map[string]string) hints.Pro
 		// What is wrong with a source is for the compiler to report.
 		if o, err := outlineOf(source.Source, source.Text, minor); err == nil {
 			result[name].Functions = map[string]*hints.FunctionProfile{}
+			seldomBelow := f.seldomBelow()
 			for _, fn := range o.functions {
 				if entries := m.functions[fn.key]; entries != nil && entries.shape == fn.shape() {
 					result[name].Functions[fn.key] = o.functionHints(fn, entries, names)
+					result[name].Functions[fn.key].Seldom = entries.runs() < seldomBelow
 				}
 			}
 		}
@@ -74,5 +78,21 @@ func (o *outline) functionHints(fn *outlined, entries *function, names map[strin
 			}
 		}
 	}
+	o.markUnreached(fn, result.Lines)
 	return result
+}
+
+// markUnreached gives a count of 0 to the lines of each statement of which no line ran. It leaves
+// alone a line that merely has no count, as in the middle of a statement.
+func (o *outline) markUnreached(fn *outlined, lines map[int32]int64) {
+	ran, done := slices.Sorted(maps.Keys(lines)), int32(-1)
+	for _, n := range fn.nodes {
+		first, last := int32(o.placeOf(n.Start).line-fn.firstLine), int32(o.placeOf(n.End).line-fn.firstLine)
+		if next, _ := slices.BinarySearch(ran, first); n.IsStmt() && last > done && (next == len(ran) || ran[next] > last) {
+			for done = first - 1; done < last; {
+				done++
+				lines[done] = 0
+			}
+		}
+	}
 }

@@ -93,6 +93,18 @@ func TestEntriesFollowTheirCodeThroughLayout(t *testing.T) {
 	}
 }
 
+func TestUnreachedStatementsAndSeldomFunctionsAreMarked(t *testing.T) {
+	const source = "def f(x):\n    if x:\n        g(1,\n          2)\n    return g(\n        x)\ndef g(x): return x\n"
+	o, _ := outlineOf("cart.py", []byte(source), 11)
+	text := fmt.Sprintf("pleach profile 1\nmodule cart\nfunction f %s 900\nruns 0 900\nruns 7 900\nfunction g %s 3\nruns 0 3\n",
+		o.functions[1].shape(), o.functions[2].shape())
+	file, _ := Parse("p", []byte(text))
+	got := hintsOf(file, source).Functions
+	if want := map[int32]int64{1: 900, 2: 0, 3: 0, 4: 900}; !reflect.DeepEqual(got["f"].Lines, want) || got["f"].Seldom || !got["g"].Seldom {
+		t.Errorf("got %+v and %+v", got["f"], got["g"])
+	}
+}
+
 func TestAnEditSpoilsOnlyItsFunction(t *testing.T) {
 	file, _ := profileOfCart(t)
 	got := hintsOf(file, strings.Replace(cart, "x * 2", "x + 2", 1))

@@ -56,6 +56,10 @@ func newCommands(target *Interpreter, cflags string) (*commands, error) {
 		compile = append(compile, "-I"+dir)
 	}
 	shared := []string{"-shared", "-fPIC", "-Wl,--gc-sections,-Bsymbolic"}
+	// Pages of their own for the code would pad a small module by a third. The linker gold never has them, nor this flag.
+	if !slices.Contains(slices.Concat(driver, fromEnvironment, fromOption, linkFlags), "-fuse-ld=gold") {
+		shared = append(shared, "-Wl,-z,noseparate-code")
+	}
 	if runtime.GOOS == "darwin" {
 		shared = []string{"-bundle", "-undefined", "dynamic_lookup", "-Wl,-dead_strip"}
 	}

@@ -88,7 +88,8 @@ func (c *Compiler) RuntimeLibrary(ctx context.Context) (store.Entry, error) {
 		}
 		// A version on each symbol keeps different runtimes apart, even in a program that loads with RTLD_GLOBAL.
 		exports := "PLEACH_" + c.runtimeID() + " { global: *; };"
-		return c.link(ctx, []sourceFile{{"data.c", c.markDefinition()}}, append(slices.Clone(c.objects), "-Wl,-soname,"+c.RuntimeName()), exports)
+		linked, err := c.link(ctx, []sourceFile{{"data.c", c.markDefinition()}}, append(slices.Clone(c.objects), "-Wl,-soname,"+c.RuntimeName()), exports)
+		return renameSymbols(linked, nil), err
 	})
 }
 

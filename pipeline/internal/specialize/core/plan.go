@@ -70,6 +70,8 @@ func obstacle(f *ir.Func, isFallback bool) string {
 		return cmp.Or(f.Interpreted, "this code is part of another function")
 	case isFallback:
 		return "this code runs only if a builtin has been replaced"
+	case f.Hints != nil && f.Hints.Seldom:
+		return "it hardly ran while the profile was recorded"
 	case f.Size() > largestTyped:
 		return "this function is too long for a typed version"
 	case slices.ContainsFunc(flow.NewGraph(f).Loops(), func(loop *flow.Loop) bool { return loop.Depth() > deepestLoop }):

@@ -16,18 +16,36 @@ static void set_file_name(PyObject *object, PyObject *file_name) {
     for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(code->co_consts); i++) set_file_name(PyTuple_GET_ITEM(code->co_consts, i), file_name);
 }
 
+/* A length is in four bits. If those are all set, bytes follow that add to it, until one is not 255. */
+static size_t read_length(const unsigned char **in, size_t length) {
+    for (int goes_on = length == 15; goes_on; goes_on = *(*in)++ == 255) length += **in;
+    return length;
+}
+
+/* The data is its full size and then a block of LZ4: runs of plain bytes, each but the last followed by a
+   repeat of earlier ones. That is simple enough to undo here, so importing a module imports no zlib. */
 static PyObject *read_compressed(PlBytes data) {
-    PyObject *zlib = PyImport_ImportModule("zlib");
-    PyObject *plain = zlib == NULL ? NULL : PyObject_CallMethod(zlib, "decompress", "y#", data.start, data.size);
-    PyObject *pair = plain == NULL ? NULL : PyMarshal_ReadObjectFromString(PyBytes_AS_STRING(plain), PyBytes_GET_SIZE(plain));
-    Py_XDECREF(zlib);
-    Py_XDECREF(plain);
+    const unsigned char *in = (const unsigned char *)data.start;
+    size_t size = in[0] | in[1] << 8 | in[2] << 16 | (size_t)in[3] << 24;
+    char *plain = PyMem_Malloc(size), *out = plain;
+    if (plain == NULL) return PyErr_NoMemory();
+    for (in += 4; out < plain + size;) {
+        unsigned lengths = *in++;
+        size_t count = read_length(&in, lengths >> 4);
+        memcpy(out, in, count);
+        in += count, out += count;
+        if (out == plain + size) break;
+        const char *earlier = out - (in[0] | in[1] << 8);
+        in += 2;
+        for (count = read_length(&in, lengths & 15) + 4; count > 0; count--) *out++ = *earlier++;
+    }
+    PyObject *pair = PyMarshal_ReadObjectFromString(plain, size);
+    PyMem_Free(plain);
     return pair;
 }
 
 static PyObject *read_level(PlModule *module, int level, PyObject *file_name) {
-    PlBytes data = module->bytecode[level];
-    PyObject *pair = level > 0 ? read_compressed(data) : PyMarshal_ReadObjectFromString(data.start, data.size);
+    PyObject *pair = read_compressed(module->bytecode[level]);
     if (pair == NULL) return NULL;
     set_file_name(PyTuple_GET_ITEM(CODES(pair), 0), file_name);
     for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(BODIES(pair)); i++) set_file_name(PyTuple_GET_ITEM(PyTuple_GET_ITEM(BODIES(pair), i), 1), file_name);
