@@ -62,7 +62,7 @@ func Annotate(ctx context.Context, sources []string, output string, options Comp
 			return err
 		})
 	}
-	if err := b.run(ctx, findPython, find, readProfile, takeNotes, translateToC, analyse); err != nil {
+	if err := b.run(ctx, findPython, find, readProfile, formGroups, takeNotes, translateToC, analyse); err != nil {
 		return nil, err
 	}
 	if isOneFile {
@@ -75,7 +75,7 @@ func Annotate(ctx context.Context, sources []string, output string, options Comp
 func (b *build) reportOn(u *unit) (annotate.Entry, error) {
 	report, err := annotate.Analyse(annotate.Source{
 		Name: u.Name, File: u.Source, Text: u.text, Minor: b.target.Minor, Notes: u.notes,
-		Profile: b.hintsFor(u)[u.Name], Rewritten: b.afterRules(u),
+		Profile: u.profile, Rewritten: b.afterRules(u),
 		IsCompiled: func(name string) bool {
 			return slices.ContainsFunc(b.units, func(other *unit) bool { return other.Name == name })
 		},

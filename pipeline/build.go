@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/pleach/pleach/pipeline/internal/annotate"
+	"github.com/pleach/pleach/pipeline/internal/hints"
 	"github.com/pleach/pleach/pipeline/internal/profile"
 	"github.com/pleach/pleach/pipeline/internal/project"
 	"github.com/pleach/pleach/pipeline/internal/store"
@@ -69,9 +70,9 @@ func Build(ctx context.Context, sources []string, options BuildOptions) error {
 	b := newBuild(sources, options)
 	switch options.Emit {
 	case "":
-		return b.run(ctx, findPython, findSources, readProfile, findCompiler, reuseCached, translateToC, compileRuntime, compileC, install)
+		return b.run(ctx, findPython, findSources, readProfile, formGroups, findCompiler, reuseCached, translateToC, compileRuntime, compileC, install)
 	case "c", "ir":
-		return b.run(ctx, findPython, findSources, readProfile, translateToC, install)
+		return b.run(ctx, findPython, findSources, readProfile, formGroups, translateToC, install)
 	}
 	return fmt.Errorf("cannot emit %q: choose c or ir", options.Emit)
 }
@@ -113,6 +114,7 @@ type build struct {
 	profileKey store.Key
 	layout     *project.Layout
 	units      []*unit
+	groups     [][]*unit // of the units that are translated together
 	// scratch holds the C, so that memory does not grow with the number of modules.
 	scratch func() (string, error)
 
@@ -127,6 +129,9 @@ type unit struct {
 	text    []byte
 	key     store.Key
 	linkage toolchain.Linkage
+	imports []string
+	// profile is what the build's profile says of it, or nil.
+	profile *hints.ModuleProfile
 	// notes, if set, is told what becomes of the module.
 	notes *annotate.Notes
 	// translated and extension are files, and "" until they are made.

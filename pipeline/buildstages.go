@@ -7,11 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"runtime/debug"
 	"slices"
 	"time"
 
-	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/pipeline/internal/cruntime"
 	"github.com/pleach/pleach/pipeline/internal/project"
 	"github.com/pleach/pleach/pipeline/internal/store"
@@ -42,7 +40,7 @@ func findCompiler(_ context.Context, b *build) (err error) {
 	return err
 }
 
-// reuseCached finds the modules that were built before from the same inputs.
+// reuseCached finds the modules that were built before from the same inputs, which include the sources of their groups.
 func reuseCached(ctx context.Context, b *build) error {
 	if b.NoCache {
 		return nil
@@ -57,8 +55,17 @@ func reuseCached(ctx context.Context, b *build) error {
 		shared = append(shared, string(phase.Source))
 	}
 	settings := store.NewKey(shared...).String()
+	for _, group := range b.groups {
+		inputs := []string{settings}
+		for _, u := range group {
+			inputs = append(inputs, u.Name, u.profiledName(), fmt.Sprint(u.IsPackage), string(u.text))
+		}
+		whole := store.NewKey(inputs...).String()
+		for _, u := range group {
+			u.key = store.NewKey(whole, u.Name, fmt.Sprint(u.linkage))
+		}
+	}
 	return b.each(ctx, b.units, func(u *unit) error {
-		u.key = store.NewKey(settings, u.Name, fmt.Sprint(u.IsPackage, u.linkage), string(u.text))
 		if entry, found := b.cache.Lookup(u.key); found {
 			u.extension = entry.Path
 		}
@@ -77,7 +84,17 @@ func ownIdentity() string {
 
 // pending returns the units that the cache did not have.
 func (b *build) pending() []*unit {
-	return slices.DeleteFunc(slices.Clone(b.units), func(u *unit) bool { return u.extension != "" })
+	return slices.DeleteFunc(slices.Clone(b.units), func(u *unit) bool { return !u.isPending() })
+}
+
+func (u *unit) isPending() bool { return u.extension == "" }
+
+// moduleCache is for what is made of the modules. It is nil, and so keeps nothing, under NoCache.
+func (b *build) moduleCache() *store.Store {
+	if b.NoCache {
+		return nil
+	}
+	return b.cache
 }
 
 // largestFirst orders the indices of units so that no worker starts a long job as the others finish.
@@ -88,64 +105,6 @@ func largestFirst(units []*unit) []int {
 	}
 	slices.SortStableFunc(order, func(i, j int) int { return len(units[j].text) - len(units[i].text) })
 	return order
-}
-
-func translateToC(ctx context.Context, b *build) error {
-	pending := b.pending()
-	finishOne := func() {}
-	if b.Emit != "" {
-		finishOne = b.progress(len(pending))
-	}
-	return b.each(ctx, pending, func(u *unit) error {
-		defer finishOne()
-		result, err := b.translate(ctx, u, translateOptions{EmitIR: b.Emit == "ir", Notes: u.notes, ForReading: b.Emit != "", DebugInfo: b.Emit == "" && b.compiler.WantsDebugInfo()})
-		if err != nil {
-			return err
-		}
-		var text bytes.Buffer
-		switch b.Emit {
-		case "ir":
-			text.WriteString("# " + project.TextMark + "\n\n" + result.IR)
-		case "c":
-			text.WriteString(result.C.String())
-		default:
-			err = gob.NewEncoder(&text).Encode(toolchain.Code(result.C))
-		}
-		if err == nil {
-			u.translated, err = b.keep(text.Bytes())
-		}
-		return err
-	})
-}
-
-// translate parses a unit and hands it to the compiler, filling in the options that the build knows.
-func (b *build) translate(ctx context.Context, u *unit, options translateOptions) (result *translation, err error) {
-	defer func() {
-		if fault := recover(); fault != nil {
-			err = internalError(u.Source, fault)
-		}
-	}()
-	for _, phase := range b.Rules {
-		if phase.Language.Schema != python.Schema {
-			return nil, fmt.Errorf("%s: these rules are for %s, not Python", phase.Name, phase.Language.Name)
-		}
-	}
-	start := time.Now()
-	tree, err := python.Parse(u.Source, u.text)
-	if err != nil {
-		return nil, err
-	}
-	b.timeSince("parse", start)
-	options.Module, options.IsPackage, options.Source, options.Target = u.Name, u.IsPackage, u.text, b.target
-	options.Rules, options.Timing, options.Profile = b.Rules, b.timed, b.hintsFor(u)
-	return translate(ctx, tree, options)
-}
-
-func internalError(file string, fault any) error {
-	if os.Getenv("PLEACH_DEBUG") != "" {
-		return fmt.Errorf("%s: internal error: %v\n%s", file, fault, debug.Stack())
-	}
-	return fmt.Errorf("%s: internal error: %v; this is a bug in pleach, and PLEACH_DEBUG=1 shows where", file, fault)
 }
 
 // keep writes data to a file that lasts as long as the build.
@@ -193,14 +152,10 @@ func (b *build) compile(ctx context.Context, u *unit) error {
 	if err != nil {
 		return err
 	}
-	if b.NoCache {
-		extension, err := b.compiler.Extension(ctx, code, u.linkage, nil)
-		if err == nil {
-			u.extension, err = b.keep(extension)
-		}
-		return err
+	cache := b.moduleCache()
+	entry, err := cache.Get(u.key, func() ([]byte, error) { return b.compiler.Extension(ctx, code, u.linkage, cache) })
+	if u.extension = entry.Path; err == nil && cache == nil {
+		u.extension, err = b.keep(entry.Data)
 	}
-	entry, err := b.cache.Get(u.key, func() ([]byte, error) { return b.compiler.Extension(ctx, code, u.linkage, b.cache) })
-	u.extension = entry.Path
 	return err
 }

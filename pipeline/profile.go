@@ -196,8 +196,8 @@ func readProfile(_ context.Context, b *build) error {
 	return nil
 }
 
-// hintsFor returns what the build's profile says of a unit, or nil.
-func (b *build) hintsFor(u *unit) hints.Profile {
+// hintsFor returns what the build's profile says of some units, or nil.
+func (b *build) hintsFor(units []*unit) hints.Profile {
 	if b.profile == nil {
 		return nil
 	}
@@ -205,5 +205,9 @@ func (b *build) hintsFor(u *unit) hints.Profile {
 	if script := b.units[0]; script.profiledName() != script.Name {
 		names[script.profiledName()] = script.Name
 	}
-	return b.profile.Hints(profile.Source{Module: u.Module, Text: u.text}, b.target.Minor, names)
+	sources := make([]profile.Source, len(units))
+	for i, u := range units {
+		sources[i] = profile.Source{Module: u.Module, Text: u.text}
+	}
+	return b.profile.Hints(sources, b.target.Minor, names)
 }

@@ -38,7 +38,7 @@ func (p Program) arguments() []string {
 // written outside the build cache.
 func Command(ctx context.Context, program Program, options CompileOptions) (*exec.Cmd, error) {
 	b := newBuild(nil, BuildOptions{CompileOptions: options})
-	if err := b.run(ctx, findPython, findImports(program), readProfile, findCompiler, reuseCached, translateToC, compileRuntime, compileC); err != nil {
+	if err := b.run(ctx, findPython, findImports(program), readProfile, formGroups, findCompiler, reuseCached, translateToC, compileRuntime, compileC); err != nil {
 		return nil, err
 	}
 	manifest := []string{b.target.Suffix}

@@ -26,7 +26,6 @@ import (
 
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/dom/python"
-	"github.com/pleach/pleach/match"
 	"github.com/pleach/pleach/transforms"
 	"github.com/pleach/pleach/transforms/facts"
 	"github.com/pleach/pleach/transforms/scope"
@@ -38,8 +37,6 @@ type Options struct {
 	Minor int
 	// Rules are the user's, and run first.
 	Rules []*transforms.Phase
-	// Rewritten is called once they have all run, if they changed the tree.
-	Rewritten func()
 	// Until names the last phase or rule to run. "" runs them all.
 	Until string
 	// Sequential makes one walk for each rule. The result is the same.
@@ -72,11 +69,7 @@ func Run(tree *dom.Tree, options Options) error {
 	if err != nil {
 		return err
 	}
-	changed := false
-	for i, s := range stages {
-		if i == len(options.Rules) && changed && options.Rewritten != nil {
-			options.Rewritten()
-		}
+	for _, s := range stages {
 		start := time.Now()
 		if s.phase == nil {
 			err = s.run()
@@ -85,9 +78,7 @@ func Run(tree *dom.Tree, options Options) error {
 			if s.phase.Rule(options.Until) != nil {
 				settings.Until = options.Until
 			}
-			var result *match.Result
-			result, err = s.phase.Run(tree, settings)
-			changed = changed || err == nil && result.Changed
+			_, err = s.phase.Run(tree, settings)
 		}
 		if err != nil {
 			return err

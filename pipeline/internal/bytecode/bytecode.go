@@ -41,6 +41,7 @@ import (
 	"github.com/pierrec/lz4/v4"
 
 	"github.com/pleach/pleach/dom"
+	"github.com/pleach/pleach/pipeline/internal/store"
 	"github.com/pleach/pleach/pipeline/internal/toolchain"
 )
 
@@ -82,7 +83,18 @@ type Input struct {
 func Source(tree *dom.Tree) Input { return Input{tree, "source", []byte(tree.Source)} }
 
 // Compile runs the target's compiler. If that refuses the module, the error is a *dom.Error.
-func Compile(ctx context.Context, target *toolchain.Interpreter, input Input) (*Module, error) {
+// Its answer is kept in the cache, which may be nil.
+func Compile(ctx context.Context, target *toolchain.Interpreter, input Input, cache *store.Store) (*Module, error) {
+	entry, err := cache.Get(store.NewKey("bytecode", script, target.Version, target.Suffix, input.form, string(input.text)), func() ([]byte, error) {
+		return ask(ctx, target, input)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return read(entry.Data, target, input)
+}
+
+func ask(ctx context.Context, target *toolchain.Interpreter, input Input) ([]byte, error) {
 	var complaint bytes.Buffer
 	command := exec.CommandContext(ctx, target.Executable, "-S", "-P", "-W", "ignore", "-c", script, input.form)
 	command.Env = append(slices.DeleteFunc(slices.Clone(target.Environ), changesCompiler), "PYTHONHASHSEED=0")
@@ -92,6 +104,10 @@ func Compile(ctx context.Context, target *toolchain.Interpreter, input Input) (*
 		lines := strings.Split(strings.TrimSpace(complaint.String()), "\n")
 		return nil, fmt.Errorf("%s: %s could not compile it (%w): %s", input.tree.Name, target.Executable, err, lines[len(lines)-1])
 	}
+	return output, nil
+}
+
+func read(output []byte, target *toolchain.Interpreter, input Input) (*Module, error) {
 	var answer struct {
 		Module
 		Refusal *dom.Error

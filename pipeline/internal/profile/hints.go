@@ -9,30 +9,33 @@ import (
 	"github.com/pleach/pleach/pipeline/internal/hints"
 )
 
-// Hints returns what the profile says of a source as it is now, for Python 3.minor: the entries
-// of its functions that have not changed, and the attributes of every module's classes. names
+// Hints returns what the profile says of some sources as they are now, for Python 3.minor: the
+// attributes of their classes, and the entries of their functions that have not changed. names
 // gives the name that a module is compiled under, where that differs from the profile's.
-func (f File) Hints(source Source, minor int, names map[string]string) hints.Profile {
-	result := hints.Profile{}
-	for name, m := range f {
-		if renamed := names[name]; renamed != "" {
-			name = renamed
-		}
-		result[name] = &hints.ModuleProfile{Attributes: attributeHints(m.attributes, names)}
-		if name != source.Name {
+func (f File) Hints(sources []Source, minor int, names map[string]string) hints.Profile {
+	modules := maps.Clone(f)
+	for name, renamed := range names {
+		modules[renamed] = f[name]
+	}
+	result, seldomBelow := hints.Profile{}, f.seldomBelow()
+	for _, source := range sources {
+		m := modules[source.Name]
+		if m == nil {
 			continue
 		}
 		// What is wrong with a source is for the compiler to report.
-		if o, err := outlineOf(source.Source, source.Text, minor); err == nil {
-			result[name].Functions = map[string]*hints.FunctionProfile{}
-			seldomBelow := f.seldomBelow()
-			for _, fn := range o.functions {
-				if entries := m.functions[fn.key]; entries != nil && entries.shape == fn.shape() {
-					result[name].Functions[fn.key] = o.functionHints(fn, entries, names)
-					result[name].Functions[fn.key].Seldom = entries.runs() < seldomBelow
-				}
+		o, err := outlineOf(source.Source, source.Text, minor)
+		if err != nil {
+			continue
+		}
+		functions := map[string]*hints.FunctionProfile{}
+		for _, fn := range o.functions {
+			if entries := m.functions[fn.key]; entries != nil && entries.shape == fn.shape() {
+				functions[fn.key] = o.functionHints(fn, entries, names)
+				functions[fn.key].Seldom = entries.runs() < seldomBelow
 			}
 		}
+		result[source.Name] = &hints.ModuleProfile{Functions: functions, Attributes: attributeHints(m.attributes, names)}
 	}
 	return result
 }

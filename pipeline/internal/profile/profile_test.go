@@ -49,7 +49,7 @@ function total %s 10
 }
 
 func hintsOf(file File, text string) *hints.ModuleProfile {
-	return file.Hints(Source{project.Module{Name: "cart", Source: "cart.py"}, []byte(text)}, 11, nil)["cart"]
+	return file.Hints([]Source{{project.Module{Name: "cart", Source: "cart.py"}, []byte(text)}}, 11, nil)["cart"]
 }
 
 func TestTextSurvivesReadingAndOtherLineEnds(t *testing.T) {
@@ -115,7 +115,7 @@ func TestAnEditSpoilsOnlyItsFunction(t *testing.T) {
 
 func TestAScriptsClassesAreInMain(t *testing.T) {
 	file, _ := profileOfCart(t)
-	got := file.Hints(Source{project.Module{Name: "__main__"}, []byte(cart)}, 11, map[string]string{"cart": "__main__"})
+	got := file.Hints([]Source{{project.Module{Name: "__main__"}, []byte(cart)}}, 11, map[string]string{"cart": "__main__"})
 	if typ := got["__main__"].Functions["total"].Signatures[0].Types[0]; typ != "list[__main__:Item]" {
 		t.Errorf("got %s", typ)
 	}

@@ -38,6 +38,13 @@ type Linkage struct {
 
 // Extension compiles and links one module, after [Compiler.Prepare]. Its objects are kept in cache, which may be nil.
 func (c *Compiler) Extension(ctx context.Context, code Code, linkage Linkage, cache *store.Store) ([]byte, error) {
+	// An edit to one module has its whole group translated again, mostly to the same C.
+	inputs := slices.Concat([]string{"library", c.ID(), c.runtimeID(), c.headers, c.Mark, fmt.Sprint(linkage, code.Names), code.Data}, code.Parts)
+	entry, err := cache.Get(store.NewKey(inputs...), func() ([]byte, error) { return c.compileAndLink(ctx, code, linkage, cache) })
+	return entry.Data, err
+}
+
+func (c *Compiler) compileAndLink(ctx context.Context, code Code, linkage Linkage, cache *store.Store) ([]byte, error) {
 	kind := &c.loneModule
 	if linkage.Shared {
 		kind = &c.sharingModule

@@ -95,7 +95,7 @@ func TestOnlyWhatChangedIsCompiledAgain(t *testing.T) {
 	build := func(cflags string, want ...string) []byte {
 		t.Helper()
 		must(0, os.WriteFile(log, nil, 0o666))
-		compiler := must(NewCompiler(Config{Target: target, Runtime: runtime, Cache: cache, CFlags: cflags, Workers: 2, Timed: func(string, time.Duration) {}}))
+		compiler := must(NewCompiler(Config{Target: target, Runtime: runtime, RuntimeVersion: string(runtime["two.c"].Data), Cache: cache, CFlags: cflags, Workers: 2, Timed: func(string, time.Duration) {}}))
 		defer compiler.Close()
 		must(0, compiler.Prepare(t.Context()))
 		made := must(compiler.Extension(t.Context(), Code{Parts: []string{"#include \"api.h\"\nint f(void) { return one(); }\n"}}, Linkage{}, cache))
