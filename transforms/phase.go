@@ -214,7 +214,7 @@ func (p *Phase) neededImports(result *match.Result) []pattern.Import {
 			if i < 0 {
 				i, imports = len(imports), append(imports, pattern.Import{Text: text, Rule: finding.Rule, Code: p.Rule(finding.Rule).templates()})
 			}
-			imports[i].Uses = append(imports[i].Uses, finding.Start)
+			imports[i].Uses = imports[i].Uses.Add(finding.Start, finding.End)
 		}
 	}
 	return imports

@@ -1,7 +1,6 @@
 package transforms
 
 import (
-	_ "embed"
 	"errors"
 	"fmt"
 	"io"
@@ -16,21 +15,15 @@ import (
 	"github.com/pleach/pleach/dom"
 )
 
-//go:embed packs/modernize.yml
-var modernizePack []byte
-
-// IsPack reports whether a name is that of a built-in pack.
-func IsPack(name string) bool { return name == "modernize" }
-
 // Load reads and compiles a rule file, or the built-in pack of that name, such as
 // "modernize". To read a file with the name of a pack, write "./modernize".
 func Load(nameOrPath string) (*Phase, error) {
 	if IsPack(nameOrPath) {
-		return readRuleFile(nameOrPath, modernizePack, Python()).compile(modernizePack)
+		return loadPack(nameOrPath)
 	}
 	file, err := os.Open(nameOrPath)
 	if errors.Is(err, fs.ErrNotExist) && !strings.ContainsAny(nameOrPath, "./") {
-		return nil, fmt.Errorf("%s: no such rule file; the built-in pack is modernize", nameOrPath)
+		return nil, fmt.Errorf("%s: no such rule file; the built-in packs are %s", nameOrPath, strings.Join(Packs(), ", "))
 	}
 	var data []byte
 	if err == nil {

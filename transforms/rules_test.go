@@ -45,7 +45,7 @@ func rewriteWith(phase *Phase, code string, options Options) (string, error) {
 
 func TestRulesPassTheirOwnTests(t *testing.T) {
 	names, _ := filepath.Glob("testdata/*.yml")
-	for _, name := range append(names, "modernize") {
+	for _, name := range append(names, Packs()...) {
 		results := mustLoad(t, name).Test()
 		if len(results) == 0 {
 			t.Errorf("%s has no tests", name)
@@ -58,16 +58,18 @@ func TestRulesPassTheirOwnTests(t *testing.T) {
 	}
 }
 
-func TestEveryModernizeRuleHasAHitANearMissAndAnEntryInTheManual(t *testing.T) {
-	manual, err := os.ReadFile("../docs/modernize.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, rule := range mustLoad(t, "modernize").Rules {
-		hits := slices.ContainsFunc(rule.Tests, func(e Example) bool { return e.Out != nil })
-		misses := slices.ContainsFunc(rule.Tests, func(e Example) bool { return e.Out == nil })
-		if !hits || !misses || rule.Description == "" || !strings.Contains(string(manual), "| `"+rule.ID+"` |") {
-			t.Errorf("%s lacks one of those, or a description", rule.ID)
+func TestEveryRuleOfAPackHasAHitANearMissAndAnEntryInTheManual(t *testing.T) {
+	for _, pack := range Packs() {
+		manual, err := os.ReadFile("../docs/" + pack + ".md")
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, rule := range mustLoad(t, pack).Rules {
+			hits := slices.ContainsFunc(rule.Tests, func(e Example) bool { return e.Out != nil })
+			misses := slices.ContainsFunc(rule.Tests, func(e Example) bool { return e.Out == nil })
+			if !hits || !misses || rule.Description == "" || !strings.Contains(string(manual), "| `"+rule.ID+"` |") {
+				t.Errorf("%s of %s lacks one of those, or a description", rule.ID, pack)
+			}
 		}
 	}
 }

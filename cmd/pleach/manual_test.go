@@ -27,7 +27,7 @@ func readManual(t *testing.T, page string) string {
 func TestManualExamples(t *testing.T) {
 	block := regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$")
 	fileName := regexp.MustCompile(`^(?:#|//) (\w+\.\w+)\n`)
-	for _, page := range []string{"tutorial", "rules", "reshaping", "dom", "commands", "modernize", "xpath", "languages"} {
+	for _, page := range []string{"tutorial", "rules", "reshaping", "dom", "commands", "guarantee", "modernize", "unittest-to-pytest", "modernize-go", "xpath", "languages"} {
 		t.Run(page, func(t *testing.T) {
 			folder := t.TempDir()
 			for _, found := range block.FindAllStringSubmatch(readManual(t, page), -1) {

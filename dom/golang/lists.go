@@ -132,7 +132,7 @@ func (p *printer) formerPlaces(nodes []*Node, at setting) (places []span, onePer
 		if j := sort.Search(len(old), func(j int) bool { return old[j].End > place.start }); j < len(old) && old[j].Start <= place.start {
 			place = span{old[j].Start, old[j].End}
 		}
-		if place.end == 0 || taken[place.start] || owner.Made && p.claimed[place.start] {
+		if place.end == 0 || taken[place.start] || owner.Made && (p.claimed[place.start] || !p.wasListed(place)) {
 			continue
 		}
 		places[i], taken[place.start], p.claimed[place.start] = place, true, true
@@ -141,6 +141,13 @@ func (p *printer) formerPlaces(nodes []*Node, at setting) (places []span, onePer
 		}
 	}
 	return places, len(starts) > 0 && !slices.ContainsFunc(starts, func(start int32) bool { return p.breaksBefore(start) == 0 })
+}
+
+// wasListed reports whether some source was a member of a list with commas, or the key of one.
+func (p *printer) wasListed(code span) bool {
+	before, after := p.textBefore(p.leadStart(code.start)), p.source[p.codeFrom(code.end):]
+	return before != "" && after != "" && strings.Contains("([{,", before[len(before)-1:]) &&
+		(strings.Contains(",)", after[:1]) || after[0] == ':' && !strings.HasPrefix(after, ":=") || strings.HasPrefix(after, "..."))
 }
 
 // maxWrappers bounds the search for source under made nodes, to keep printing linear.

@@ -1,6 +1,10 @@
 package python
 
-import "slices"
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+)
 
 // An entry is what stands between two commas of a list: one child, or several pieces, as
 // `key: value` is. Line breaks and comments belong to entries, not to their pieces. So each
@@ -105,4 +109,22 @@ func (l *layout) unwrapsList(pieces []piece) bool {
 		from := l.capturedSpan(c.child, maxWrappers)
 		return from.start > only.child.Start && from.end < only.child.End
 	})
+}
+
+// realign keeps the entries of a list under its first, if they were so and the list has
+// been rebuilt. It is called after the opening bracket. A list that only has a new callee
+// keeps its bytes.
+func (l *layout) realign(first *piece) {
+	if first.entry != 1 || len(l.oldEntries) < 2 || l.entries[0].partner == 0 && !l.owner.Made {
+		return
+	}
+	start := l.old[l.oldEntries[0].first].start
+	if l.source.startsLine(start) {
+		return
+	}
+	_, column := l.source.tree.Position(start)
+	margin := strings.Repeat(" ", utf8.RuneCountInString(l.source.text[int(start)-column:start]))
+	if slices.ContainsFunc(l.oldEntries[1:], func(e entry) bool { return l.source.indentAt(l.old[e.first].start) == margin }) {
+		l.shiftToColumn(margin)
+	}
 }

@@ -190,16 +190,23 @@ func (p *printer) alignUnder(code span) {
 	margin := strings.Repeat(" ", utf8.RuneCountInString(before))
 	lastToken := p.source.tokens[p.source.tokenAt(int32(end))-1]
 	if len(before) == len(leadingSpace(before)) || isOpener(lastToken.kind) || lastToken.kind == tNewline ||
-		!strings.HasPrefix(p.source.text[second:], margin) || p.source.inString(second) || strings.Contains(p.shift.to, "\t") {
+		!strings.HasPrefix(p.source.text[second:], margin) || p.source.inString(second) {
 		return
 	}
-	written := p.out[p.lineOffset():]
-	lineStart := bytes.LastIndexAny(written, "\r\n") + 1
-	width := utf8.RuneCount(written[lineStart:])
+	p.shiftToColumn(margin)
+}
+
+// shiftToColumn makes the lines that start with a margin start under what is written next.
+func (p *printer) shiftToColumn(margin string) {
+	line := p.out[p.lineOffset():]
+	lineStart := bytes.LastIndexAny(line, "\r\n") + 1
+	before := string(line[lineStart:])
 	if lineStart == 0 {
-		width += len(p.shift.to)
+		before = p.lines[len(p.lines)-1].indent + before
 	}
-	p.shift = shift{margin, strings.Repeat(" ", width)}
+	if !strings.Contains(before, "\t") {
+		p.shift = shift{margin, strings.Repeat(" ", utf8.RuneCountInString(before))}
+	}
 }
 
 // nested writes a node within parentheses.
@@ -341,6 +348,7 @@ func (p *printer) writeSpelling(n *Node, s *speller) {
 		}
 		if c.opens() {
 			p.depth++
+			layout.realign(&s.pieces[i+1])
 		} else if c.closes() {
 			p.depth--
 		}

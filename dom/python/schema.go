@@ -6,6 +6,26 @@
 // layout. A [Node] is read and written by field:
 //
 //	if n.Kind == python.Call && n.Get(python.FFunc).Str(python.FID) == "len" { ... }
+//
+// The scanner turns a whole file into tokens, and the parser has a method for each rule of
+// the grammar. A tree holds no layout, only offsets. The first write to a node saves what it
+// was, and from that the printer works out the rest:
+//
+//  1. What has not changed is copied. Any other node is spelt afresh as a list of pieces:
+//     tokens and children (spell*.go).
+//  2. Those are lined up with the pieces that the node had in the source, a list entry by
+//     entry, and take over the spaces, line breaks and comments between them (printlayout.go,
+//     printentries.go). A new node may borrow the layout of old brackets (printborrow.go).
+//  3. The logical lines are put together with the comments around them (printfile.go).
+//  4. The text is parsed and compared with the tree (printverify.go). That also says where each
+//     node has landed, and pragmas such as noqa are put there (printpragmas.go).
+//
+// So when a rule turns f($A, $B) into g($B, $A), each argument takes its line along:
+//
+//	f(                g(
+//	    a,  # first       b,
+//	    b,                a,  # first
+//	)                 )
 package python
 
 import (

@@ -3,7 +3,9 @@ package builtins
 import "github.com/pleach/pleach/transforms/interval"
 
 // charTest is the form of a method of str on one character.
-func charTest(primitive string) Typed { return Typed{Least: 1, Most: 1, Takes: Char, Gives: Bool, Primitive: primitive} }
+func charTest(primitive string) Typed {
+	return Typed{Least: 1, Most: 1, Takes: Char, Gives: Bool, Primitive: primitive}
+}
 
 // methods has the members of the builtin types. The owners generator and file are
 // inference's names for any generator and any text stream.

@@ -67,8 +67,7 @@ func (Syntax) AddImports(tree *dom.Tree, imports []pattern.Import) error {
 			return tree.Errorf(offset, "rule %s needs `%s`, but %s %s", needed.Rule, needed.Text, name, why)
 		}
 		for _, use := range qualifiers[name] {
-			n := r.NodeOf(use)
-			if _, byRule := slices.BinarySearch(needed.Uses, n.Start); byRule && n.Made && r.declared(use) != nil {
+			if needed.Uses.Made(r.NodeOf(use)) && r.declared(use) != nil {
 				return refuse(r.Origin(r.declared(use).Pos()), "is bound to something else here")
 			}
 		}
@@ -87,7 +86,7 @@ func (Syntax) AddImports(tree *dom.Tree, imports []pattern.Import) error {
 		if present {
 			continue
 		}
-		if offset, why := r.findClash(tree, name, needed.Uses[0]); why != "" {
+		if offset, why := r.findClash(tree, name, needed.Uses[0].Start); why != "" {
 			return refuse(offset, why)
 		}
 		spec.Head().SetNote(addedAs, name)

@@ -1,6 +1,18 @@
-// Package golang is what code patterns, templates and the end of a phase need to know
-// of Go: how a fragment parses, what a spread argument is, and how declarations and
-// imports are repaired.
+// Package golang is what code patterns, templates and the end of a phase need to know of Go.
+//
+// For patterns it says how a fragment parses and what it may stand for: `next *Node` is a
+// product by itself, but a field in the place of one (syntax.go).
+//
+// The rest needs to know what names mean. The edited tree is written out as a draft, and
+// go/types checks that one file with nothing imported (resolve.go). That gives exact scopes
+// at the cost of a parse, and cannot be misled by other files that the run has yet to rewrite.
+// With those scopes, imports are added and removed (imports.go), and a result is refused
+// that cannot compile whatever the other files hold (check.go). If a rule deletes the call in
+//
+//	n := count()
+//	log.Print(n)
+//
+// the import of log has lost its last use and would go. But n has too, so the file is left alone.
 package golang
 
 import (

@@ -1,6 +1,10 @@
 package pattern
 
-import "github.com/pleach/pleach/dom"
+import (
+	"sort"
+
+	"github.com/pleach/pleach/dom"
+)
 
 // Language is the part of a language that patterns and templates work with.
 type Language struct {
@@ -75,6 +79,25 @@ type Import struct {
 	Text, Rule string
 	// Code is the rule's template.
 	Code string
-	// Uses are the offsets at which the rule fired, in order.
-	Uses []int32
+	// Uses is where the rule fired.
+	Uses Extents
+}
+
+// Extents are stretches of a source, in order and apart.
+type Extents []struct{ Start, End int32 }
+
+// Add returns the extents with one more, which must not start before the last.
+func (e Extents) Add(start, end int32) Extents {
+	if last := len(e) - 1; last >= 0 && start < e[last].End {
+		e[last].End = max(e[last].End, end)
+		return e
+	}
+	return append(e, struct{ Start, End int32 }{start, max(end, start+1)})
+}
+
+// Made reports whether a template made a node within one of the extents.
+func (e Extents) Made(n dom.Node) bool {
+	head := n.Head()
+	i := sort.Search(len(e), func(i int) bool { return e[i].End > head.Start })
+	return head.Made && i < len(e) && e[i].Start <= head.Start
 }

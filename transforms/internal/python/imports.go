@@ -61,10 +61,14 @@ func (Syntax) AddImports(tree *dom.Tree, imports []pattern.Import) error {
 			if missing = append(missing, alias); containsWord(needed.Code, wanted.binding().name) && !isFuture(statement) {
 				alias.SetNote(addedForUse, true)
 			}
-			names.add(wanted, needed.Uses[0])
+			names.add(wanted, needed.Uses[0].Start)
 		}
 		if len(missing) > 0 {
-			insertImport(module, statement.SetList(python.FNames, missing))
+			index := importIndex(module, isFuture(statement))
+			if !isFuture(statement) {
+				index = max(index, names.indexBelowStars())
+			}
+			insertImport(module, statement.SetList(python.FNames, missing), index)
 		}
 	}
 	return nil
@@ -85,6 +89,11 @@ type nameIndex struct {
 	module   *python.Node
 	reads    map[string][]read
 	bindings map[string][]bindingSite
+	// starred has the module's own statements that are or hold an `import *`.
+	starred map[*python.Node]bool
+
+	// statement is the one of those that is being walked.
+	statement *python.Node
 	// inForce has, during the walk, the imports that have surely run: the last, which links to the others.
 	inForce *importChain
 }
@@ -110,13 +119,16 @@ func (b bindingSite) isGlobal() bool { return b.symbol == nil || b.symbol.IsGlob
 
 func indexNames(tree *dom.Tree) *nameIndex {
 	_, _ = scope.Analyze(tree, anyMinor) // a fault is for the printer's check to report
-	x := &nameIndex{module: tree.Root.(*python.Node), reads: map[string][]read{}, bindings: map[string][]bindingSite{}}
+	x := &nameIndex{module: tree.Root.(*python.Node), reads: map[string][]read{}, bindings: map[string][]bindingSite{}, starred: map[*python.Node]bool{}}
 	eachBinding(x.module, func(_, at *python.Node, b binding) {
-		if symbol := scope.SymbolOf(at); symbol != nil || b.name == "*" {
+		if symbol := scope.SymbolOf(at); symbol != nil || b.name == "*" && at.Kind == python.Alias {
 			x.bindings[b.name] = append(x.bindings[b.name], bindingSite{b, at, symbol})
 		}
 	})
-	x.collectReads(x.module)
+	for _, statement := range x.module.List(python.FBody) {
+		x.statement = statement
+		x.collectReads(statement)
+	}
 	return x
 }
 
@@ -128,7 +140,9 @@ func (x *nameIndex) collectReads(n *python.Node) {
 		}
 	case python.Import, python.ImportFrom:
 		for _, alias := range n.List(python.FNames) {
-			x.inForce = &importChain{importedAs{n, alias}, x.inForce}
+			if x.inForce = (&importChain{importedAs{n, alias}, x.inForce}); alias.Str(python.FName) == "*" {
+				x.starred[x.statement] = true
+			}
 		}
 	default:
 		// An import in a block is not sure to have run outside of it.
@@ -158,16 +172,16 @@ type clash struct {
 
 const boundOtherwise = "is bound to something else here"
 
-// check reports whether an import is present for the code that a rule made at some offsets.
-func (x *nameIndex) check(wanted importedAs, uses []int32, all []pattern.Import) (present bool, fault clash) {
+// check reports whether an import is present for the code that a rule made in some places.
+func (x *nameIndex) check(wanted importedAs, uses pattern.Extents, all []pattern.Import) (present bool, fault clash) {
 	b := wanted.binding()
 	if isFuture(wanted.statement) || b.name == "*" {
-		return x.isImportedFor(wanted, uses[0]), clash{}
+		return x.isImportedFor(wanted, uses[0].Start), clash{}
 	}
 	var found bool
 	present = true
 	for _, r := range x.reads[b.name] {
-		if madeAt(r.node, uses) {
+		if uses.Made(r.node) {
 			served, fault := x.checkRead(wanted, r)
 			if fault.at != nil {
 				return false, fault
@@ -176,18 +190,12 @@ func (x *nameIndex) check(wanted importedAs, uses []int32, all []pattern.Import)
 		}
 	}
 	if !found {
-		present = x.isImportedFor(wanted, uses[0])
+		present = x.isImportedFor(wanted, uses[0].Start)
 	}
 	if !present {
-		fault = x.checkAddition(b, all)
+		fault = x.checkAddition(b, uses[0].Start, all)
 	}
 	return present, fault
-}
-
-// madeAt reports whether a template made a node, for a match at one of some sorted offsets.
-func madeAt(n *python.Node, uses []int32) bool {
-	_, found := slices.BinarySearch(uses, n.Start)
-	return found && n.Made
 }
 
 // checkRead reports whether the module already has the import for a name that a template
@@ -235,7 +243,7 @@ func runsLater(s *scope.Scope) bool {
 }
 
 // checkAddition finds what a new import at the top of the module would disturb, or be undone by.
-func (x *nameIndex) checkAddition(wanted binding, all []pattern.Import) clash {
+func (x *nameIndex) checkAddition(wanted binding, firstUse int32, all []pattern.Import) clash {
 	alreadyBound := false
 	for _, site := range x.bindings[wanted.name] {
 		if site.isGlobal() && site.origin != wanted.origin {
@@ -243,14 +251,12 @@ func (x *nameIndex) checkAddition(wanted binding, all []pattern.Import) clash {
 		}
 		alreadyBound = alreadyBound || site.isGlobal()
 	}
-	leading, stars := x.module.List(python.FBody)[:importIndex(x.module, false)], x.bindings["*"]
-	for _, star := range stars {
-		if star.at.Kind == python.Alias && !slices.ContainsFunc(leading, func(n *python.Node) bool { return slices.Contains(n.List(python.FNames), star.at) }) {
-			return clash{star.at, "may be bound again by this `import *`"}
-		}
+	stars := x.bindings["*"]
+	if below := x.indexBelowStars(); below > importIndex(x.module, false) && firstUse < x.module.List(python.FBody)[below-1].End {
+		return clash{stars[len(stars)-1].at, "may be bound again by this `import *`"}
 	}
 	for _, r := range x.reads[wanted.name] {
-		intended := slices.ContainsFunc(all, func(i pattern.Import) bool { return madeAt(r.node, i.Uses) && containsWord(i.Text, wanted.name) })
+		intended := slices.ContainsFunc(all, func(i pattern.Import) bool { return i.Uses.Made(r.node) && containsWord(i.Text, wanted.name) })
 		switch {
 		case intended || alreadyBound || !scope.SymbolOf(r.node).IsGlobal():
 		case builtins.IsBuiltin(wanted.name):
@@ -260,6 +266,16 @@ func (x *nameIndex) checkAddition(wanted binding, all []pattern.Import) clash {
 		}
 	}
 	return clash{}
+}
+
+// indexBelowStars returns where an import goes so that no `import *` can bind its name again.
+func (x *nameIndex) indexBelowStars() int {
+	for i, statement := range slices.Backward(x.module.List(python.FBody)) {
+		if x.starred[statement] {
+			return i + 1
+		}
+	}
+	return 0
 }
 
 // isImportedFor reports whether the module has an import that is in force in a function at
@@ -292,8 +308,8 @@ func importIndex(module *python.Node, future bool) (index int) {
 	return index
 }
 
-func insertImport(module, statement *python.Node) {
-	body, index := module.List(python.FBody), importIndex(module, isFuture(statement))
+func insertImport(module, statement *python.Node, index int) {
+	body := module.List(python.FBody)
 	var offset int32
 	if index > 0 {
 		offset = body[index-1].End

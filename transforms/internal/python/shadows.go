@@ -16,16 +16,23 @@ const (
 	shadowsFact = "shadows"
 	// reboundFact has the names that it binds in more than one place.
 	reboundFact = "rebound"
+	// membersFact is on the module. It has the names that its classes bind, and the
+	// attributes that it assigns: those with which it may override a method.
+	membersFact = "members"
 )
 
-// Facts returns those of package facts, with @shadows and @rebound.
+// Facts returns those of package facts, with @shadows, @rebound and @members.
 func Facts() dom.Facts {
-	isOwn := func(name string) bool { return name == shadowsFact || name == reboundFact }
+	isOwn := func(name string) bool { return name == shadowsFact || name == reboundFact || name == membersFact }
 	return dom.Facts{
-		Defs: append(slices.Clone(facts.Python.Defs), dom.FactDef{Name: shadowsFact, Set: true}, dom.FactDef{Name: reboundFact, Set: true}),
+		Defs: append(slices.Clone(facts.Python.Defs), dom.FactDef{Name: shadowsFact, Set: true}, dom.FactDef{Name: reboundFact, Set: true},
+			dom.FactDef{Name: membersFact, Set: true}),
 		Compute: func(tree *dom.Tree, names []string) error {
 			if slices.ContainsFunc(names, isOwn) {
-				computeShadows(tree.Root.(*python.Node))
+				scopes := computeShadows(tree.Root.(*python.Node))
+				if slices.Contains(names, membersFact) {
+					computeMembers(scopes)
+				}
 				names = slices.DeleteFunc(slices.Clone(names), isOwn)
 			}
 			if len(names) == 0 {
@@ -36,7 +43,8 @@ func Facts() dom.Facts {
 	}
 }
 
-func computeShadows(module *python.Node) {
+// computeShadows returns the scopes, the module first.
+func computeShadows(module *python.Node) []*python.Node {
 	bindings := map[*python.Node][]binding{}
 	scopes := eachBinding(module, func(scope, _ *python.Node, b binding) { bindings[scope] = append(bindings[scope], b) })
 	for _, scope := range scopes {
@@ -54,6 +62,24 @@ func computeShadows(module *python.Node) {
 		setNames(scope, shadowsFact, shadows)
 		setNames(scope, reboundFact, rebound)
 	}
+	return scopes
+}
+
+func computeMembers(scopes []*python.Node) {
+	var members []string
+	for _, scope := range scopes {
+		if scope.Kind == python.ClassDef {
+			members = append(members, scope.Fact(shadowsFact)...)
+		}
+	}
+	scopes[0].Walk(func(n *python.Node) bool {
+		if n.Kind == python.Attribute && n.Ctx() == python.Store {
+			members = append(members, n.Str(python.FAttr))
+		}
+		return true
+	})
+	slices.Sort(members)
+	setNames(scopes[0], membersFact, members)
 }
 
 func setNames(scope *python.Node, fact string, sorted []string) {

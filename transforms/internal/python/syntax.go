@@ -1,6 +1,22 @@
-// Package python is what code patterns, templates and the end of a phase need to know
-// of Python: how a fragment parses, which fields are written as one list, and how
-// blocks and imports are repaired.
+// Package python is what code patterns, templates and the end of a phase need to know of Python.
+//
+// For patterns it says how a fragment parses (syntax.go), which fields are written as one
+// list, as a call's arguments and keywords are (lists.go), and what a def matches beyond
+// what it spells out (widen.go).
+//
+// A rule sees one node at a time, so what concerns the whole module is settled afterwards:
+//
+//  1. When a phase ends, Repair puts docstrings back first and fills emptied blocks.
+//  2. AddImports resolves the module's names with package scope. It adds an import only if
+//     each name that a template made would then mean it, and no other name would.
+//  3. After the last phase, PruneImports removes the imports that were used and no longer are.
+//  4. Print has the printed module checked for what CPython refuses after parsing.
+//
+// A rule from os.getcwd() to Path.cwd(), with its import, so takes a module through these states:
+//
+//	import os        import os        import os                   from pathlib import Path
+//	os.getcwd()      Path.cwd()       from pathlib import Path    Path.cwd()
+//	                                  Path.cwd()
 package python
 
 import (
