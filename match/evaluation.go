@@ -21,8 +21,9 @@ type evaluation struct {
 	// part of a rule: there it is the part's node, and outer is what tried the part.
 	subject, origin item
 	outer           *evaluation
-	// lets holds the captures that have been selected so far.
-	lets map[*let][]item
+	// lets holds the captures that have been selected so far, and texts those computed.
+	lets  map[*let][]item
+	texts map[*let]string
 	// In the fused walk, each node read is first advanced to the rule numbered advanceTo.
 	fused       *fusedWalk
 	advanceTo   uint32

@@ -55,7 +55,7 @@ func (c *compiler) useLet(l *let, use *xpath.Variable) *expr {
 	case x.number != nil:
 		return &expr{number: func(e *evaluation, _ focus) float64 { return x.number(e.startOf(l)) }}
 	case x.text != nil:
-		return &expr{text: func(e *evaluation, _ focus) string { return x.text(e.startOf(l)) }}
+		return &expr{text: func(e *evaluation, _ focus) string { return e.textOf(l) }}
 	}
 	return &expr{
 		each:  func(e *evaluation, _ focus, yield func(item) bool) bool { return yieldAll(e.selected(l), yield) },
@@ -79,6 +79,12 @@ func (e *evaluation) selected(l *let) []item {
 	return remember(&owner.lets, l, func() []item { return l.value.items(owner, start) })
 }
 
+// textOf computes a let that is no set once, however many other lets are built on it.
+func (e *evaluation) textOf(l *let) string {
+	owner, start := e.startOf(l)
+	return remember(&owner.texts, l, func() string { return l.text(owner, start) })
+}
+
 // capture is the value of one let at one match.
 type capture struct {
 	nodes  []dom.Node
@@ -92,7 +98,7 @@ type capture struct {
 
 func (e *evaluation) capture(l *let) (c capture) {
 	if l.text != nil {
-		return capture{values: []string{l.text(e, e.start())}}
+		return capture{values: []string{e.textOf(l)}}
 	}
 	items := e.selected(l)
 	for _, it := range items {
