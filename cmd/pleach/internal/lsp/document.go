@@ -9,12 +9,13 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/pleach/pleach/pipeline"
 	"github.com/pleach/pleach/transforms"
 )
 
 const byteOrderMark = "\uFEFF"
 
-// document is one version of a text that the editor has open. It never changes.
+// document is one version of a text that the editor has open. An edit makes a new one.
 type document struct {
 	uri     uri.URI
 	version int32
@@ -22,11 +23,21 @@ type document struct {
 	path     string
 	language *transforms.Language // nil if it is not code
 	*text
+	// found keeps the findings, which both the checker and each request for fixes need.
+	found *found
+}
+
+// found is what one set of rules found in one document.
+type found struct {
+	sync.Mutex
+	rules    *ruleSet
+	findings []pipeline.Finding
+	err      error
 }
 
 // newDocument copies its strings, which the library may have only lent.
 func newDocument(item protocol.TextDocumentItem) *document {
-	d := &document{uri: uri.URI(strings.Clone(string(item.URI))), version: item.Version, path: "untitled", text: newText(strings.Clone(item.Text))}
+	d := &document{uri: uri.URI(strings.Clone(string(item.URI))), version: item.Version, path: "untitled", text: newText(strings.Clone(item.Text)), found: new(found)}
 	if d.uri.IsFile() {
 		d.path = d.uri.FsPath()
 	}
@@ -47,7 +58,7 @@ func (d document) edited(version int32, changes []protocol.TextDocumentContentCh
 			d.text = newText(d.content[:start] + strings.Clone(change.Text) + d.content[max(start, d.offset(change.Range.End)):])
 		}
 	}
-	d.version = version
+	d.version, d.found = version, new(found)
 	return &d
 }
 

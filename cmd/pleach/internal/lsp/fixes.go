@@ -59,7 +59,7 @@ func comparePositions(a, b protocol.Position) int {
 // quickFixes leaves out a fix that the guarantee about rewrites refuses.
 func (r *ruleSet) quickFixes(ctx context.Context, d *document, within protocol.Range) (actions []*protocol.CodeAction) {
 	findings, _ := r.findings(ctx, d)
-	findings = slices.DeleteFunc(findings, func(f pipeline.Finding) bool {
+	findings = slices.DeleteFunc(slices.Clone(findings), func(f pipeline.Finding) bool {
 		at := d.rangeOf(&f.Span)
 		return !f.Rule.Rewrites() || comparePositions(at.End, within.Start) < 0 || comparePositions(within.End, at.Start) < 0
 	})

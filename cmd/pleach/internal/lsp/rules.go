@@ -49,12 +49,19 @@ func (r *ruleSet) run(ctx context.Context, d *document, options pipeline.Rewrite
 	return result
 }
 
+// findings returns a slice that the caller must not change.
 func (r *ruleSet) findings(ctx context.Context, d *document) ([]pipeline.Finding, error) {
-	result := r.run(ctx, d, pipeline.RewriteOptions{ReportOnly: true})
-	if r.baseline != nil {
-		return r.baseline.New(d.path, result.Findings), result.Err
+	d.found.Lock()
+	defer d.found.Unlock()
+	if d.found.rules != r {
+		// The result serves others, even if this request is cancelled.
+		result := r.run(context.WithoutCancel(ctx), d, pipeline.RewriteOptions{ReportOnly: true})
+		if r.baseline != nil {
+			result.Findings = r.baseline.New(d.path, result.Findings)
+		}
+		d.found.rules, d.found.findings, d.found.err = r, result.Findings, result.Err
 	}
-	return result.Findings, result.Err
+	return d.found.findings, d.found.err
 }
 
 // stamp tells whether a file has changed on disk. The zero stamp is that of a missing file.
