@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -212,6 +213,7 @@ func BenchmarkEdit(b *testing.B) {
 	if lines < 5000 {
 		b.Fatalf("the sample has only %d lines", lines)
 	}
+	defer runtime.KeepAlive(make([]byte, 32<<20)) // the command's floor under the heap: see tuning.go
 	e := startEditor(b, Settings{Rules: []string{"modernize"}}, nil)
 	e.open("a.py", "class A(object): pass\n"+string(source))
 	e.expect("a.py: 0....")
