@@ -234,6 +234,10 @@ func (in *inferrer) call(callees set, args *arguments) (result set) {
 	}
 	in.nesting++
 	for _, v := range callees {
+		if in.work > maxWork {
+			result = in.union(result, in.opaque)
+			break
+		}
 		result = in.union(result, in.callOne(v, args))
 	}
 	in.nesting--

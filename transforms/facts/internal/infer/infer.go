@@ -46,6 +46,8 @@ type inferrer struct {
 	spell     bool
 	// nesting counts the calls that are being followed within one expression.
 	nesting int
+	// work counts the values that the present run of a unit has merged, and the classes that it has searched.
+	work int
 
 	scalars  [Range + 1]set
 	opaque   set // an Unknown that nothing is guessed of
@@ -80,12 +82,18 @@ type unit struct {
 	narrowed *reach.Def
 	scope    *scope.Scope
 	function *function
-	runs     uint8
+	runs     int
 	queued   bool
 }
 
-// maxRuns bounds the runs of one unit, and so keeps the whole linear.
-const maxRuns = 64
+// These bound the cost of one unit, and so keep the whole linear. In a large program
+// hundreds of types meet in a few places, where no hint would be of use anyway.
+const (
+	maxRuns = 64
+	// A run counts once more for each workPerRun, and past maxWork it follows no more calls or attributes.
+	workPerRun = 150
+	maxWork    = 10000
+)
 
 // Types notes the likely types of a program, and with spell also @inferred.
 func Types(graph *Program, classes []*Class, spell bool) {
@@ -202,11 +210,12 @@ func (in *inferrer) solve() {
 		in.queue, u.queued = in.queue[1:], false
 		u.runs++
 		in.run(u)
+		u.runs += in.work / workPerRun
 	}
 }
 
 func (in *inferrer) run(u *unit) {
-	in.current = u
+	in.current, in.work = u, 0
 	switch {
 	case u.narrowed != nil:
 		in.add(in.state(u.narrowed), in.narrow(u.narrowed))

@@ -122,6 +122,8 @@ func (in *inferrer) attribute(owners set, name string, n *python.Node) (result s
 	for _, v := range owners {
 		var found set
 		switch {
+		case in.work > maxWork:
+			return in.union(result, in.opaque)
 		case v.kind == Instance:
 			found = in.instanceAttribute(v, name, n)
 		case v.kind == ClassType:
@@ -189,6 +191,7 @@ func (in *inferrer) classAttribute(v *value, name string, n *python.Node) set {
 // lookup finds a name among some classes, and binds it to an instance or a class.
 func (in *inferrer) lookup(classes []*Class, name string, self *value, n *python.Node) (result set, isMember bool) {
 	for _, class := range classes {
+		in.work++
 		isMember = class.members[name] != nil
 		if !isMember && !in.stored[name] {
 			continue

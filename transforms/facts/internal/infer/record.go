@@ -19,8 +19,12 @@ type typer struct {
 	merged map[*python.Node]set
 }
 
-// maxTypeDepth is how deep containers nest in a type.
-const maxTypeDepth = 4
+const (
+	// maxTypeDepth is how deep containers nest in a type.
+	maxTypeDepth = 4
+	// A place that holds more than maxTypeValues, a whole family of classes and then some, holds anything.
+	maxTypeValues = maxNamed + 2*maxContainers
+)
 
 // noteTypes runs every unit once more, now to note what each node came to.
 func (in *inferrer) noteTypes(classes []*Class) {
@@ -85,7 +89,7 @@ func (in *inferrer) note(n *python.Node, values set) {
 }
 
 func (in *inferrer) typeOf(values set, depth int) *Type {
-	if depth > maxTypeDepth || values.kinds()&^(1<<Unknown) == 0 {
+	if depth > maxTypeDepth || len(values) > maxTypeValues || values.kinds()&^(1<<Unknown) == 0 {
 		return unknownType
 	}
 	in.key = append(in.key[:0], byte(depth))

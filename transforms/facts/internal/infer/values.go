@@ -100,6 +100,7 @@ func (in *inferrer) union(a, b set) set {
 		return a
 	}
 	in.mark++
+	in.work += len(a) + len(b)
 	var counts [Union]int
 	for _, v := range a {
 		v.mark = in.mark
