@@ -38,13 +38,14 @@ var certainErrors = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(missing return|no new variables|label \S+ (declared and not used|not declared|already declared)|` +
 		`(break|continue) (is )?not in|invalid (break|continue) label|goto \S+ jumps|fallthrough statement|cannot fallthrough|multiple defaults|` +
 		`duplicate (case|field name|key|index|method)|(not enough|too many) (return values|arguments)|assignment mismatch)|` +
-		`redeclared( in this block)?$| is not used$`)
+		` redeclared( in this block)?$| is not used$`)
 })
 
 func (r *resolution) firstFault() *types.Error {
 	for i, err := range r.errors {
-		// The name of a package that is not loaded is only a guess, so two may seem to clash.
-		if first, _, _ := strings.Cut(err.Msg, "\n"); certainErrors().MatchString(first) && !r.inImports(err.Pos) {
+		// What is not loaded may be several values, and the name of such a package is only a guess.
+		first, _, _ := strings.Cut(err.Msg, "\n")
+		if certainErrors().MatchString(first) && !strings.Contains(err.Msg, "unknown") && !r.inImports(err.Pos) {
 			return &r.errors[i]
 		}
 	}

@@ -36,9 +36,30 @@ func (noImporter) Import(string) (*types.Package, error) { return nil, errors.Er
 
 func resolve(draft *golang.Draft) *resolution {
 	r := &resolution{Draft: draft, Info: &types.Info{Defs: map[*ast.Ident]types.Object{}, Uses: map[*ast.Ident]types.Object{}}}
+	shieldPanics(draft.File)
 	config := types.Config{Importer: noImporter{}, FakeImportC: true, Error: func(err error) { r.errors = append(r.errors, err.(types.Error)) }}
 	_, _ = config.Check(draft.File.Name.Name, draft.Files, []*ast.File{draft.File}, r.Info)
 	return r
+}
+
+// shieldPanics turns each panic(x) into panic(func() { _ = x }). go/types does not see that
+// a panic ends its function unless the argument has a type, which here it often lacks.
+func shieldPanics(file *ast.File) {
+	var calls []*ast.CallExpr
+	for n := range ast.Preorder(file) {
+		if call, ok := n.(*ast.CallExpr); ok && len(call.Args) == 1 {
+			if name, _ := call.Fun.(*ast.Ident); name != nil && name.Name == "panic" {
+				calls = append(calls, call)
+			}
+		}
+	}
+	for _, call := range calls {
+		use := &ast.AssignStmt{Lhs: []ast.Expr{&ast.Ident{NamePos: call.Lparen, Name: "_"}}, Tok: token.ASSIGN, Rhs: call.Args}
+		call.Args = []ast.Expr{&ast.FuncLit{
+			Type: &ast.FuncType{Func: call.Lparen, Params: &ast.FieldList{}},
+			Body: &ast.BlockStmt{Lbrace: call.Lparen, List: []ast.Stmt{use}, Rbrace: call.Rparen},
+		}}
+	}
 }
 
 func resolveTree(tree *dom.Tree) (*resolution, error) {
