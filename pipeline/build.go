@@ -53,6 +53,8 @@ type BuildOptions struct {
 	Emit string
 	// NoSources keeps the compiled sources, which tracebacks quote, out of Output.
 	NoSources bool
+	// RequireSources makes a module that is imported without its source beside it raise ModuleNotFoundError.
+	RequireSources bool
 	// NoIgnore also puts what git ignores into Output.
 	NoIgnore bool
 	// NoCache translates and compiles every module afresh, and stores none.
@@ -68,6 +70,9 @@ type Module = project.Module
 // and removes only what earlier builds wrote.
 func Build(ctx context.Context, sources []string, options BuildOptions) error {
 	b := newBuild(sources, options)
+	if options.RequireSources && options.NoSources {
+		return errors.New("modules cannot both require their sources and go without them")
+	}
 	switch options.Emit {
 	case "":
 		return b.run(ctx, findPython, findSources, readProfile, formGroups, findCompiler, reuseCached, translateToC, compileRuntime, compileC, install)

@@ -46,7 +46,7 @@ func reuseCached(ctx context.Context, b *build) error {
 		return nil
 	}
 	defer b.timeSince("cache", time.Now())
-	shared := []string{"extension", ownIdentity(), b.compiler.ID(), b.profileKey.String(), os.Getenv("PLEACH_GENERAL")}
+	shared := []string{"extension", ownIdentity(), b.compiler.ID(), b.profileKey.String(), fmt.Sprint(b.RequireSources), os.Getenv("PLEACH_GENERAL")}
 	for _, phase := range b.Rules {
 		if phase.Source == nil {
 			// Rules written in Go have no text to compare. The C that they lead to is still cached.

@@ -249,7 +249,7 @@ func (t *translation) emit() (err error) {
 		return nil
 	}
 	b := t.build
-	options := cgen.Options{Source: t.text, IsPackage: t.IsPackage, Bytecode: t.bytecode, RuntimeVersion: cruntime.Version()}
+	options := cgen.Options{Source: t.text, RequiresSource: b.RequireSources, IsPackage: t.IsPackage, Bytecode: t.bytecode, RuntimeVersion: cruntime.Version()}
 	if t.notes != nil {
 		options.Trace = t.notes.WroteC
 	}

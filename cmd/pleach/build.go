@@ -47,6 +47,7 @@ earlier builds wrote, which it lists in .pleach-outputs.json.`,
 	flags.StringVar(&options.Emit, "emit", "", "write NAME.c or NAME.ir instead of a module: `c|ir`")
 	flags.BoolVar(&options.NoCache, "no-cache", false, "compile every module afresh, and cache none")
 	flags.BoolVar(&options.NoSources, "no-sources", false, "do not copy the compiled sources into the output folder")
+	flags.BoolVar(&options.RequireSources, "require-sources", false, "make a module that has lost its source fail to import")
 	flags.BoolVar(&options.NoIgnore, "no-ignore", false, "also put what git ignores into the output folder")
 	flags.BoolVar(&list, "list", false, "only print the modules that would be compiled, as JSON lines")
 	return cmd

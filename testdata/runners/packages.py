@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Run the tests that installed packages ship, interpreted and compiled, and compare the outcomes.
+"""Run the tests that installed packages ship, interpreted, compiled, and compiled with a wrong profile, and compare the outcomes.
 
 The interpreter that runs this is the target, and needs pytest. The tests themselves stay source,
 since pytest collects and rewrites only that.
@@ -10,6 +10,8 @@ from __future__ import annotations
 import argparse
 import importlib.util
 import os
+import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -17,14 +19,16 @@ from collections import Counter
 from pathlib import Path
 from xml.etree import ElementTree
 
+Outcomes = dict[str, tuple[str, str]]  # each test's outcome and message
 
-def outcomes(package: str, folder: Path, suffix: str) -> dict[str, tuple[str, str]]:
-    """Return each test's outcome and message, with the package imported from a folder."""
-    check = f"import {package}; assert {package}.__file__.startswith({str(folder)!r}) and {package}.__file__.endswith({suffix!r})"
-    environment = os.environ | {"PYTHONPATH": str(folder), "PYTHONHASHSEED": "0"}
+
+def outcomes(package: str, folder: Path, suffix: str, python: list[str]) -> Outcomes:
+    """Run the tests with the package imported from a folder. python is the command that takes "-m pytest"."""
+    check = f"import {package}; origin = {package}.__spec__.origin; assert origin.startswith({str(folder)!r}) and origin.endswith({suffix!r})"
+    environment = os.environ | {"PYTHONPATH": str(folder), "PYTHONHASHSEED": "0", "PLEACH_STRICT": "1"}
     with tempfile.TemporaryDirectory() as work:
         subprocess.run([sys.executable, "-c", check], cwd=work, env=environment, check=True)
-        pytest = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", "--continue-on-collection-errors", "--junitxml=report.xml"]
+        pytest = [*python, "-m", "pytest", "-q", "-p", "no:cacheprovider", "--continue-on-collection-errors", "--junitxml=report.xml"]
         done = subprocess.run([*pytest, f"--rootdir={folder}", str(folder / package)], cwd=work, env=environment, capture_output=True, errors="replace")
         report = Path(work, "report.xml")
         if not report.exists():
@@ -36,25 +40,46 @@ def outcomes(package: str, folder: Path, suffix: str) -> dict[str, tuple[str, st
         return found
 
 
-def compare(package: str, args: argparse.Namespace) -> bool:
-    spec = importlib.util.find_spec(package)
-    if spec is None or spec.origin is None:
-        sys.exit(f"{package} is not installed")
-    source = Path(spec.origin).parent
-    with tempfile.TemporaryDirectory() as output:
-        build = [args.pleach, "build", "--python", sys.executable, f"--cflags={args.cflags}", "--exclude=*.tests", "--exclude=*.conftest"]
-        subprocess.run([*build, "-o", output, source], check=True)
-        compiled = outcomes(package, Path(output), ".so")
-    interpreted = outcomes(package, source.parent, ".py")
+def falsify(profile: str) -> str:
+    """Give half of the entries the type of some other entry, and say of some lines that they never ran."""
+    entry = re.compile(r"^( *(?:arguments|result|(?:attribute|site|variable) \S+) \d+ )(.*)$", re.MULTILINE)
+    types = [name for _, names in entry.findall(profile) for name in names.split("; ")]
+    chance = random.Random(0)
+
+    def replace(found: re.Match[str]) -> str:
+        return found[1] + "; ".join(chance.choice([name, chance.choice(types)]) for name in found[2].split("; "))
+
+    return re.sub(r"(?m)^  runs .*\n", lambda found: "" if chance.random() < 0.1 else found[0], entry.sub(replace, profile))
+
+
+def count_differences(interpreted: Outcomes, compiled: Outcomes, how: str) -> int:
     differing = 0
     for name in sorted(interpreted.keys() | compiled.keys()):
         (want, _), (got, message) = (results.get(name, ("absent", "")) for results in (interpreted, compiled))
         if got != want:
             differing += 1
-            print(f"DIFFERS {name}: {want} interpreted, {got} compiled: {message[:300]}")
+            print(f"DIFFERS {name}: {want} interpreted, {got} {how}: {message[:300]}")
+    return differing
+
+
+def compare(package: str, args: argparse.Namespace) -> bool:
+    spec = importlib.util.find_spec(package)
+    if spec is None or spec.origin is None:
+        sys.exit(f"{package} is not installed")
+    source = Path(spec.origin).parent
+    flags = ["--python", sys.executable, "--exclude=*.test", "--exclude=*.tests", "--exclude=*.conftest"]
+    interpreted = outcomes(package, source.parent, ".py", [sys.executable])
+    differing = {}
+    with tempfile.TemporaryDirectory() as work:
+        profile, output = Path(work, "profile"), Path(work, "out")
+        outcomes(package, source.parent, ".py", [args.pleach, "profile", *flags, f"--source={source}", f"--output={profile}"])
+        profile.write_text(falsify(profile.read_text(encoding="utf-8")), encoding="utf-8")
+        for how, guide in ("compiled", ""), ("with a wrong profile", profile):
+            subprocess.run([args.pleach, "build", *flags, f"--cflags={args.cflags}", f"--profile={guide}", "-o", output, source], check=True)
+            differing[how] = count_differences(interpreted, outcomes(package, output, ".so", [sys.executable]), how)
     counts = ", ".join(f"{count} {outcome}" for outcome, count in Counter(outcome for outcome, _ in interpreted.values()).most_common())
-    print(f"{package}: {counts} interpreted; {differing} differ compiled", flush=True)
-    return bool(interpreted) and differing == 0
+    print(f"{package}: {counts} interpreted;", ", ".join(f"{count} differ {how}" for how, count in differing.items()), flush=True)
+    return bool(interpreted) and not any(differing.values())
 
 
 def main() -> int:

@@ -63,7 +63,7 @@ class BuildWithPleach(Mixin):
         if self.inplace:
             # As for an editable install. This removes what was made for modules that are gone or excluded.
             for arguments in self._pleach_builds():
-                run_build(*arguments)
+                run_build(f"--require-sources={getattr(self, 'editable_mode', False)}", *arguments)
 
     def build_extensions(self) -> None:
         self._pleach_build()

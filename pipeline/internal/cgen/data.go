@@ -15,12 +15,14 @@ const dataDeclarations = `
 #pragma GCC visibility push(hidden)
 extern const unsigned long long source_hash;
 extern const char runtime_version[], constant_bytes[], bytecode0_bytes[], bytecode1_bytes[], bytecode2_bytes[];
+extern const int requires_source;
 extern const long constant_size, bytecode0_size, bytecode1_size, bytecode2_size;
 #pragma GCC visibility pop
 `
 
 // dataAssignments are the statements that put the data into the PlModule.
 const dataAssignments = `    module.source_hash = source_hash;
+    module.requires_source = requires_source;
     module.data = (PlBytes){constant_size, constant_bytes};
     module.bytecode[0] = (PlBytes){bytecode0_size, bytecode0_bytes};
     module.bytecode[1] = (PlBytes){bytecode1_size, bytecode1_bytes};
@@ -32,6 +34,11 @@ func (w *moduleWriter) data() string {
 	source := fnv.New64a()
 	source.Write(w.Source)
 	fmt.Fprintf(&text, "\nconst unsigned long long source_hash = %#xu;\n", source.Sum64())
+	requires := 0
+	if w.RequiresSource {
+		requires = 1
+	}
+	fmt.Fprintf(&text, "const int requires_source = %d;\n", requires)
 	fmt.Fprintf(&text, "const char runtime_version[] = %s;\n", quote([]byte(w.RuntimeVersion)))
 	for _, p := range w.parts {
 		fmt.Fprintf(&text, "const int indices_of_%s[] = {", p.name)

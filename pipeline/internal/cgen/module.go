@@ -16,8 +16,10 @@ import (
 type Options struct {
 	IsPackage bool
 	// Source is the file as it was read, by which the module knows whether it is stale.
-	Source   []byte
-	Bytecode *bytecode.Module
+	Source []byte
+	// RequiresSource makes it an error to import the module once that file is gone.
+	RequiresSource bool
+	Bytecode       *bytecode.Module
 	// RuntimeVersion tells which other modules this one may share types with.
 	RuntimeVersion string
 	// InOnePart keeps even a large module in one file of C.

@@ -127,7 +127,7 @@ func (f File) Text() []byte {
 func Parse(name string, data []byte) (File, error) {
 	p := parser{file: File{}}
 	number := 0
-	for line := range strings.Lines(strings.TrimPrefix(string(data), "\uFEFF")) {
+	for line := range strings.Lines(strings.NewReplacer("\uFEFF", "", "\r\n", "\n", "\r", "\n").Replace(string(data))) {
 		number++
 		if fault := p.line(strings.Fields(line)); fault != "" {
 			return nil, &dom.Error{File: name, Line: number, Col: 1, Message: fault}
@@ -162,7 +162,7 @@ func (p *parser) line(words []string) (fault string) {
 		if p.started = true; !isProfile {
 			return notProfile
 		} else if found != version {
-			return fmt.Sprintf("this profile has version %q, and this pleach reads version %s; record it again", found, version)
+			return fmt.Sprintf("this profile has version %.20q, and this pleach reads version %s; record it again", found, version)
 		}
 	case words[0] == "module" && len(words) == 2:
 		p.module, p.function = p.file.module(words[1]), nil

@@ -54,7 +54,7 @@ func hintsOf(file File, text string) *hints.ModuleProfile {
 
 func TestTextSurvivesReadingAndOtherLineEnds(t *testing.T) {
 	_, text := profileOfCart(t)
-	for _, saved := range []string{text, "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "  ", "\t") + "\n# a note"} {
+	for _, saved := range []string{text, "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n"), strings.ReplaceAll(text, "\n", "\r"), strings.ReplaceAll(text, "  ", "\t") + "\n# a note"} {
 		if file, err := Parse("p", []byte(saved)); err != nil || string(file.Text()) != text {
 			t.Errorf("%q became %q, %v", saved, file.Text(), err)
 		}

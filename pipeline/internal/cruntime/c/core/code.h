@@ -71,6 +71,7 @@ struct PlModule {
 
     const char *name, *file_name; /* in UTF-8 */
     int is_package;
+    int requires_source;  /* if set, the module is gone once its source is */
     uint64_t source_hash; /* FNV-1a */
     PyObject **constants;
     Py_ssize_t constant_count;

@@ -127,9 +127,19 @@ static int run_natively(PlModule *module, PyObject *globals, PyObject *path) {
     return result == NULL ? -1 : 0;
 }
 
+static int refuse_as_deleted(PlModule *module, PyObject *path) {
+    PyObject *name = PyUnicode_FromString(module->name);
+    PyObject *message = name == NULL ? NULL : PyUnicode_FromFormat("No module named %R: %U is gone, and only its compiled form is left", name, path);
+    if (message != NULL) PyErr_SetImportErrorSubclass(PyExc_ModuleNotFoundError, message, name, NULL);
+    Py_XDECREF(name);
+    Py_XDECREF(message);
+    return -1;
+}
+
 static int choose_and_run(PlModule *module, PyObject *globals, PyObject *path) {
     Source source = compare_source(module, path);
     if (source == FAILED || (source != ABSENT && point_at_source(module, globals, path) < 0)) return -1;
+    if (source == ABSENT && module->requires_source) return refuse_as_deleted(module, path);
     /* As exec() does. */
     if (PyDict_GetItemString(globals, "__builtins__") == NULL && PyDict_SetItemString(globals, "__builtins__", PyEval_GetBuiltins()) < 0) return -1;
     if (module->is_package && pl_adapt_finder(globals) < 0) return -1;
