@@ -28,6 +28,8 @@ func (w *bodyWriter) operation(op *ir.Op) {
 		w.shadow(op)
 	case op.Prim == ir.Poll, op.Prim == ir.PollAndTell:
 		w.poll(op)
+	case op.Prim == ir.PollIsDue:
+		w.line(w.countTurn(), w.value(op.Out[0]), " = pl_unlikely(pl_must_poll(ts));")
 	case op.Prim == ir.EnterScope:
 		w.enterScope(op)
 	case op.Prim == ir.LeaveScope:

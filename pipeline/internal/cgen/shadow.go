@@ -123,7 +123,7 @@ func anyNumber(c *ir.Constant) int { return c.Index }
 
 // placeShadow gives the shadow of a version that does not own its frame a part of that frame.
 func (frame *frame) placeShadow(body *ir.Func) {
-	const headerWords, tagsInWord = 3, 4
+	const headerWords, tagsInWord = 3, 2
 	if l := newShadowLayout(body, anyNumber); len(l.entries) > 0 {
 		frame.shadow = frame.words
 		frame.words += headerWords + (len(l.entries)+tagsInWord)/tagsInWord + l.words

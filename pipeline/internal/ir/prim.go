@@ -35,6 +35,8 @@ type Prim struct {
 	PlainOnAtoms bool
 	// Direct primitives run code that is known, with no dispatch.
 	Direct bool
+	// Steady primitives give the same for the same operands until unknown code runs or a global is assigned.
+	Steady bool
 	// Binds primitives assign their second argument to the local that is their first.
 	Binds bool
 	// Operator is set on arithmetic and comparisons.
@@ -111,6 +113,12 @@ func Allocation(name string, effect Effect, args ...Type) *Prim {
 // With gives a new primitive a cache.
 func (p *Prim) With(cache Cache) *Prim {
 	p.Cache = cache
+	return p
+}
+
+// AsSteady marks a new primitive as one that may be hoisted out of a loop.
+func (p *Prim) AsSteady() *Prim {
+	p.Steady = true
 	return p
 }
 

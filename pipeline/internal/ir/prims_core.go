@@ -27,6 +27,8 @@ var (
 	Yield = &Prim{Name: "yield", Args: Takes(Object), Rest: Anything, Result: Object, Fails: IfNull, Steals: 1}
 	// Poll serves signals and waiting threads. Every loop has one.
 	Poll = &Prim{Name: "poll", Needs: Thread, Fails: IfNegative}
+	// PollIsDue says whether a Poll would have anything to serve.
+	PollIsDue = &Prim{Name: "poll_is_due", Result: Bool, Effect: Pure}
 	// PollAndTell is a Poll that says whether there was anything to serve.
 	PollAndTell = &Prim{Name: "poll_and_tell", Result: Bool, Fails: IfNegative}
 	// Traceback adds the innermost frame to the pending exception. It starts

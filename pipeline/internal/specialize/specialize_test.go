@@ -83,6 +83,10 @@ func TestTypedVersionsDoWhatIsExpected(t *testing.T) {
 		{"a function that reads its own frame is typed too", loop + "t += i\n return locals()", "checked_add publish", ""},
 		{"a dict is searched once", "def f(words):\n d = {}\n for w in words:\n  w = w.lower()\n  d[w] = d.get(w, 0) + 1", "find_entry store_int", "call_method"},
 		{"a character is a code point", "def f(s: str):\n return [c in '+-' for c in s]", "code_point has_bit", "contains"},
+		{"a pattern makes no tuple", "from dataclasses import dataclass\n@dataclass\nclass P:\n x: int\ndef f(p, n):\n match p, n:\n  case P(x), 0: return x + 1", "is_instance_of checked_add", "match_class build_tuple has_length"},
+		{"members of an enum are compared by identity", "import enum\nclass E(enum.Enum):\n A = 1\ndef f(e):\n return 1 if e == E.A else 2", "peek_class_attr plain_equality", "test_eq get_attr"},
+		{"guards on globals leave a loop that runs no unknown code", "def g(x): return x + 1\n" + loop + "t = g(t)\n return t", "poll_is_due", ""},
+		{"but not one that does", "def g(x): return x + 1\n" + loop + "t = g(t)\n  print()\n return t", "runs_code", "poll_is_due"},
 		{"a hash has two words", "def f(h, n):\n for i in range(n):\n  h = (h ^ i) * 0x100000001B3 & 0xFFFFFFFFFFFFFFFF\n return h", "low_mul", "mul"},
 	} {
 		t.Run(c.name, func(t *testing.T) { requireOps(t, function(specialized(t, c.source), "f"), 0, c.has, c.lacks) })

@@ -7,7 +7,7 @@ import (
 )
 
 // requireMath(function, name) checks for the original function of that module.
-var requireMath = ir.Guard("is_math", ir.Void, ir.Object, ir.Name).With(ir.Cache{Kind: "Math", ModuleWide: true}.By(1))
+var requireMath = ir.Guard("is_math", ir.Void, ir.Object, ir.Name).With(ir.Cache{Kind: "Math", ModuleWide: true}.By(1)).AsSteady()
 
 func callBuiltin(b *core.Builder, op *ir.Op, callee *core.Value, name string, args []*core.Value) bool {
 	row := builtins.Lookup(name)

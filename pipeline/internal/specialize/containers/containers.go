@@ -17,6 +17,7 @@ var Knowledge = core.Knowledge{
 		ir.GetItem: getItem, ir.SetItem: setItem, ir.GetSlice: getSlice, ir.SetSlice: setSlice,
 		ir.Contains: contains, ir.BuildTuple: buildTuple, ir.Unpack: unpack, ir.Truth: truthOfContainer,
 		ir.LoadMethod: loadNativeMethod, ir.CallMethod: callNativeMethod,
+		ir.IsSequence: isSequence, ir.HasLength: hasLength, ir.TupleItem: matchedItem,
 	},
 	Builtins: map[string]core.BuiltinForm{"len": {Takes: core.AnyArguments, Apply: length}},
 }

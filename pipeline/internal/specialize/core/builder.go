@@ -52,6 +52,8 @@ type Builder struct {
 	// takenForQuiet has the callees that an instance stayed virtual across.
 	runsUnknown   bool
 	takenForQuiet []*Version
+	// isMostlyGeneric says that it does so in a loop, or anywhere if it has none.
+	isMostlyGeneric bool
 
 	lastID int
 	gain   int

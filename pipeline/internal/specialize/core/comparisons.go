@@ -52,6 +52,9 @@ func (b *Builder) Compare(operator ir.Operator, left, right *Value) *Value {
 	if left.Kind.rawType() == ir.Float || right.Kind.rawType() == ir.Float {
 		return b.NewScalar(Boolean, b.Emit(comparisons[operator], b.AsExactFloat(left), b.AsExactFloat(right)))
 	}
+	if left.Bounds.IsExact() && left.Bounds == right.Bounds {
+		return b.KnownBool(operator == ir.Eq || operator == ir.Le || operator == ir.Ge)
+	}
 	if isBelow := left.Bounds.High < right.Bounds.Low; isBelow || left.Bounds.Low > right.Bounds.High {
 		holdsBelow := operator == ir.Lt || operator == ir.Le
 		return b.KnownBool(operator == ir.Ne || operator != ir.Eq && holdsBelow == isBelow)

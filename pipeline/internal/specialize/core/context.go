@@ -41,6 +41,16 @@ func (b *Builder) NameArg(op *ir.Op, i int) string {
 // LoopExit returns where the loop goes when the Next being worked on finds no item.
 func (b *Builder) LoopExit() *ir.Block { return b.here.block.Next[1] }
 
+// ExitIfAbsent returns where control goes if an operation that ends its block gives null, or nil if it does not end one so.
+func (b *Builder) ExitIfAbsent(op *ir.Op) *ir.Block {
+	for _, block := range b.Walked().order {
+		if last := len(block.Ops) - 1; block.Exit == ir.IfPresent && block.Arg == op.Out[0] && last >= 0 && &block.Ops[last] == op {
+			return block.Next[1]
+		}
+	}
+	return nil
+}
+
 // IsInTry reports whether the function itself handles an exception from here.
 func (b *Builder) IsInTry() bool { return b.handler != nil && !unwindsAtOnce(b.handler) }
 

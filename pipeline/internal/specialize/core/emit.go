@@ -88,6 +88,7 @@ func (b *Builder) RunsCode() bool {
 		return false
 	}
 	b.mayInline, b.runsUnknown = false, b.runsUnknown || b.block.Hot
+	b.isMostlyGeneric = b.isMostlyGeneric || b.block.Hot && (b.InLoop() || !b.top.hasLoops)
 	b.publish()
 	b.expose(exposure{certainly: true})
 	b.Effect()

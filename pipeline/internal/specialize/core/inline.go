@@ -15,10 +15,10 @@ const (
 )
 
 var (
-	runsOwnCode     = ir.Computation("runs_code", ir.Bool, ir.Object, ir.Address).Needing(ir.Thread)
-	runsForeignCode = ir.Computation("runs_foreign_code", ir.Bool, ir.Object, ir.Int).Needing(ir.Thread)
+	runsOwnCode     = ir.Computation("runs_code", ir.Bool, ir.Object, ir.Address).Needing(ir.Thread).AsSteady()
+	runsForeignCode = ir.Computation("runs_foreign_code", ir.Bool, ir.Object, ir.Int).Needing(ir.Thread).AsSteady()
 	// requireNames(function) checks that it has the globals and the builtins of the running one.
-	requireNames = ir.Guard("require_names", ir.Void, ir.Object).Needing(ir.Namespaces)
+	requireNames = ir.Guard("require_names", ir.Void, ir.Object).Needing(ir.Namespaces).AsSteady()
 	closureCell  = ir.Computation("closure_cell", ir.Object, ir.Object, ir.Int)
 )
 

@@ -86,6 +86,13 @@ func (b *Builder) publish() {
 	}
 }
 
+// HasUnpublishedNumbers reports whether publishing would have anything to do, and no instance to make.
+func (b *Builder) HasUnpublishedNumbers() bool {
+	hasInstance := false
+	b.eachValue(func(v *Value) { hasInstance = hasInstance || v.Kind == VirtualInstance })
+	return !b.published && !hasInstance
+}
+
 // materialiseInstances makes the virtual instances that pass a test. Unlike a
 // tuple or an iterator, one may be found by the collector or gain a finaliser.
 func (b *Builder) materialiseInstances(test func(*Value) bool) {

@@ -199,6 +199,8 @@ func (s *Source) finish() {
 		flow.Tidy(b.Body)
 		b.sweep()
 		flow.Tidy(b.Body)
+		hoistInvariants(b.Body)
+		flow.Tidy(b.Body)
 		for _, block := range b.Body.Blocks {
 			if point := b.checkpoints[block]; point != nil {
 				used = append(used, point)

@@ -4,9 +4,9 @@ import "github.com/pleach/pleach/pipeline/internal/ir"
 
 // The plainest guards.
 var (
-	Require            = ir.Guard("require", ir.Void, ir.Bool)
+	Require            = ir.Guard("require", ir.Void, ir.Bool).AsSteady()
 	RequirePresent     = ir.Guard("require_present", ir.Void, ir.Anything)
-	requireWithin      = ir.Guard("require_within", ir.Void, ir.Int, ir.Int, ir.Int)
+	requireWithin      = ir.Guard("require_within", ir.Void, ir.Int, ir.Int, ir.Int).AsSteady()
 	RequireNotNaN      = ir.Guard("require_not_nan", ir.Void, ir.Float)
 	requireForgettable = ir.Guard("require_forgettable", ir.Void, ir.Object)
 	Either             = ir.Computation("bool_or", ir.Bool, ir.Bool, ir.Bool)
@@ -16,18 +16,18 @@ var (
 // Checking types, and taking numbers out of their boxes and putting them back.
 var (
 	requireKind = map[Kind]*ir.Prim{
-		Str:       ir.Guard("require_str", ir.Void, ir.Object),
+		Str:       ir.Guard("require_str", ir.Void, ir.Object).AsSteady(),
 		Bytes:     ir.Guard("require_bytes", ir.Void, ir.Object),
 		Bytearray: ir.Guard("require_bytearray", ir.Void, ir.Object),
-		List:      ir.Guard("require_list", ir.Void, ir.Object),
-		Tuple:     ir.Guard("require_tuple", ir.Void, ir.Object),
-		Dict:      ir.Guard("require_dict", ir.Void, ir.Object),
-		Set:       ir.Guard("require_set", ir.Void, ir.Object),
+		List:      ir.Guard("require_list", ir.Void, ir.Object).AsSteady(),
+		Tuple:     ir.Guard("require_tuple", ir.Void, ir.Object).AsSteady(),
+		Dict:      ir.Guard("require_dict", ir.Void, ir.Object).AsSteady(),
+		Set:       ir.Guard("require_set", ir.Void, ir.Object).AsSteady(),
 	}
 	Unbox = map[Kind]*ir.Prim{
-		Boolean: ir.Guard("unbox_bool", ir.Bool, ir.Object),
-		Integer: ir.Guard("unbox_int", ir.Int, ir.Object),
-		Float:   ir.Guard("unbox_float", ir.Float, ir.Object),
+		Boolean: ir.Guard("unbox_bool", ir.Bool, ir.Object).AsSteady(),
+		Integer: ir.Guard("unbox_int", ir.Int, ir.Object).AsSteady(),
+		Float:   ir.Guard("unbox_float", ir.Float, ir.Object).AsSteady(),
 		Mixed:   ir.Guard("unbox_mixed", ir.Float, ir.Object),
 		Char:    ir.Guard("unbox_char", ir.Int, ir.Object),
 	}

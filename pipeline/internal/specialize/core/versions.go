@@ -166,7 +166,7 @@ func (s *Source) dropIdleVersions() {
 		case s.Kind == ir.ModuleBody:
 			v.isDropped = gain < leastGainAtTopLevel
 		case v.isWidened:
-			v.isDropped = gain < leastGainOfGuess || v.built.runsUnknown || s.versions[0].isDropped
+			v.isDropped = gain < leastGainOfGuess || v.built.isMostlyGeneric || s.versions[0].isDropped
 		default:
 			v.isDropped = gain < leastGain
 		}

@@ -31,8 +31,12 @@ var Knowledge = core.Knowledge{
 
 var (
 	// rangeGoesOn(next, stop, step) and isInside(index, size).
-	rangeGoesOn     = ir.Computation("range_goes_on", ir.Bool, ir.Int, ir.Int, ir.Int)
-	isInside        = ir.Computation("is_inside", ir.Bool, ir.Int, ir.Int)
+	rangeGoesOn = ir.Computation("range_goes_on", ir.Bool, ir.Int, ir.Int, ir.Int)
+	isInside    = ir.Computation("is_inside", ir.Bool, ir.Int, ir.Int)
+	// nextAndPublish publishes the frame itself, unless the iterator is that of a list or a tuple.
+	nextAndPublish = &ir.Prim{
+		Name: "next_in", Args: ir.Takes(ir.Object), Needs: ir.Thread | ir.Shadows, Result: ir.Object, Nullable: true, Fails: ir.IfNullSet,
+	}
 	nextOfGenerator = &ir.Prim{
 		Name: "next_of_generator", Args: ir.Takes(ir.Object), Needs: ir.Thread, Result: ir.Object, Nullable: true, Fails: ir.IfNullSet, Direct: true,
 	}
@@ -150,11 +154,15 @@ func advance(b *core.Builder, iterator *core.Value, done *ir.Block) *core.Value 
 		}
 		return b.NewVirtual(core.VirtualTuple, items...)
 	}
-	object := b.Object(iterator)
-	b.RunsCode()
-	prim := ir.Next
+	object, prim := b.Object(iterator), ir.Next
 	if isGenerator(iterator) {
 		prim = nextOfGenerator
+	}
+	if prim == ir.Next && b.HasUnpublishedNumbers() {
+		prim = nextAndPublish
+		b.SeldomRunsCode()
+	} else {
+		b.RunsCode()
 	}
 	item := b.Owned(core.Unknown, b.Emit(prim, object))
 	b.GoOnIf(ir.IfPresent, item.Object, done)

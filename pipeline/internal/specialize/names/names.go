@@ -19,13 +19,13 @@ var Knowledge = core.Knowledge{Handlers: map[*ir.Prim]core.Handler{
 }}
 
 var (
-	peekGlobal  = ir.Guard("peek_global", ir.Object, ir.Name).Needing(ir.Namespaces).With(ir.GlobalCache.By(0))
-	peekBuiltin = ir.Guard("peek_builtin", ir.Object, ir.Name).Needing(ir.Namespaces).With(ir.GlobalCache.By(0))
+	peekGlobal  = ir.Guard("peek_global", ir.Object, ir.Name).Needing(ir.Namespaces).With(ir.GlobalCache.By(0)).AsSteady()
+	peekBuiltin = ir.Guard("peek_builtin", ir.Object, ir.Name).Needing(ir.Namespaces).With(ir.GlobalCache.By(0)).AsSteady()
 	// ofFunction has their forms for inlined code of another module. Each takes the
 	// function, the name, and the name qualified by that module, for the cache.
 	ofFunction = map[*ir.Prim]*ir.Prim{
-		peekGlobal:  ir.Guard("peek_global_of", ir.Object, ir.Object, ir.Name, ir.Name).With(ir.GlobalCache.By(2)),
-		peekBuiltin: ir.Guard("peek_builtin_of", ir.Object, ir.Object, ir.Name, ir.Name).With(ir.GlobalCache.By(2)),
+		peekGlobal:  ir.Guard("peek_global_of", ir.Object, ir.Object, ir.Name, ir.Name).With(ir.GlobalCache.By(2)).AsSteady(),
+		peekBuiltin: ir.Guard("peek_builtin_of", ir.Object, ir.Object, ir.Name, ir.Name).With(ir.GlobalCache.By(2)).AsSteady(),
 	}
 	// storeNumber(name, number, Bool that it is the first since an effect) gives the number's box.
 	storeNumber = map[core.Kind]*ir.Prim{core.Integer: numberStore("store_global_int", ir.Int), core.Float: numberStore("store_global_float", ir.Float)}

@@ -22,7 +22,8 @@ var (
 // These take an owner and a name, and go by an inline cache.
 var (
 	peekAttr       = ir.Guard("peek_attr", ir.Object, ir.Object, ir.Name).With(ir.AttrCache.By(1))
-	peekModuleAttr = ir.Guard("peek_module_attr", ir.Object, ir.Object, ir.Name).With(ir.AttrCache.By(1))
+	peekModuleAttr = ir.Guard("peek_module_attr", ir.Object, ir.Object, ir.Name).With(ir.AttrCache.By(1)).AsSteady()
+	peekClassAttr  = ir.Guard("peek_class_attr", ir.Object, ir.Object, ir.Name).With(ir.AttrCache.By(1)).AsSteady()
 	peekMethod     = ir.Guard("peek_method", ir.Object, ir.Object, ir.Name).With(ir.MethodCache.By(1))
 	attrPlace      = ir.Guard("attr_place", ir.Address, ir.Object, ir.Name).With(ir.StoreCache.By(1))
 	// ofSeveral has the polymorphic forms, for an owner that may be of several classes.
@@ -60,10 +61,15 @@ func fieldsIn(b *core.Builder, owner *core.Value, class *hints.Class) ir.Value {
 func holdsData(owner *core.Value, name string) bool {
 	if hint := owner.Hint.Sole(); hint.Kind == hints.ClassType {
 		return !hint.Class.Foreign && isPlainMember(hint.Class.Member(name))
+	} else if slices.Contains(hint.Fields, name) {
+		return true
 	}
 	classes := core.ClassesOfValue(owner)
 	return len(classes) > 0 && !slices.ContainsFunc(classes, func(class *hints.Class) bool {
 		member := class.Member(name)
+		if slices.Contains(class.Fields, name) && (class.NamedTuple || !class.Foreign) && !class.Defines("__getattribute__") && (member == nil || member.Kind <= hints.Computed) {
+			return false
+		}
 		if class.Defines("__getattribute__") || member != nil && !isPlainMember(member) {
 			return true
 		}
@@ -82,6 +88,9 @@ func probe(b *core.Builder, prim *ir.Prim, owner *core.Value, name string) ir.Va
 		prim = ofSeveral[prim]
 	} else if prim == peekAttr && owner.Hint.Sole().Kind == hints.Module {
 		prim = peekModuleAttr
+	} else if prim == peekAttr && owner.Hint.Sole().Kind == hints.ClassType {
+		prim = peekClassAttr
+		b.OutlivesUse(owner)
 	}
 	return b.Emit(prim, b.Object(owner), b.Body.Str(name))
 }
@@ -98,6 +107,20 @@ func getAttr(b *core.Builder, op *ir.Op) bool {
 	if owner.Kind == core.VirtualInstance {
 		b.Materialise(owner)
 	}
+	if hint := owner.Hint.Sole(); isModule(owner) && isWorthGuarding(b, op) || hint.Kind == hints.ClassType && isEnumMember(hint.Class, name) {
+		return b.Answer(op, b.ReadOnce(core.PartOf(owner, name), func() ir.Value { return probe(b, peekAttr, owner, name) }))
+	}
+	found := readData(b, owner, name)
+	return found != nil && b.Answer(op, found)
+}
+
+func isEnumMember(class *hints.Class, name string) bool {
+	// These two are reached through a descriptor.
+	return class.Enum && class.Members[name] != nil && class.Members[name].Kind <= hints.Computed && name != "name" && name != "value"
+}
+
+// readData reads an attribute of a real object, or gives nil if that is not likely to be plain data.
+func readData(b *core.Builder, owner *core.Value, name string) *core.Value {
 	var read func() ir.Value
 	if class, number := fieldNumber(owner, name); number >= 0 {
 		read = func() ir.Value {
@@ -107,12 +130,12 @@ func getAttr(b *core.Builder, op *ir.Op) bool {
 		read = func() ir.Value {
 			return b.Emit(core.PlaceContent, placeInWide(b, owner, class, number), b.Object(owner))
 		}
-	} else if holdsData(owner, name) || isModule(owner) && isWorthGuarding(b, op) {
+	} else if holdsData(owner, name) {
 		read = func() ir.Value { return probe(b, peekAttr, owner, name) }
 	} else {
-		return false
+		return nil
 	}
-	return b.Answer(op, b.ReadOnce(core.PartOf(owner, name), read))
+	return b.ReadOnce(core.PartOf(owner, name), read)
 }
 
 func setAttr(b *core.Builder, op *ir.Op) bool {

@@ -12,11 +12,11 @@ import (
 var (
 	memberCache = ir.Cache{Kind: "Member"}
 	// classMember(type, name) gives what a class has under a name, with no descriptor applied.
-	classMember     = ir.Guard("class_member", ir.Object, ir.Object, ir.Name).With(memberCache)
-	requireFunction = ir.Guard("is_function", ir.Void, ir.Object)
-	requireClass    = ir.Guard("require_class", ir.Void, ir.Object)
-	staticFunction  = ir.Guard("static_function", ir.Object, ir.Object)
-	classFunction   = ir.Guard("class_function", ir.Object, ir.Object)
+	classMember     = ir.Guard("class_member", ir.Object, ir.Object, ir.Name).With(memberCache).AsSteady()
+	requireFunction = ir.Guard("is_function", ir.Void, ir.Object).AsSteady()
+	requireClass    = ir.Guard("require_class", ir.Void, ir.Object).AsSteady()
+	staticFunction  = ir.Guard("static_function", ir.Object, ir.Object).AsSteady()
+	classFunction   = ir.Guard("class_function", ir.Object, ir.Object).AsSteady()
 	// inherited(type, class to start after, name) is the lookup of super().
 	inherited = ir.Guard("peek_inherited", ir.Object, ir.Object, ir.Object, ir.Name).With(ir.SuperCache)
 )

@@ -21,7 +21,7 @@ var Knowledge = core.Knowledge{
 	Handlers: map[*ir.Prim]core.Handler{
 		ir.GetAttr: getAttr, ir.SetAttr: setAttr, ir.LoadMethod: loadMethod,
 		ir.LoadSuperMethod: loadSuperMethod, ir.Call: callObject, ir.CallMethod: callObject,
-		ir.Truth: truthOfInstance,
+		ir.Truth: truthOfInstance, ir.MatchClass: matchClass,
 		ir.GetItem: func(b *core.Builder, op *ir.Op) bool {
 			return inlineSpecial(b, op, "__getitem__", b.Operands(op.Args)...)
 		},
@@ -29,7 +29,9 @@ var Knowledge = core.Knowledge{
 			return inlineSpecial(b, op, "__setitem__", b.Operands(op.Args)...)
 		},
 	},
-	Operator: inlineOperator,
+	Operator: func(b *core.Builder, op *ir.Op) bool {
+		return inlineOperator(b, op) || !b.GaveUp && compareByIdentity(b, op)
+	},
 	Builtins: map[string]core.BuiltinForm{
 		"isinstance": {Takes: func(args []*core.Value) bool { return namesPlainClasses(args[1]) }, Apply: isInstance},
 	},
@@ -57,7 +59,7 @@ func namesPlainClasses(v *core.Value) bool {
 		return !slices.ContainsFunc(v.Parts, func(part *core.Value) bool { return part.Kind != core.Unknown || !namesPlainClasses(part) })
 	}
 	hint := v.Hint.Sole()
-	return v.Kind == core.Unknown && (hint.Kind == hints.ClassType && !hint.Class.Foreign || hint.Kind == hints.Builtin && builtins.Lookup(hint.Name).PlainClass)
+	return v.Kind == core.Unknown && (hint.Kind == hints.ClassType && (!hint.Class.Foreign || hint.Class.NamedTuple) || hint.Kind == hints.Builtin && builtins.Lookup(hint.Name).PlainClass)
 }
 
 func isInstance(b *core.Builder, args []*core.Value) *core.Value {

@@ -16,6 +16,7 @@ var (
 	requireNoNumber    = ir.Guard("require_no_number", ir.Void, ir.Object)
 	requirePlainLookup = ir.Guard("require_plain_lookup", ir.Void, ir.Object)
 	getterOf           = ir.Guard("getter", ir.Object, ir.Object)
+	plainEquality      = ir.Guard("plain_equality", ir.Bool, ir.Object, ir.Object)
 	plainTruth         = ir.Guard("plain_truth", ir.Bool, ir.Object)
 )
 
@@ -81,6 +82,27 @@ func inlineOperator(b *core.Builder, op *ir.Op) bool {
 	}
 	b.GaveUp = b.GaveUp || op.Prim.Result == ir.Bool && result.Kind != core.Boolean
 	return b.Answer(op, result)
+}
+
+// compareByIdentity is == or != on instances whose classes do not define those, such as the members of an enum.
+func compareByIdentity(b *core.Builder, op *ir.Op) bool {
+	operator, args := op.Prim.Operator, b.Operands(op.Args)
+	compares := func(class *hints.Class) bool {
+		return class.Foreign && !class.Enum || class.Dataclass || class.Defines("__eq__", "__ne__")
+	}
+	isPlain := func(v *core.Value) bool {
+		return v.Kind == core.Unknown && len(v.Hint.Classes()) > 0 && !slices.ContainsFunc(v.Hint.Classes(), compares)
+	}
+	isEnum := func(v *core.Value) bool { return isPlain(v) && v.Hint.Classes()[0].Enum }
+	isUnknown := func(v *core.Value) bool { return v.Kind == core.Unknown && v.Hint.Kind == hints.Unknown }
+	if operator != ir.Eq && operator != ir.Ne || !(isPlain(args[0]) && isPlain(args[1]) || slices.ContainsFunc(args, isEnum) && slices.ContainsFunc(args, isUnknown)) {
+		return false
+	}
+	equal := b.Emit(plainEquality, b.Objects(args)...)
+	if operator == ir.Ne {
+		equal = b.Emit(ir.Not, equal)
+	}
+	return b.Answer(op, b.NewScalar(core.Boolean, equal))
 }
 
 func inlineProperty(b *core.Builder, op *ir.Op, owner *core.Value, name string) bool {

@@ -21,6 +21,18 @@ PL_FAST PyObject *pl_next_of_generator(PyThreadState *ts, PyObject *iterator) {
     return pl_likely(pl_is_generator(iterator)) ? pl_generator_next(ts, iterator) : pl_next(ts, iterator);
 }
 
+PL_FAST PyObject *pl_next_in(PyThreadState *ts, PlShadow *shadow, PyObject *object) {
+    PlSequenceIterator *iterator = (PlSequenceIterator *)object;
+    if (Py_IS_TYPE(object, &PyListIter_Type)) {
+        PyObject *item = pl_list_iterator_next(object);
+        if (pl_likely(item != NULL)) return pl_retained(item);
+    } else if (Py_IS_TYPE(object, &PyTupleIter_Type) && iterator->sequence != NULL && iterator->index < PL_SIZE(iterator->sequence)) {
+        return pl_retained(PL_TUPLE_ITEMS(iterator->sequence)[iterator->index++]);
+    }
+    pl_publish(shadow);
+    return pl_next(ts, object);
+}
+
 #define PL_GLOBALS_OF(function) (((PyFunctionObject *)(function))->func_globals)
 #define PL_BUILTINS_OF(function) (((PyFunctionObject *)(function))->func_builtins)
 

@@ -8,6 +8,36 @@ PL_FAST int pl_plain_truth(PyObject *object, int *truth) {
                                           type->as_mapping.mp_length == NULL && type->as_sequence.sq_length == NULL);
 }
 
+/* pl_plain_equality for the ints and the strs that some enums are. */
+int pl_builtin_equality(PyObject *left, PyObject *right, int *equal);
+
+/* The guard on the equality of instances whose classes do not define it. */
+PL_FAST int pl_plain_equality(PyObject *left, PyObject *right, int *equal) {
+    *equal = left == right;
+    richcmpfunc plain = PyBaseObject_Type.tp_richcompare;
+    if (pl_likely(Py_TYPE(left)->tp_richcompare == plain && Py_TYPE(right)->tp_richcompare == plain)) return 1;
+    int answer = 0, is_known = pl_builtin_equality(left, right, &answer);
+    *equal = answer;
+    return is_known;
+}
+
+/* pl_peek_attr for an owner that is likely to be a class. */
+PL_FAST PyObject *pl_peek_class_attr(PyObject *owner, PyObject *name, PlAttrCache *cache) {
+    int is_cached = cache->key == pl_route_key(Py_TYPE(owner), PL_IN_CLASS) && ((PyTypeObject *)owner)->tp_version_tag == cache->index;
+    return pl_likely(is_cached && Py_TYPE(cache->value)->tp_descr_get == NULL) ? cache->value : pl_find_attr(owner, name, cache);
+}
+
+/* Whether a class's __match_args__ start with the names that a pattern expects. */
+PL_FAST int pl_starts_with_names(PyObject *declared, PyObject *names) {
+    if (pl_unlikely(!PyTuple_CheckExact(declared) || PL_SIZE(declared) < PL_SIZE(names))) return 0;
+    for (Py_ssize_t i = 0; i < PL_SIZE(names); i++) {
+        if (pl_unlikely(PL_TUPLE_ITEMS(declared)[i] != PL_TUPLE_ITEMS(names)[i])) return 0;
+    }
+    return 1;
+}
+
+#define pl_matches_self(class_) ((((PyTypeObject *)(class_))->tp_flags & (_Py_TPFLAGS_MATCH_SELF | Py_TPFLAGS_HEAPTYPE)) == _Py_TPFLAGS_MATCH_SELF)
+
 /* A class's hot symbol table: where one version of it keeps each attribute that
    __init__ sets. A version here is one more than the type's, and 0 matches none. */
 #define PL_SHAPE_FIELDS 29

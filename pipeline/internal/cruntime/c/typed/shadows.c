@@ -44,7 +44,7 @@ void pl_publish_all(PlShadow *shadow) {
         for (int i = 0, count = map->count; i < count; i++) {
             int tag = shadow->tags[i];
             if (tag <= 0) continue;
-            shadow->tags[i] = (int16_t)-tag;
+            shadow->tags[i] = -tag;
             publish_entry(shadow, &map->entries[i], tag, words_of(shadow) + map->entries[i].first_word);
             if (map->entries[i].mirrors != NULL) update_mirrors(shadow->fr, &map->entries[i]);
         }
@@ -62,7 +62,7 @@ int pl_retract_instances(PlShadow *shadow) {
         if (tag < PL_FIRST_PROGRAM_TAG || map->entries[i].programs[tag - PL_FIRST_PROGRAM_TAG][0] != 'p') continue;
         PyObject *instance = PL_SLOT(shadow->fr, slot);
         if (instance != NULL && (Py_REFCNT(instance) > 1 || !pl_is_forgettable(instance))) return 0;
-        shadow->tags[i] = (int16_t)tag;
+        shadow->tags[i] = tag;
         pl_store(shadow->fr, slot, NULL);
     }
     shadow->made_instances = 0;

@@ -34,20 +34,20 @@ typedef struct PlShadow {
     struct PlShadow *caller; /* null once it has been published */
     PlFrame *fr;
     const PlShadowMap *map;
-    int16_t made_instances; /* whether publishing has made any */
-    int16_t tags[];         /* one for each entry, and then the words */
+    int32_t made_instances; /* whether publishing has made any */
+    int32_t tags[];         /* one for each entry, and then the words */
 } PlShadow;
 
 /* The type of a shadow with its tags and its words. */
 #define PL_SHADOWED(entry_count, word_count) \
     struct {                                 \
         void *header[3];                     \
-        int16_t made_instances;              \
-        int16_t tags[entry_count];           \
+        int32_t made_instances;              \
+        int32_t tags[entry_count];           \
         PlWord words[word_count];            \
     }
 
-#define pl_clear_shadow(shadowed) __builtin_memset(&(shadowed)->made_instances, 0, sizeof(int16_t) + sizeof(shadowed)->tags)
+#define pl_clear_shadow(shadowed) __builtin_memset(&(shadowed)->made_instances, 0, sizeof(int32_t) + sizeof(shadowed)->tags)
 
 PL_FAST void pl_start_shadow(PlShadow *shadow, PlShadow *caller, PlFrame *fr, const PlShadowMap *map) {
     shadow->caller = caller;

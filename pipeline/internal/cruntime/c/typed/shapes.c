@@ -193,3 +193,18 @@ PyObject *pl_find_member(PyObject *type, PyObject *name, PlMemberCache *cache) {
     if (pl_type_version((PyTypeObject *)type) != 0) *cache = (PlMemberCache){pl_shape_key(type), value};
     return value;
 }
+
+/* Whether an object compares as a plain int or str does, or by identity while it is neither. */
+static int compares_plainly(PyObject *object) {
+    PyTypeObject *base = PyLong_Check(object) ? &PyLong_Type : PyUnicode_Check(object) ? &PyUnicode_Type : &PyBaseObject_Type;
+    return Py_TYPE(object)->tp_richcompare == base->tp_richcompare;
+}
+
+int pl_builtin_equality(PyObject *left, PyObject *right, int *equal) {
+    if (!compares_plainly(left) || !compares_plainly(right)) return 0;
+    PyObject *answer = Py_TYPE(left)->tp_richcompare(left, right, Py_EQ);
+    if (answer == NULL) return PyErr_Clear(), 0;
+    *equal = answer == Py_True;
+    Py_DECREF(answer);
+    return 1;
+}
