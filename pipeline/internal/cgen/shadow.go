@@ -110,7 +110,9 @@ func (w *bodyWriter) declareShadow(caller string) {
 	} else {
 		place := fmt.Sprintf("PL_WORDS(fr, %d)", w.frame.slots+w.frame.shadow)
 		fmt.Fprintf(&w.code, "    %s *const shadowed = (void *)%s;\n", shadowed, place)
-		fmt.Fprintf(&w.declarations, "%s { pl_publish_all((PlShadow *)%s); }\n", w.define("void ", "publish_frame_of_"+w.name, "(PlFrame *fr)", true), place)
+		if w.f.Suspends() {
+			fmt.Fprintf(&w.declarations, "%s { pl_publish_all((PlShadow *)%s); }\n", w.define("void ", "publish_frame_of_"+w.name, "(PlFrame *fr)", true), place)
+		}
 	}
 	w.code.WriteString("    PL_SPARE PlShadow *const shadow = (PlShadow *)shadowed;\n")
 	if w.hasOwnPublisher {
