@@ -1,9 +1,9 @@
 package dom
 
 import (
-	"strings"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"unicode/utf8"
 )
@@ -19,11 +19,21 @@ type Tree struct {
 	Layout any
 	// Workspace is shared by the trees of one run, for the facts that read other files. It may be nil.
 	Workspace *Workspace
+	// Recycle, if set, hands the memory of the nodes back to the parser. See [Tree.Release].
+	Recycle func()
 	// Edited is set once rules have changed the tree, so that Source is out of date.
 	Edited bool
 
 	indexOnce  sync.Once
 	lineStarts []int32
+}
+
+// Release lets the parser use the memory of the nodes again, which speeds up a run over
+// many files. It need not be called. If it is, no node of the tree may be used afterwards.
+func (t *Tree) Release() {
+	if t.Root = nil; t.Recycle != nil {
+		t.Recycle()
+	}
 }
 
 // Position turns an offset into a line, from 1, and a column in bytes, from 0.

@@ -148,7 +148,15 @@ func (s *search) children(from item, yield func(item) bool) bool {
 func (s *search) nodesIn(parent *place, slot, count int, yield func(item) bool) bool {
 	for i := range count {
 		child := parent.node.Child(slot, i)
-		if s.test.acceptsKind(child.Head().Kind) && !s.pass(item{at: s.enter(new(place), parent, slot, i, child)}, yield) {
+		if !s.test.acceptsKind(child.Head().Kind) {
+			continue
+		}
+		p := s.enter(s.pool.get(), parent, slot, i, child)
+		goesOn := s.pass(item{at: p}, yield)
+		if s.asker != nil { // a test keeps nothing of what it is given
+			s.pool.put(p)
+		}
+		if !goesOn {
 			return false
 		}
 	}

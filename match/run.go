@@ -110,6 +110,7 @@ func (v *vocabulary) prepare(tree *dom.Tree, facts []string) error {
 	if len(facts) == 0 {
 		return nil
 	}
+	tree.Recycle = nil // the facts of other trees may go on using its nodes
 	return v.facts.Compute(tree, slices.Clone(facts))
 }
 

@@ -76,6 +76,7 @@ func rewriteFile(file *sourceFile, options *RewriteOptions) (RewriteResult, erro
 			return RewriteResult{}, err
 		}
 	}
+	r.tree.Release()
 	return r.result, nil
 }
 

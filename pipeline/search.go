@@ -109,6 +109,7 @@ func (o SearchOptions) search(file *sourceFile, selectHits selector) ([]Hit, err
 	if err != nil {
 		return nil, err
 	}
+	defer tree.Release()
 	if err := o.reach(tree, file.language); err != nil {
 		return nil, err
 	}

@@ -65,7 +65,7 @@ func parseTree(tree *dom.Tree, s scanner) (*dom.Tree, error) {
 	buffer := tokenBuffers.Get().(*[]token)
 	defer tokenBuffers.Put(buffer)
 	s.source, s.tokens = tree.Source, slices.Grow((*buffer)[:0], len(tree.Source)/bytesPerToken)
-	p := parser{scanner: s}
+	p := parser{scanner: s, slabs: new(slabs)}
 	p.scan()
 	*buffer, p.tok = p.tokens, p.tokens[0]
 	var root *Node
@@ -83,7 +83,7 @@ func parseTree(tree *dom.Tree, s scanner) (*dom.Tree, error) {
 			attachRemarks(tree, root)
 		}
 	}
-	tree.Root = root
+	tree.Root, tree.Recycle = root, p.slabs.release
 	return tree, nil
 }
 
@@ -106,6 +106,7 @@ type parser struct {
 	pending []*Node
 
 	// Nodes and their lists are cut from larger allocations.
+	slabs    *slabs
 	nodeSlab []Node
 	kidSlab  []*Node
 	scratch  []byte
@@ -202,12 +203,12 @@ func checkHeight(n *Node, depth int) {
 }
 
 // slabSize guesses from the tokens that are left how much more will be needed.
-func (p *parser) slabSize() int { return min((len(p.tokens)-p.index)*3/4+8, 2048) }
+func (p *parser) slabSize() int { return (len(p.tokens)-p.index)*3/4 + 8 }
 
 // leaf returns a node that runs from start to the last token taken.
 func (p *parser) leaf(kind dom.Kind, start int32) *Node {
 	if len(p.nodeSlab) == 0 {
-		p.nodeSlab = make([]Node, p.slabSize())
+		p.nodeSlab = takeSlab(&freeNodeSlabs, &p.slabs.nodes, p.slabSize())
 	}
 	n := &p.nodeSlab[0]
 	p.nodeSlab = p.nodeSlab[1:]
@@ -266,8 +267,11 @@ func (n *Node) withText(text string) *Node {
 }
 
 func (p *parser) cut(count int) []*Node {
+	if count > slabLength/4 {
+		return make([]*Node, count)
+	}
 	if len(p.kidSlab) < count {
-		p.kidSlab = make([]*Node, max(count, p.slabSize()))
+		p.kidSlab = takeSlab(&freeKidSlabs, &p.slabs.kids, max(count, p.slabSize()))
 	}
 	kids := p.kidSlab[:count:count]
 	p.kidSlab = p.kidSlab[count:]
