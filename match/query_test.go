@@ -206,6 +206,8 @@ var faultyQueries = map[string]string{
 	"count(1)":                          "1:7: count() needs nodes, not a number",
 	"1 | 2":                             "1:1: | needs nodes, not a number",
 	"matches('a', @id)":                 "1:14: matches() needs its regular expression in quotes",
+	"group(1)":                          "1:1: group() belongs in the third argument of replace-each()",
+	"replace-each(@id, 'a', group(1))":  "1:30: group() needs the number of a group, from 0 to 0",
 	"replace('a', '(', '')":             "1:14: error parsing regexp: missing closing ): `(`",
 	"$x":                                "1:1: $x is not defined",
 	strings.Repeat("(", 300):            "1:201: an XPath may nest at most 200 brackets",

@@ -53,10 +53,11 @@ func (a *annotator) visit(n *python.Node) *term {
 	var room [4]operand
 	operands := room[:0]
 	for _, child := range n.Children() {
-		if t := a.visit(child); t != unknown && n.IsExpr() {
+		if t := a.visit(child); child.IsExpr() && n.IsExpr() {
 			operands = append(operands, operand{child, t})
 		}
 	}
+	// Operands are asked for in order, and each is taken off the front.
 	termOf := func(child *python.Node) *term {
 		for i, o := range operands {
 			if o.node == child {
