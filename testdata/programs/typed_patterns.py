@@ -103,7 +103,7 @@ def survey(change: Callable[[list[Any]], object]) -> None:
 survey(lambda subjects: subjects.extend([Shifted(4), Impostor(), Cell(1, 2), Level.LOW, Word.NO]))
 survey(lambda subjects: delattr(subjects[1], "x"))
 for match_args in ("y", "x"), ("x",), ["x", "y"], ("x", "x"), ("x", "y"):
-    survey(lambda _: setattr(Point, "__match_args__", match_args))  # noqa: B023
+    survey(lambda _: setattr(Point, "__match_args__", match_args))
 
 
 def compare(items: list[Any]) -> list[tuple[bool, ...]]:

@@ -85,8 +85,8 @@ type Func struct {
 	// VarNames, the CellVars that are not in VarNames, then FreeVars. On entry
 	// the parameters' slots hold the arguments and the FreeVars' hold cells.
 	VarNames, CellVars, FreeVars []string
-	// Reflective functions may look at their own frame, so every local stays
-	// an object in its slot.
+	// Reflective functions name a builtin that looks at their frame as a whole,
+	// and that may fill a slot which their own code has not assigned.
 	Reflective bool
 
 	// Locals has one value for each slot: the named ones, then hidden ones.

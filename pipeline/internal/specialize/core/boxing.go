@@ -95,6 +95,7 @@ func (v *Value) raws() []ir.Value {
 	return []ir.Value{v.Raw}
 }
 
+// Objects is Object for each of some values.
 func (b *Builder) Objects(values []*Value) []ir.Value {
 	objects := make([]ir.Value, len(values))
 	for i, v := range values {
@@ -169,6 +170,7 @@ func (b *Builder) AsInt(v *Value) *Value {
 	return v
 }
 
+// AsFloat returns a number as a double, to which a large int is rounded.
 func (b *Builder) AsFloat(v *Value) ir.Value {
 	if IsWholeKind(v.Kind) {
 		return b.Emit(toFloat, v.Raw)
@@ -192,6 +194,7 @@ func (b *Builder) AsMixed(v *Value) []ir.Value {
 	return []ir.Value{b.AsFloat(v), b.Body.Bool(v.Kind != Float)}
 }
 
+// NewMixed makes a number that is an int if whole is true, and else a float.
 func (b *Builder) NewMixed(raw, whole ir.Value) *Value {
 	return b.NewValue(Value{Kind: Mixed, Raw: raw, Whole: whole})
 }

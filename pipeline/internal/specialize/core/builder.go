@@ -209,10 +209,12 @@ func (b *Builder) Operand(v ir.Value) *Value {
 	}
 }
 
+// NewNull is the absence of an object.
 func (b *Builder) NewNull() *Value {
 	return b.NewValue(Value{Kind: Null, Object: b.Body.Null(), MayLack: true})
 }
 
+// Operands is Operand for each of some arguments.
 func (b *Builder) Operands(args []ir.Value) []*Value {
 	values := make([]*Value, len(args))
 	for i, v := range args {
@@ -237,7 +239,7 @@ func (b *Builder) Define(temp ir.Value, v *Value) bool {
 	return true
 }
 
-// DefineAsIs is define for a value whose hint is not that of the temporary.
+// DefineAsIs is Define for a value whose hint is not that of the temporary.
 func (b *Builder) DefineAsIs(temp ir.Value, v *Value) { b.frame().temps[temp] = v }
 
 // Answer defines the one result of an operation that needs no dispatch.

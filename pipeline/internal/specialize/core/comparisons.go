@@ -62,4 +62,5 @@ func (b *Builder) Compare(operator ir.Operator, left, right *Value) *Value {
 	return b.NewScalar(Boolean, b.Emit(comparisons[operator], left.Raw, right.Raw))
 }
 
+// IsComparison reports one of the six rich comparisons.
 func IsComparison(operator ir.Operator) bool { return operator >= ir.Lt && operator <= ir.Ge }

@@ -69,7 +69,7 @@ func (b *Builder) CheckpointHere() { b.markCheckpoint(b.here) }
 // Wrote is for an effect that leaves true all that is known of the heap.
 func (b *Builder) Wrote() { b.checkpoint = nil }
 
-// ForgetHeapAfterEffect is forgetHeap, if the operation has had an effect.
+// ForgetHeapAfterEffect is ForgetHeap, if the operation has had an effect.
 func (b *Builder) ForgetHeapAfterEffect() {
 	if b.checkpoint == nil {
 		b.ForgetHeap()

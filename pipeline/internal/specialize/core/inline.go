@@ -33,6 +33,7 @@ func (b *Builder) mayRunUserCode(op *ir.Op) bool {
 	return slices.ContainsFunc(b.Operands(op.Args), func(v *Value) bool { return len(ClassesOfValue(v)) == 1 })
 }
 
+// CanInline reports whether an attempt to inline a function, which may be nil, is worth making here.
 func (b *Builder) CanInline(target *Source) bool {
 	isActive := func(frame activation) bool { return frame.source == target }
 	return b.mayInline && target != nil && !target.hasLoops && !target.Suspends() && len(target.CellVars) == 0 &&

@@ -5,6 +5,7 @@ import (
 	"github.com/pleach/pleach/transforms/interval"
 )
 
+// BoundsOfKind returns the interval that every value of a kind is in.
 func BoundsOfKind(k Kind) interval.Interval {
 	switch k {
 	case Boolean:

@@ -34,7 +34,7 @@ func EachLikely(test func(Kind) bool) func([]*Value) bool {
 	}
 }
 
-// Tests for [builtinForm.Takes].
+// Tests for [BuiltinForm.Takes].
 var (
 	AnyArguments = EachLikely(func(Kind) bool { return true })
 	AllNumbers   = EachLikely(Kind.IsNumber)

@@ -93,10 +93,12 @@ func (b *Builder) staysOutOfSlots(v *Value) bool {
 	return v.IsSureScalar() || v.Kind.isVirtualNumber()
 }
 
+// IsInLocal reports whether a variable of the function itself has a value.
 func (b *Builder) IsInLocal(v *Value) bool {
 	return slices.ContainsFunc(b.frames[0].locals, func(local binding) bool { return local.value == v })
 }
 
+// HasLifetime reports whether anyone could tell when a value is freed.
 func (b *Builder) HasLifetime(v *Value) bool { return !v.IsSureScalar() && b.ConstantOf(v) == nil }
 
 // KeepIdentity guards the copy of a float that has no box. The two locals may

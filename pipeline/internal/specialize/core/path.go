@@ -72,6 +72,7 @@ type Reading struct {
 
 func (p *Path) frame() *activation { return &p.frames[len(p.frames)-1] }
 
+// IsInlining reports whether the operation is one of an inlined callee.
 func (p *Path) IsInlining() bool { return len(p.frames) > 1 }
 
 // clone copies the state, and keeps which values are shared within it.

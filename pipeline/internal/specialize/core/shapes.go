@@ -38,6 +38,7 @@ func FieldsOf(class *hints.Class) []string {
 	})
 }
 
+// ShapeNames returns the constant that identifies a class's shape.
 func (b *Builder) ShapeNames(class *hints.Class) ir.Value {
 	return b.Body.Const(b.Body.Module.Constants.Names(append([]string{class.QualName}, FieldsOf(class)...)))
 }

@@ -53,14 +53,27 @@ const (
 	NativeMethod     // the owner; its name is the first of names
 )
 
-func (k Kind) isScalar() bool     { return k >= Boolean && k <= Char }
-func (k Kind) IsNumber() bool     { return k >= Boolean && k <= Mixed }
-func (k Kind) IsIntOrFloat() bool { return k == Integer || k == Float }
-func (k Kind) IsSequence() bool   { return k >= Str && k <= Tuple }
-func (k Kind) IsContainer() bool  { return k >= Str && k <= Set }
-func (k Kind) IsVirtual() bool    { return k >= VirtualTuple }
-func (k Kind) IsIterator() bool   { return k >= RangeIterator && k <= Zipper }
+func (k Kind) isScalar() bool { return k >= Boolean && k <= Char }
 
+// IsNumber reports a bool, an int or a float.
+func (k Kind) IsNumber() bool { return k >= Boolean && k <= Mixed }
+
+// IsIntOrFloat reports one of those two, and no bool or mixed number.
+func (k Kind) IsIntOrFloat() bool { return k == Integer || k == Float }
+
+// IsSequence reports a builtin sequence.
+func (k Kind) IsSequence() bool { return k >= Str && k <= Tuple }
+
+// IsContainer reports a builtin sequence, a dict or a set.
+func (k Kind) IsContainer() bool { return k >= Str && k <= Set }
+
+// IsVirtual reports a kind whose object has not been made.
+func (k Kind) IsVirtual() bool { return k >= VirtualTuple }
+
+// IsIterator reports a virtual iterator.
+func (k Kind) IsIterator() bool { return k >= RangeIterator && k <= Zipper }
+
+// IsDictIterator reports a virtual iterator over a dict.
 func (k Kind) IsDictIterator() bool  { return k >= KeyIterator && k <= ItemIterator }
 func (k Kind) isVirtualNumber() bool { return k == VirtualWide || k == VirtualComplex }
 
@@ -126,8 +139,10 @@ type Value struct {
 	Hint *hints.Type // never nil
 }
 
+// IsSureScalar reports whether a value is unboxed whatever its box holds.
 func (v *Value) IsSureScalar() bool { return v.Kind.isScalar() && !v.Unsure }
 
+// IsInert reports whether releasing a value can run nothing and free no other.
 func (v *Value) IsInert() bool { return v.Kind.isInert() && !v.Unsure }
 
 // Likely returns the kind that a value has, or is expected to have as an operand.
@@ -163,12 +178,14 @@ func (v *Value) splitParts() (objects, numbers []*Value) {
 	return v.Parts[:1], v.Parts[1:]
 }
 
+// NewValue gives a value its identity.
 func (b *Builder) NewValue(v Value) *Value {
 	b.lastID++
 	v.ID, v.Hint = b.lastID, cmp.Or(v.Hint, hints.Nothing)
 	return &v
 }
 
+// NewScalar makes an unboxed value with the widest bounds of its kind.
 func (b *Builder) NewScalar(k Kind, raw ir.Value) *Value {
 	return b.NewValue(Value{Kind: k, Raw: raw, Bounds: BoundsOfKind(k)})
 }
@@ -181,8 +198,10 @@ func (b *Builder) NewInt(raw ir.Value, bounds interval.Interval) *Value {
 	return b.NewValue(Value{Kind: Integer, Raw: raw, Bounds: bounds})
 }
 
+// KnownInt makes a literal int.
 func (b *Builder) KnownInt(n int64) *Value { return b.NewInt(b.Body.Int64(n), interval.Exactly(n)) }
 
+// KnownBool makes a literal bool.
 func (b *Builder) KnownBool(truth bool) *Value {
 	v := b.NewScalar(Boolean, b.Body.Bool(truth))
 	if v.Bounds = interval.Exactly(0); truth {
@@ -191,16 +210,19 @@ func (b *Builder) KnownBool(truth bool) *Value {
 	return v
 }
 
+// NewVirtual makes a value that is held as its parts.
 func (b *Builder) NewVirtual(k Kind, parts ...*Value) *Value {
 	return b.NewValue(Value{Kind: k, Parts: parts})
 }
 
+// NewNone makes None.
 func (b *Builder) NewNone() *Value { return b.Constant(b.Body.Module.Constants.None()) }
 
 var kindsOfConstants = map[ir.ConstantKind]Kind{
 	ir.NoneConstant: None, ir.StrConstant: Str, ir.BytesConstant: Bytes, ir.TupleConstant: Tuple,
 }
 
+// Constant returns the value of a constant, which may be of another module.
 func (b *Builder) Constant(c *ir.Constant) *Value {
 	c = b.Body.Module.Constants.Adopt(c)
 	code, isChar := soleCharacter(c)
@@ -230,6 +252,7 @@ func soleCharacter(c *ir.Constant) (code int64, ok bool) {
 // ConstantOf returns the constant that a value is, or nil.
 func (b *Builder) ConstantOf(v *Value) *ir.Constant { return b.Body.Values[v.Object].Constant }
 
+// IsTemp reports whether a register is a temporary, rather than a constant or a symbol.
 func (b *Builder) IsTemp(v ir.Value) bool { return b.Body.Values[v].Class == ir.Temp }
 
 // LikelyAsIs is for an operation that takes None as well, so that a value that
@@ -241,8 +264,10 @@ func (v *Value) LikelyAsIs() Kind {
 	return v.Likely()
 }
 
+// IsWholeKind reports an int or a bool.
 func IsWholeKind(k Kind) bool { return k == Integer || k == Boolean }
 
+// IsText reports a str of any length.
 func IsText(k Kind) bool { return k == Str || k == Char }
 
 // LikelyOperands returns the kinds that an operator's operands are expected to have.

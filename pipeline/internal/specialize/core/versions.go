@@ -212,6 +212,7 @@ func (v *Version) accepts(params []*Value) bool {
 	})
 }
 
+// KindOfRaw returns the kind of number that an Int or a Float register holds.
 func KindOfRaw(of ir.Type) Kind {
 	if of == ir.Float {
 		return Float
