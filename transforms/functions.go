@@ -2,6 +2,7 @@ package transforms
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"sort"
 	"strings"
@@ -50,8 +51,12 @@ func (l *Language) like(c *ruleCase, code string) (condition match.Condition, er
 		if c == nil || c.lookUp(h.Name) == nil || slices.Contains(shared, h.Name) {
 			return
 		}
-		if shared = append(shared, h.Name); c.lookUp(h.Name).key == "let" {
+		switch shared = append(shared, h.Name); c.lookUp(h.Name).key {
+		case "pattern", "signature":
+		case "let":
 			condition.Lets = append(condition.Lets, h.Name)
+		default:
+			err = fmt.Errorf("%s is made only once the rule has matched", h)
 		}
 	})
 	condition.UsesMatch = len(shared) > 0
@@ -66,7 +71,7 @@ func (l *Language) like(c *ruleCase, code string) (condition match.Condition, er
 		}
 		return slices.ContainsFunc(readings, func(p *pattern.Pattern) bool { return p.MatchesWith(n, bound) })
 	}
-	return condition, nil
+	return condition, err
 }
 
 // foundNote is, on a node of an edited tree, the header of its twin in the text that
