@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/pipeline/internal/annotate"
 	"github.com/pleach/pleach/pipeline/internal/hints"
 	"github.com/pleach/pleach/pipeline/internal/profile"
@@ -117,9 +118,11 @@ type build struct {
 	compiler   *toolchain.Compiler
 	profile    profile.File
 	profileKey store.Key
-	layout     *project.Layout
-	units      []*unit
-	groups     [][]*unit // of the units that are translated together
+	// workspace holds what the facts of the user's rules have read of other files.
+	workspace dom.Workspace
+	layout    *project.Layout
+	units     []*unit
+	groups    [][]*unit // of the units that are translated together
 	// scratch holds the C, so that memory does not grow with the number of modules.
 	scratch func() (string, error)
 

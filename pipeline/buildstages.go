@@ -14,6 +14,7 @@ import (
 	"github.com/pleach/pleach/pipeline/internal/project"
 	"github.com/pleach/pleach/pipeline/internal/store"
 	"github.com/pleach/pleach/pipeline/internal/toolchain"
+	"github.com/pleach/pleach/transforms/facts"
 )
 
 func findPython(ctx context.Context, b *build) error {
@@ -48,8 +49,9 @@ func reuseCached(ctx context.Context, b *build) error {
 	defer b.timeSince("cache", time.Now())
 	shared := []string{"extension", ownIdentity(), b.compiler.ID(), b.profileKey.String(), fmt.Sprint(b.RequireSources), os.Getenv("PLEACH_GENERAL")}
 	for _, phase := range b.Rules {
-		if phase.Source == nil {
-			// Rules written in Go have no text to compare. The C that they lead to is still cached.
+		if phase.Source == nil || facts.ReadOtherFiles(phase.Facts()) {
+			// Rules written in Go have no text to compare, and some facts may come from any file
+			// of the project. The C that they lead to is still cached.
 			shared = append(shared, time.Now().String())
 		}
 		shared = append(shared, string(phase.Source))

@@ -169,6 +169,7 @@ func (t *translation) traceRules() func(rule string, start, end int32) {
 // applyRules runs the user's. The target's own compiler is given the module as they leave it.
 func (t *translation) applyRules() error {
 	changed := false
+	t.tree.Workspace = &t.build.workspace
 	for _, phase := range t.build.Rules {
 		result, err := phase.Run(t.tree, transforms.Options{Trace: t.traceRules()})
 		if err != nil {

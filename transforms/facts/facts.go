@@ -61,6 +61,13 @@ func spellPrepared(tree *dom.Tree, names []string) error {
 // newestMinor is the Python whose scoping rules a query gets.
 const newestMinor = 15
 
+// ReadOtherFiles reports whether any of some facts of [Python] depends on more than its tree's own file.
+func ReadOtherFiles(names []string) bool {
+	return slices.ContainsFunc(names, func(name string) bool {
+		return name == project.OriginFact || name == project.AncestryFact || name == project.InstanceOfFact
+	})
+}
+
 func analyze(tree *dom.Tree) *reach.Graph {
 	// A module that CPython would refuse to compile can still be searched.
 	module, _ := scope.Analyze(tree, newestMinor)
@@ -72,7 +79,7 @@ func compute(tree *dom.Tree, names []string) error {
 		return slices.ContainsFunc(facts, func(fact string) bool { return slices.Contains(names, fact) })
 	}
 	graph := analyze(tree)
-	if wanted(project.OriginFact, project.AncestryFact, project.InstanceOfFact) {
+	if ReadOtherFiles(names) {
 		project.Annotate(tree, graph, names, analyze)
 	}
 	if wanted(uses.Fact) {
