@@ -106,7 +106,7 @@ func listStages(tree *dom.Tree, options Options) ([]stage, error) {
 	stages = append(stages,
 		stage{name: "version", run: func() error { return python.CheckVersion(tree, options.Minor) }},
 		stage{name: "scopes", run: func() (err error) { module, err = scope.Analyze(tree, options.Minor); return err }},
-		stage{name: factsStage, run: func() error { facts.Prepare(facts.Source{Scope: module}); return nil }},
+		stage{name: factsStage, run: func() error { noteFacts(facts.Source{Scope: module}); return nil }},
 	)
 	if tree.Root.Head().Note(preparedNote) != nil {
 		stages = nil

@@ -80,6 +80,7 @@ func derivedFacts() []dom.FactDef {
 		{Name: "truth", Derive: truth},
 		{Name: "position", Derive: position},
 		flag("integer", facts.IsInteger),
+		flag("array_like", isArrayLike),
 		flag("has_scope", func(n *python.Node) bool { return scope.Of(n) != nil }),
 		flag("future_annotations", func(n *python.Node) bool { return n.Kind == python.Module && scope.Of(n).FutureAnnotations }),
 	}

@@ -36,8 +36,15 @@ func Prepare(modules []Module, options Options) []error {
 			sources = append(sources, facts.Source{Name: m.Name, IsPackage: m.IsPackage, Scope: module, Observed: m.Observed})
 		}
 	}
-	facts.Prepare(sources...)
+	noteFacts(sources...)
 	return faults
+}
+
+func noteFacts(sources ...facts.Source) {
+	facts.Prepare(sources...)
+	for _, source := range sources {
+		notePossibleArrays(source.Scope.Node)
+	}
 }
 
 func check(tree *dom.Tree, minor int, options Options) (*scope.Scope, error) {

@@ -11,7 +11,7 @@ import (
 )
 
 // layers starts with the lowest. The files of the top folder may include any.
-var layers = []string{"cpython", "core", "objects", "statements", "numpy", "typed", "stdlib", "loader", "."}
+var layers = []string{"cpython", "core", "numpy", "objects", "statements", "formulas", "typed", "stdlib", "loader", "."}
 
 var include = regexp.MustCompile(`(?m)^#\s*include "([^"]+)"`)
 

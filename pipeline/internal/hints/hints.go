@@ -71,6 +71,11 @@ type Type struct {
 // Nothing is the hint of a value of which nothing is known.
 var Nothing = &Type{Open: true}
 
+// IsArray reports whether the value is likely to be one of NumPy's arrays.
+func (t *Type) IsArray() bool {
+	return slices.ContainsFunc(t.Alternatives(), func(t *Type) bool { return t.Kind == Other && t.Name == "numpy.ndarray" })
+}
+
 // Alternatives returns the members of a union, or else t alone.
 func (t *Type) Alternatives() []*Type {
 	if t.Kind == Union {

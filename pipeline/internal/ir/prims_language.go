@@ -27,5 +27,16 @@ var (
 	DictOfPairs = &Prim{Name: "dict_of_pairs", Args: Takes(Object), Result: Object, Fails: IfNull, Effect: Allocates}
 )
 
+// The attempt at a fused expression, whose program package lower describes.
+var (
+	// MayFuse(program, Bool, variables...) says whether to make it. Either answer is right. The
+	// variables are those used whole, and the Bool says that something else is likely to be an array.
+	MayFuse = &Prim{Name: "may_fuse", Args: Takes(Name, Bool), Rest: Object, Result: Bool, Effect: Pure, Cache: formulaCache}
+	// Formula(program, operands...) gives the value, or null if it declines. Other threads may run.
+	Formula = &Prim{Name: "formula", Args: Takes(Name), Rest: Object, Needs: Frame, Result: Object, Nullable: true, Cache: formulaCache}
+
+	formulaCache = Cache{Kind: "Formula"}.By(0)
+)
+
 // NoPosition is the Pos of an operation that leaves the frame where it is.
 const NoPosition int32 = -1

@@ -78,10 +78,14 @@ func (f *frame) temp(t ir.Type, n *python.Node) ir.Value {
 	if n == nil {
 		return f.fn.NewTemp(t, nil)
 	}
-	return f.fn.NewTemp(t, f.options.Hints.TypeAt(n, f.host, func() hints.Site {
+	return f.fn.NewTemp(t, f.hintAt(n))
+}
+
+func (f *frame) hintAt(n *python.Node) *hints.Type {
+	return f.options.Hints.TypeAt(n, f.host, func() hints.Site {
 		span, first := f.span(n), int32(f.fn.FirstLine)
 		return hints.Site{Line: span.Line - first, EndLine: span.EndLine - first, Col: span.Col, EndCol: span.EndCol}
-	}))
+	})
 }
 
 func (f *frame) nullableTemp() ir.Value {

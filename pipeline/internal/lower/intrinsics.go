@@ -58,6 +58,8 @@ func (f *frame) intrinsic(n *python.Node) ir.Value {
 		return f.fn.Null()
 	case "builtin":
 		return f.fn.Builtin(args[0].Str(python.FValue))
+	case "fused":
+		return f.fused(args[0])
 	case "caught":
 		return f.caught
 	case "await_enter":

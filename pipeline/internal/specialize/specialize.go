@@ -9,6 +9,7 @@
 //	texts        strs and single characters
 //	numbers      ints, floats, complex numbers and the builtins on them
 //	arrays       array.array
+//	formulas     expressions over whole arrays
 //	containers   lists, tuples, bytes, dicts and sets
 //	iterators    ranges, loops over containers, enumerate and zip
 //	calls        inlining, direct calls and builtins
@@ -26,6 +27,7 @@ import (
 	"github.com/pleach/pleach/pipeline/internal/specialize/calls"
 	"github.com/pleach/pleach/pipeline/internal/specialize/containers"
 	"github.com/pleach/pleach/pipeline/internal/specialize/core"
+	"github.com/pleach/pleach/pipeline/internal/specialize/formulas"
 	"github.com/pleach/pleach/pipeline/internal/specialize/iterators"
 	"github.com/pleach/pleach/pipeline/internal/specialize/names"
 	"github.com/pleach/pleach/pipeline/internal/specialize/numbers"
@@ -37,7 +39,7 @@ import (
 // an instance may define any operator or call.
 var knowledge = []core.Knowledge{
 	objects.Knowledge, texts.Knowledge, numbers.Knowledge, arrays.Knowledge,
-	containers.Knowledge, iterators.Knowledge, calls.Knowledge, names.Knowledge,
+	containers.Knowledge, iterators.Knowledge, calls.Knowledge, names.Knowledge, formulas.Knowledge,
 }
 
 // Modules gives typed versions to the functions that gain from them. The modules are

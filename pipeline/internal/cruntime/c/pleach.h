@@ -9,9 +9,10 @@
 
        cpython     the interpreter's headers, and what differs between its versions
        core        references, functions, frames, generators and exceptions
+       numpy       what is known of NumPy, and its operators on small arrays
        objects     attributes, calls, operators, containers, and their caches and pools
        statements  imports, with, match, except* and the like
-       numpy       arrays, and expressions over whole ones
+       formulas    expressions over whole arrays
        typed       what typed versions are made of
        stdlib      shortcuts for the standard library's modules in C
        loader      importing a compiled module
@@ -26,6 +27,7 @@
 #ifndef PLEACH_H
 #define PLEACH_H
 
+#include "formulas/formulas.h"
 #include "statements/statements.h"
 #include "statements/primitives.h"
 #include "typed/typed.h"

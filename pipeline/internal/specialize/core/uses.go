@@ -48,7 +48,7 @@ func (s *Source) classifyLocals() {
 				loadedFrom[op.Out[0]] = s.slotOf(op.Args[0])
 			}
 			for i, v := range op.Args {
-				if slot, loaded := loadedFrom[v]; loaded {
+				if slot, loaded := loadedFrom[v]; loaded && op.Prim != ir.MayFuse && op.Prim != ir.Formula {
 					isItem := op.Prim == ir.GetItem || op.Prim == ir.SetItem
 					s.computed[slot] = s.computed[slot] || op.Prim.Operator != 0 || i == 1 && isItem || s.callsKnownCode(&op)
 					s.isSearched[slot] = s.isSearched[slot] || i == 0 && (isItem || op.Prim == ir.GetIter || op.Prim == ir.Contains) || s.callsKnownCode(&op)

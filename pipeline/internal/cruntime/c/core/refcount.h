@@ -4,6 +4,9 @@
    type, so either side may free what the other made. Pools have no room in
    debug builds, or under any allocator but the default one. */
 
+/* What a fast path gives when it leaves the work to CPython. It has then done nothing. */
+#define PL_DECLINED ((PyObject *)1)
+
 /* Frees an object whose count has reached zero. It is all that this layer needs from those above. */
 void pl_dealloc(PyObject *object);
 /* Has CPython free it instead, which may run any code. */

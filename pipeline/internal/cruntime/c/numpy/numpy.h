@@ -5,7 +5,7 @@
 #ifndef PLEACH_NUMPY_H
 #define PLEACH_NUMPY_H
 
-#include "objects/objects.h"
+#include "core/core.h"
 
 PL_BEGIN_RUNTIME
 
@@ -33,6 +33,8 @@ typedef struct {
     PlDtype *dtype;
     int flags;
     PyObject *weak_references;
+    void *buffer_notes;
+    PyObject *allocator;
 } PlNdarray;
 
 enum { PL_NP_C_ORDER = 0x1, PL_NP_F_ORDER = 0x2, PL_NP_OWNS_DATA = 0x4, PL_NP_ALIGNED = 0x100, PL_NP_WRITEABLE = 0x400, PL_NP_WRITES_BACK = 0x2000 };
@@ -43,7 +45,9 @@ enum { PL_NP_C_ORDER = 0x1, PL_NP_F_ORDER = 0x2, PL_NP_OWNS_DATA = 0x4, PL_NP_AL
 extern struct PlNumpy {
     PyTypeObject *array_type;
     int major; /* of its version; 2 changed how Python's numbers are promoted */
+    int features; /* a number that grows with its version */
     PlDtype *dtypes[PL_NP_TYPES];
+    PyObject *default_allocator;
     void **api;       /* the table of its C functions */
     PyObject *module; /* its core extension module, which has the ufuncs */
 } pl_numpy;
@@ -66,6 +70,17 @@ PL_FAST int pl_element_type(PlNdarray *array) {
 }
 
 PL_FAST int pl_is_writeable(PlNdarray *array) { return (array->flags & (PL_NP_WRITEABLE | PL_NP_WARNS_ON_WRITE)) == PL_NP_WRITEABLE; }
+
+PL_FAST int pl_element_size(int type) { return "\1\1\1\2\2\4\4\10\10\10\10\4\10"[type]; }
+
+PL_FAST Py_ssize_t pl_count_elements(int dimensions, const Py_ssize_t *shape) {
+    Py_ssize_t count = 1;
+    for (int axis = 0; axis < dimensions; axis++) count *= shape[axis];
+    return count;
+}
+
+/* A scalar of NumPy's, with the value of the element at a place. */
+PyObject *pl_new_numpy_scalar(PlNumpyType type, void *element);
 
 /* An array in C's order, whose elements are not yet set. */
 PyObject *pl_new_ndarray(PlNumpyType type, int dimensions, const Py_ssize_t *shape);

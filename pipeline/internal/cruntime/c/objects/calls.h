@@ -7,9 +7,6 @@ PyObject *pl_call(PyThreadState *ts, PyObject *callee, PyObject *keywords, PyObj
 /* The same for what pl_load_method gave: the first argument may be null, and is then left out. */
 PyObject *pl_call_method(PyThreadState *ts, PyObject *callee, PyObject *keywords, PyObject **args, Py_ssize_t count);
 
-/* What a fast path gives when it leaves the work to CPython. It has then done nothing. */
-#define PL_DECLINED ((PyObject *)1)
-
 /* A faster way to call a function or method of CPython's without keywords. It borrows everything, and may decline. */
 typedef PyObject *(*PlShortcut)(PyObject *self, PyObject **args, Py_ssize_t count);
 

@@ -49,6 +49,11 @@ PL_FAST int pl_truth_hot(PyObject *object) {
     PyObject *pl_inplace_##name(PyObject *a, PyObject *b);
 PL_ARITHMETIC(PL_DECLARE_ARITHMETIC)
 
+/* These are told which operands are not used again, and so may be overwritten; see numpy/vectors.h. */
+#define PL_BASIC_ARITHMETIC(X) X(add, ADD) X(sub, SUB) X(mul, MUL) X(truediv, TRUEDIV)
+#define PL_DECLARE_ON_TEMPORARY(name, NAME) PyObject *pl_##name##_temporary(PyObject *a, PyObject *b, int which);
+PL_BASIC_ARITHMETIC(PL_DECLARE_ON_TEMPORARY)
+
 #define PL_DECLARE_COMPARISON(name, NAME, operator) \
     PyObject *pl_##name(PyObject *a, PyObject *b);  \
     int pl_test_##name(PyObject *a, PyObject *b);

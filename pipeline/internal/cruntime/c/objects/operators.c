@@ -1,5 +1,6 @@
 /* Arithmetic, comparisons and truth. Each tries the commonest exact types, then
    a compiled special method, and then leaves the rest to CPython. */
+#include "numpy/vectors.h"
 #include "objects/private.h"
 
 #define OPERATOR_INDEX(name, NAME) OP_##NAME,
@@ -219,7 +220,8 @@ PL_APART static PyObject *repeat_item(PyObject *single, Py_ssize_t count) {
     return list;
 }
 
-PL_FAST PyObject *on_others(Operator operator, int in_place, PyObject *a, PyObject *b) {
+PL_FAST PyObject *on_others(Operator operator, int how, PyObject *a, PyObject *b) {
+    int in_place = how & PL_IN_PLACE;
     if (PyLong_CheckExact(a) && PyLong_CheckExact(b)) {
         PlHuge x, y;
         return pl_unbox_huge(a, &x) && pl_unbox_huge(b, &y) ? on_huge_ints(operator, x, y) : PL_DECLINED;
@@ -236,6 +238,8 @@ PL_FAST PyObject *on_others(Operator operator, int in_place, PyObject *a, PyObje
     }
     if (operator == OP_MUL && !in_place && PyList_CheckExact(a) && Py_SIZE(a) == 1 && pl_is_short(b)) return repeat_item(a, pl_short_value(b));
     if (operator == OP_MUL && pl_is_text(a) && pl_is_short(b)) return PyUnicode_Type.tp_as_sequence->sq_repeat(a, pl_short_value(b));
+    int is_basic = operator == OP_ADD || operator == OP_SUB || operator == OP_MUL || operator == OP_TRUEDIV;
+    if (is_basic && (pl_is_ndarray(a) || pl_is_ndarray(b))) return pl_array_operator(operator_facts[operator].symbol[0], how, a, b);
     return PL_DECLINED;
 }
 
@@ -251,10 +255,10 @@ static PyObject *power_in_place(PyObject *a, PyObject *b) { return PyNumber_InPl
 
 /* The common types come first and apart, so that they pay for no saved registers. */
 #define DEFINE_ARITHMETIC(name, NAME, general, general_in_place)                           \
-    PL_APART static PyObject *name##_others(PyObject *a, PyObject *b, int in_place) {      \
-        PyObject *result = on_others(OP_##NAME, in_place, a, b);                           \
+    PL_APART static PyObject *name##_others(PyObject *a, PyObject *b, int how) {           \
+        PyObject *result = on_others(OP_##NAME, how, a, b);                                \
         if (result != PL_DECLINED) return result;                                          \
-        return in_place ? general_in_place(a, b) : general(a, b);                          \
+        return how & PL_IN_PLACE ? general_in_place(a, b) : general(a, b);                 \
     }                                                                                      \
     PyObject *pl_##name(PyObject *a, PyObject *b) {                                        \
         PyObject *result = on_common_types(OP_##NAME, a, b);                               \
@@ -262,7 +266,7 @@ static PyObject *power_in_place(PyObject *a, PyObject *b) { return PyNumber_InPl
     }                                                                                      \
     PyObject *pl_inplace_##name(PyObject *a, PyObject *b) {                                \
         PyObject *result = on_common_types(OP_##NAME, a, b);                               \
-        return result != PL_DECLINED ? result : name##_others(a, b, 1);                    \
+        return result != PL_DECLINED ? result : name##_others(a, b, PL_IN_PLACE);          \
     }
 
 DEFINE_ARITHMETIC(add, ADD, PyNumber_Add, PyNumber_InPlaceAdd)
@@ -278,6 +282,13 @@ DEFINE_ARITHMETIC(rshift, RSHIFT, PyNumber_Rshift, PyNumber_InPlaceRshift)
 DEFINE_ARITHMETIC(and, AND, PyNumber_And, PyNumber_InPlaceAnd)
 DEFINE_ARITHMETIC(or, OR, PyNumber_Or, PyNumber_InPlaceOr)
 DEFINE_ARITHMETIC(xor, XOR, PyNumber_Xor, PyNumber_InPlaceXor)
+
+#define DEFINE_ON_TEMPORARY(name, NAME)                                        \
+    PyObject *pl_##name##_temporary(PyObject *a, PyObject *b, int which) {     \
+        PyObject *result = on_common_types(OP_##NAME, a, b);                   \
+        return result != PL_DECLINED ? result : name##_others(a, b, which);    \
+    }
+PL_BASIC_ARITHMETIC(DEFINE_ON_TEMPORARY)
 
 PyObject *pl_step(PyObject *a, PyObject *b, int64_t change, binaryfunc general) {
     return pl_likely(pl_is_short(a)) ? pl_box_int(pl_short_value(a) + change) : general(a, b);

@@ -1,4 +1,5 @@
 /* Making and freeing the commonest objects; see refcount.h. */
+#include "numpy/vectors.h"
 #include "objects/private.h"
 
 struct PlPools pl_pools;
@@ -52,6 +53,7 @@ PL_RARE int pl_pools_init(PyInterpreterState *interpreter) {
     pl_pools.native_methods.room = pl_pools.ascii_iterators.room = 32;
     pl_pools.dicts.room = pl_pools.keys[DICT_KEYS_GENERAL].room = pl_pools.keys[DICT_KEYS_UNICODE].room = 256;
     for (int i = 1; i < PL_POOLED_TUPLES; i++) pl_pools.tuples[i].room = i <= 4 ? 4096 : 256;
+    for (int i = 2; i <= PL_LONGEST_VECTOR; i++) pl_vector_pools[i].room = 64;
     for (int i = 2; i < PL_POOLED_TEXTS; i++) pl_pools.texts[i].room = i < 16 ? 512 : 64;
     return 0;
 }
@@ -457,6 +459,8 @@ void pl_dealloc(PyObject *object) {
     } else if (type == &PyCFunction_Type) {
         PyCFunctionObject *method = (PyCFunctionObject *)object;
         if (method->m_weakreflist == NULL && method->m_module == NULL) return free_holder(object, &pl_pools.native_methods, method->m_self, NULL);
+    } else if (type == pl_numpy.array_type) {
+        if (pl_keep_dead_array(object)) return;
     } else if (pl_has_native_code(object)) {
         return free_function(object);
     } else if (type == &PyCell_Type) {
