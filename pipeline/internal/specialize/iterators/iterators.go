@@ -102,11 +102,13 @@ func iteratorsOf(b *core.Builder, values []*core.Value) []*core.Value {
 // next also takes the exit of its block on each path where the iterator is exhausted.
 func next(b *core.Builder, op *ir.Op) bool {
 	iterator := b.Operand(op.Args[0])
-	if !iterator.Kind.IsIterator() && !isGenerator(iterator) {
+	isKnown := iterator.Kind.IsIterator() || isGenerator(iterator)
+	if !isKnown && !b.HasUnpublishedNumbers() {
 		return false
 	}
-	item := advance(b, iterator, b.LoopExit())
-	b.Answer(op, item)
+	if b.Define(op.Out[0], advance(b, iterator, b.LoopExit())); isKnown {
+		b.Saved()
+	}
 	b.ForgetHeapAfterEffect()
 	return true
 }
