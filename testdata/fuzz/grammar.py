@@ -29,6 +29,8 @@ VARIABLES = {
     "tally": ["tally"],
     "heap": ["heap"],
     "shape": ["shape", "other"],
+    "mode": ["mode"],
+    "subject": ["subject"],
 }
 
 SMALL = ["0", "1", "2", "3", "5", "7", "10", "(-1)", "(-2)", "(-5)", "255", "257"]
@@ -59,6 +61,8 @@ LITERALS = {
     "tally": ["collections.Counter()", "collections.Counter([1, 1, 2])", "collections.defaultdict(int)"],
     "heap": ["[]", "[1, 3, 2, 7]", "[-5, 0, 0, 4, 9]"],
     "shape": ["Shape(3)", "Square(2)", "Square($small)", "Tile(5)"],
+    "mode": ["Mode.OFF", "Mode.ON", "Mode.AUTO", "Rank.HIGH"],
+    "subject": ["Point(0, 0.0)", "Point(3, 0.5)", "Span(1, 4)", "Square(2)", "7"],
 }
 
 # What a variable of each type may hold instead.
@@ -85,6 +89,8 @@ IMPOSTORS = {
     "tally": ["{0: 1, 1: 2}", "collections.OrderedDict({1: 2, 0: 1})", "collections.defaultdict(lambda: tick(0.5))"],
     "heap": ["[0.5, 1, True]", "[NAN, 1.0, 2]", "[Odd(1), Odd(2)]", "Shifted([1, 2])", "[(1, 2), (1, 3)]"],
     "shape": ["Square(1.5)", "Tile(Odd(2))", "Shape", "None"],
+    "mode": ["1", "2.0", "None", "'ON'", "Odd(2)"],
+    "subject": ["None", "True", "[1, 2]", "'ab'", "Point(None, 1)", "Tile(1)"],
 }
 
 WORDS = {
@@ -246,6 +252,12 @@ EXPRESSIONS: dict[str, dict[str, list[str]]] = {
         "bool": ["isinstance($shape, Square)", "isinstance($SHAPE, (Tile, int))", "isinstance($any, (str, float))"],
         "shape": ["Square($int)", "Tile($int)", "Shape.unit()", "Tile.unit()", "$SHAPE.unit()", "($SHAPE if $bool else Square($int))"],
     },
+    "patterns": {
+        "int": ["classify($subject, $mode)", "Span($int, $int).stop"],
+        "bool": ["($MODE == $mode)", "($MODE != Mode.ON)", "($MODE is Mode.OFF)", "($int == Rank.LOW)"],
+        "mode": ["($MODE if $bool else $mode)"],
+        "subject": ["Point($int, $float)", "Span($int, $int)", "$int", "($int, $float)", "($SUBJECT if $bool else Square($int))"],
+    },
     "globals": {"int": ["G0", "G0", "G1", "GL[$index]", "len(GL)", "TICKS"], "float": ["GF"]},
     "surprises": {"int": ["rebind('G0', $number)", "note($int)", "Odd($small)"], "float": ["Fuzzy(0.5)"]},
     "finalisers": {"int": ["Noisy($tag).tag", "len([Noisy($tag), $NOISY])"], "noisy": ["($NOISY if $bool else Noisy($tag))"]},
@@ -339,6 +351,14 @@ STATEMENTS = {
         "$SHAPE = $shape", "$SHAPE = $shape", "$SHAPE.side = $int", "$SHAPE.side $additive= $int", "$INT += $SHAPE.area()", "note($shape)",
         "if $when:\n    Shape.area = lambda self: 0.5", "if $when:\n    Shape.double = staticmethod(abs)", "if $when:\n    Square.double = classmethod(lambda cls, n: 3)",
         "if $when:\n    Shape.corners = $number", "if $when:\n    Shape.grown.__kwdefaults__['times'] = $number", "if $when:\n    $SHAPE.__class__ = Tile",
+    ],
+    "patterns": [
+        "$MODE = $mode", "$SUBJECT = $subject", "$SUBJECT = $subject", "$INT += classify($SUBJECT, $MODE)",
+        "match $subject:\n    case Point($INT, $FLOAT):\n        $INT2 += $INT\n    case Span(stop=$INT) | Shape(side=$INT) if $bool:\n        $INT += 1",
+        "match $SUBJECT, $mode:\n    case Point(x=$INT), Mode.ON:\n        $INT += 1\n    case (int($INT), float($FLOAT)), _:\n        $FLOAT += $INT",
+        "match $int, $bool:\n    case 0 | 1, True:\n        $INT = 2\n    case $INT, _ if $INT > $small:\n        $INT2 -= $INT",
+        "match $ints:\n    case [$INT, $INT2]:\n        $INT += $INT2\n    case [_, *_, $INT]:\n        $INT -= 1",
+        "if $when:\n    Point.__match_args__ = ('y', 'x')", "if $when:\n    Point.x = property(lambda self: tick(4), lambda self, value: None)",
     ],
     "globals": ["G0 $additive= $int", "G1 = $int", "GF *= $float", "GL[0] = $int", "$INT += G0 * $COUNTER"],
     "surprises": [

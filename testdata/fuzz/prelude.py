@@ -2,6 +2,7 @@ import bisect
 import builtins
 import collections
 import dataclasses
+import enum
 import heapq
 import math
 import traceback
@@ -220,6 +221,30 @@ class Tile(Square, Framed):
     """Its order puts Framed between Square and the base that Square names."""
 
 
+class Mode(enum.Enum):
+    OFF = 0
+    ON = 1
+    AUTO = 2
+
+
+class Rank(enum.IntEnum):
+    LOW = 1
+    HIGH = 2
+
+
+def classify(subject, mode):
+    match subject, mode:
+        case Point(0, y), Mode.OFF:
+            return int(y == 0.0)
+        case Point(x=x), Mode.ON | Mode.AUTO if x > 1:
+            return x
+        case Span(start, stop), _:
+            return stop - start
+        case int(n), Rank.HIGH:
+            return n + 1
+    return 0
+
+
 def scramble(word):
     word = (word ^ word >> 30) * 0xBF58476D1CE4E5B9 & MASK
     return word ^ word >> 31
@@ -232,7 +257,7 @@ def fib(n):
 def attempt(case, *args):
     print("==", case.__name__, text(args))
     observers.reset()
-    saved, members = [dict(names) for names in MODULES], {kind: dict(vars(kind)) for kind in (Vec, Shape, Square)}
+    saved, members = [dict(names) for names in MODULES], {kind: dict(vars(kind)) for kind in (Vec, Shape, Square, Point)}
     try:
         print("  gives", text(case(*args)))
     except Exception as error:

@@ -89,6 +89,17 @@ def in_a_finaliser(count: int) -> int:
     return total
 
 
+def as_it_replaces_an_object(count: int) -> float:
+    total = 0.5
+    for index in range(count):
+        value = Mortal()
+        total += index
+        value = total * 2.0
+        value = Mortal()
+        value = seldom_looks(3, total)
+    return total
+
+
 def seldom_looks(depth: int, scale: float) -> float:
     half = scale / 2
     if depth == 0:
@@ -221,7 +232,7 @@ def reads_its_own(count: int) -> list[int]:
 
 
 for probe in (
-    in_a_call, in_a_special_method, in_a_finaliser, through_direct_calls, after_a_callee_deoptimises, in_inlined_code,
+    in_a_call, in_a_special_method, in_a_finaliser, as_it_replaces_an_object, through_direct_calls, after_a_callee_deoptimises, in_inlined_code,
     of_a_generator, in_a_traceback, after_the_return, in_a_signal_handler, changed_by_a_finder, reads_its_own,
 ):
     gc.collect()

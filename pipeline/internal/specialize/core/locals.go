@@ -71,7 +71,6 @@ func (b *Builder) Assign(op *ir.Op, v *Value) bool {
 	case b.staysOutOfSlots(v):
 		b.KeepIdentity(v)
 		b.rebind(slot, binding{value: v}, ir.NoValue)
-		b.shadow(ir.Shadow, slot, v)
 	default:
 		b.moveHome(slot, v)
 	}
@@ -113,7 +112,6 @@ func (b *Builder) KeepIdentity(v *Value) {
 func (b *Builder) moveHome(slot int, v *Value) {
 	if v.Unsure && b.boxOf(v) != full {
 		b.rebind(slot, binding{value: v, slot: maybe}, b.BoxIfAny(v))
-		b.shadow(ir.ShadowIfEmpty, slot, v)
 	} else if object := b.Object(v); b.frames[0].locals[slot].value != v || b.frames[0].locals[slot].slot != full {
 		b.rebind(slot, binding{value: v, slot: full}, object)
 	}
@@ -126,13 +124,22 @@ func (b *Builder) moveHome(slot int, v *Value) {
 }
 
 // rebind gives a local a new state, and its slot a new content. That is NoValue
-// for a value that stays out of the slot.
+// for a value that stays out of the slot. A value that the slot may lack is shadowed.
 func (b *Builder) rebind(slot int, next binding, content ir.Value) {
 	local, old := b.Body.Locals[slot], b.frames[0].locals[slot]
+	isShadowed := next.value != nil && next.slot != full
+	shadow := func() {
+		if isShadowed && next.slot == empty {
+			b.shadow(ir.Shadow, slot, next.value)
+		} else if isShadowed {
+			b.shadow(ir.ShadowIfEmpty, slot, next.value)
+		}
+	}
 	if old.slot == empty {
 		if b.frames[0].locals[slot] = next; content != ir.NoValue {
 			b.Emit(ir.Init, local, content)
 		}
+		shadow()
 		return
 	}
 	inert := old.inert
@@ -151,9 +158,18 @@ func (b *Builder) rebind(slot int, next binding, content ir.Value) {
 		}
 	}
 	content = cmp.Or(content, b.Body.Null())
-	if b.checkpoint = nil; inert {
+	switch b.checkpoint = nil; {
+	case inert:
 		b.Emit(ir.Replace, local, content)
-	} else {
+		shadow()
+	case isShadowed:
+		// The old object's finaliser must see the new value, so it is let go of last.
+		replaced := b.readSlot(slot, old.slot)
+		b.Emit(ir.Replace, local, content)
+		shadow()
+		b.Emit(ir.Keep, replaced)
+		b.Effect()
+	default:
 		b.Emit(ir.Store, local, content)
 		b.Effect()
 	}
