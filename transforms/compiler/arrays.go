@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/transforms/builtins/dtype"
 	"github.com/pleach/pleach/transforms/facts"
 )
 
@@ -12,7 +13,7 @@ const possibleArrayNote = "compiler.possibleArray"
 
 // isArrayLike is the fact @array_like: a name, attribute or subscript may well be a whole array.
 func isArrayLike(n *python.Node) bool {
-	isArray := func(t *facts.Type) bool { return t.Kind == facts.Other && t.Name == "numpy.ndarray" }
+	isArray := func(t *facts.Type) bool { return t.Kind == facts.Other && dtype.NamesArray(t.Name) }
 	return n.Note(possibleArrayNote) != nil ||
 		n.Is(python.Name, python.Attribute, python.Subscript) && slices.ContainsFunc(facts.TypeOf(n).Alternatives(), isArray)
 }
@@ -25,11 +26,17 @@ func notePossibleArrays(module *python.Node) {
 	}
 	module.Walk(func(n *python.Node) bool {
 		isOperand := n.Is(python.Name, python.Attribute) || n.Kind == python.Subscript && hasSlice(n.Get(python.FSlice))
-		if likely := facts.TypeOf(n); isOperand && likely.Open && likely.Kind != facts.Module {
+		if likely := facts.TypeOf(n); isOperand && likely.Open && likely.Kind != facts.Module && !isNumPys(likely) {
 			n.SetNote(possibleArrayNote, true)
 		}
 		return true
 	})
+}
+
+// isNumPys reports a scalar or an array of NumPy's, of which inference can tell which it is.
+func isNumPys(t *facts.Type) bool {
+	_, ok := dtype.Parse(t.Name)
+	return ok && t.Kind == facts.Other
 }
 
 func hasSlice(key *python.Node) bool {

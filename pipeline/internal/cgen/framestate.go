@@ -20,6 +20,7 @@ var instructions = [...]byte{
 	ir.NewTuple: 't', ir.NewInstance: 'x', ir.NewRange: 'r', ir.NewRangeIterator: 'R', ir.NewSequenceIterator: 'q',
 	ir.NewReversedIterator: 'v', ir.NewKeyIterator: 'K', ir.NewValueIterator: 'V', ir.NewItemIterator: 'I',
 	ir.NewEnumerate: 'e', ir.NewZip: 'z', ir.NewWideInt: 'W', ir.NewComplex: 'j', ir.NewDictView: 'o', ir.NativeMethod: 'a',
+	ir.BoxedNumPyInt: 'n', ir.BoxedNumPyFloat: 'N', ir.NewRow: 'A',
 }
 
 func newStateEncoder(numberOf constantNumbers) *stateEncoder {

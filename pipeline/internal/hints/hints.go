@@ -18,6 +18,8 @@ package hints
 import (
 	"slices"
 	"strings"
+
+	"github.com/pleach/pleach/transforms/builtins/dtype"
 )
 
 // Kind is the outermost part of a [Type].
@@ -73,7 +75,7 @@ var Nothing = &Type{Open: true}
 
 // IsArray reports whether the value is likely to be one of NumPy's arrays.
 func (t *Type) IsArray() bool {
-	return slices.ContainsFunc(t.Alternatives(), func(t *Type) bool { return t.Kind == Other && t.Name == "numpy.ndarray" })
+	return slices.ContainsFunc(t.Alternatives(), func(t *Type) bool { return t.Kind == Other && dtype.NamesArray(t.Name) })
 }
 
 // Alternatives returns the members of a union, or else t alone.

@@ -53,6 +53,7 @@ type Signature struct {
 //	class shop.cart:Cart                         the class itself
 //	def shop.cart:Cart.total                     a function or a bound method
 //	generator shop.cart:lines                    a generator that this function made
+//	numpy.float32  numpy.uint8.2d                a scalar of NumPy's, and an array with its dimensions
 //	module math                                  a module
 //	builtin len  builtin math.sqrt               a native callable
 //	?                                            anything else, such as an int that outgrows 64 bits

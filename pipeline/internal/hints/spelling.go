@@ -1,6 +1,10 @@
 package hints
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/pleach/pleach/transforms/builtins/dtype"
+)
 
 // Parse reads a type as [Seen] spells it, and gives [Nothing] for what it cannot
 // read. A class or a function has only its Name, as module:qualname.
@@ -101,6 +105,9 @@ func parseOne(text string, depth int) (*Type, string) {
 			t.Elem = Nothing
 		}
 		return t, rest
+	}
+	if _, isNumPys := dtype.Parse(name); isNumPys {
+		return &Type{Kind: Other, Name: name}, rest
 	}
 	if strings.Contains(name, ":") {
 		return &Type{Kind: Instance, Name: name}, rest

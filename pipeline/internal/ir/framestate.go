@@ -52,8 +52,10 @@ const (
 	BoxedBool
 	BoxedInt
 	BoxedFloat
-	BoxedMixed // a double, and whether it stands for an int
-	BoxedChar  // a code point
+	BoxedMixed      // a double, and whether it stands for an int
+	BoxedChar       // a code point
+	BoxedNumPyInt   // a word, and the number of its type
+	BoxedNumPyFloat // a double, and the same
 
 	NewTuple            // the items
 	NewInstance         // the class, then an attribute for each name
@@ -70,6 +72,7 @@ const (
 	NewComplex          // the real and the imaginary part
 	NewDictView         // the dict, whose method has the name
 	NativeMethod        // an object, whose type has a method of the name
+	NewRow              // an array; an index
 )
 
 // FirstCarriedWord is where the values of a transfer start among the frame's

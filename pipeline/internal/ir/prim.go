@@ -39,6 +39,8 @@ type Prim struct {
 	Steady bool
 	// Binds primitives assign their second argument to the local that is their first.
 	Binds bool
+	// ReadsNumbers primitives read the items of a buffer, which a store to any array may change.
+	ReadsNumbers bool
 	// Operator is set on arithmetic and comparisons.
 	Operator Operator
 }

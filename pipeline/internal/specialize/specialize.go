@@ -8,7 +8,7 @@
 //	objects      attributes, methods, constructors and special methods
 //	texts        strs and single characters
 //	numbers      ints, floats, complex numbers and the builtins on them
-//	arrays       array.array
+//	arrays       the elements of NumPy's arrays and of other buffers, and NumPy's scalars
 //	formulas     expressions over whole arrays
 //	containers   lists, tuples, bytes, dicts and sets
 //	iterators    ranges, loops over containers, enumerate and zip

@@ -148,6 +148,41 @@ static int is_machine_word(PyObject *number) {
     return !overflow;
 }
 
+/* The starts of NumPy's dtypes and arrays. */
+typedef struct {
+    PyObject_HEAD
+    PyTypeObject *scalar_type;
+    char kind, code, byte_order;
+} Dtype;
+
+typedef struct {
+    PyObject_HEAD
+    char *data;
+    int dimensions;
+    void *shape, *strides, *base;
+    Dtype *dtype;
+} Ndarray;
+
+enum { MOST_DIMENSIONS = 6 };
+
+/* The name of one of NumPy's types of real number, or null. */
+static const char *numpy_number(PyTypeObject *type) {
+    static const char *const names[] = {"numpy.bool",   "numpy.int8",  "numpy.uint8",  "numpy.int16",   "numpy.uint16", "numpy.int32",
+                                        "numpy.uint32", "numpy.int64", "numpy.uint64", "numpy.float32", "numpy.float64"};
+    if (strncmp(type->tp_name, "numpy.", 6) != 0) return NULL;
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
+        if (strcmp(type->tp_name, names[i]) == 0) return names[i];
+    }
+    return strcmp(type->tp_name, "numpy.bool_") == 0 ? names[0] : NULL;
+}
+
+static int is_plain_array(PyObject *value) {
+    if (Py_TYPE(value)->tp_flags & Py_TPFLAGS_HEAPTYPE || strcmp(Py_TYPE(value)->tp_name, "numpy.ndarray") != 0) return 0;
+    Ndarray *array = (Ndarray *)value;
+    return array->dimensions > 0 && array->dimensions <= MOST_DIMENSIONS && array->dtype->byte_order != (PY_BIG_ENDIAN ? '<' : '>') &&
+           numpy_number(array->dtype->scalar_type) != NULL;
+}
+
 static void spell_whole(Text *text, PyObject *value, int depth) {
     PyTypeObject *type = Py_TYPE(value);
     if (value == Py_None) {
@@ -162,6 +197,11 @@ static void spell_whole(Text *text, PyObject *value, int depth) {
         add(text, "[");
         (type == &PyList_Type || type == &PyTuple_Type ? spell_sequence : spell_table)(text, value, depth);
         add(text, "]");
+    } else if (numpy_number(type) != NULL) {
+        add(text, numpy_number(type));
+    } else if (is_plain_array(value)) {
+        add(text, numpy_number(((Ndarray *)value)->dtype->scalar_type));
+        add(text, (char[]){'.', (char)('0' + ((Ndarray *)value)->dimensions), 'd', 0});
     } else if (PyType_Check(value)) {
         spell_class(text, "class ", (PyTypeObject *)value);
     } else if (PyMethod_Check(value)) {

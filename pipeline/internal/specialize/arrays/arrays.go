@@ -1,64 +1,61 @@
-// Package arrays reads and writes the items of an array.array as unboxed numbers. Each
-// site caches the array's type and type code, so `a[i] += 0.5` makes no float.
+// Package arrays works on the elements of NumPy's arrays, and of other buffers, in place.
+//
+// In `out[i, j] = a[i, j] * 0.5`, where the hints say that a holds float32s, one guard
+// checks for an exact ndarray of that type with two dimensions. Its data, extents and strides
+// then hold until other code runs. An element is an index check on each axis and a load.
+//
+// What is loaded stays unboxed: a number, and a tag that says which of NumPy's scalars it
+// stands for. An operator works out its result's tag by NumPy's rules of promotion, at compile
+// time if they leave one answer, and else from a table at run time. That is how one module
+// serves NumPy 1 and 2, which differ over the product above, and arrays whose type is unknown.
+//
+// Wherever NumPy would warn, wrap or raise, a guard fails and NumPy does the operation itself.
+// Package kernels later takes the guards out of the loops.
 package arrays
 
 import (
-	"github.com/pleach/pleach/pipeline/internal/hints"
 	"github.com/pleach/pleach/pipeline/internal/ir"
 	"github.com/pleach/pleach/pipeline/internal/specialize/core"
-	"github.com/pleach/pleach/transforms/interval"
 )
 
-// Knowledge is of arrays of numbers.
+// Knowledge is of arrays of numbers, and of NumPy's scalars.
 var Knowledge = core.Knowledge{
-	Handlers: map[*ir.Prim]core.Handler{ir.GetItem: itemOfArray, ir.SetItem: storeInArray},
+	Handlers: map[*ir.Prim]core.Handler{
+		ir.GetItem: firstOf(getElement, itemOfArray, withPlainIndex), ir.SetItem: firstOf(setElement, storeInArray, withPlainIndex),
+		ir.GetAttr: getAttribute, ir.Unpack: unpackElements, ir.Truth: truthOfScalar, ir.SumStep: sumStep, ir.SumEnd: sumEnd,
+		ir.Call: call, ir.CallMethod: call,
+	},
+	Operator: operator,
 	Builtins: map[string]core.BuiltinForm{
-		"len": {Takes: func(args []*core.Value) bool { return arrayItems(args[0]) != core.Unknown }, Apply: func(b *core.Builder, args []*core.Value) *core.Value {
-			return b.NewInt(b.Emit(arraySize, b.Object(args[0])), interval.Sizes)
+		"len": {
+			Takes: func(args []*core.Value) bool { return isArray(args[0]) || arrayItems(args[0]) != core.Unknown },
+			Apply: func(b *core.Builder, args []*core.Value) *core.Value {
+				if isArray(args[0]) {
+					return Length(b, args[0])
+				}
+				return lengthOfArray(b, args)
+			},
+		},
+		"abs": {Takes: someScalar, Apply: func(b *core.Builder, args []*core.Value) *core.Value {
+			return absolute(b, b.Number(args[0]), keepsType)
 		}},
+		"min": {Takes: someScalar, Apply: func(b *core.Builder, args []*core.Value) *core.Value { return extreme(b, ir.Lt, args) }},
+		"max": {Takes: someScalar, Apply: func(b *core.Builder, args []*core.Value) *core.Value { return extreme(b, ir.Gt, args) }},
 	},
 }
 
-// These check an array's type, its type code and the index. A store checks that the number fits.
-var (
-	arrayCache = ir.Cache{Kind: "Array"}
-	arrayItem  = map[core.Kind]*ir.Prim{
-		core.Integer: ir.Guard("int_array_item", ir.Int, ir.Object, ir.Int).With(arrayCache),
-		core.Float:   ir.Guard("float_array_item", ir.Float, ir.Object, ir.Int).With(arrayCache),
-	}
-	setArrayItem = map[core.Kind]*ir.Prim{
-		core.Integer: {Name: "set_int_array_item", Args: ir.Takes(ir.Object, ir.Int, ir.Int), Cache: arrayCache, Fails: ir.IfFalse, Effect: ir.Writes},
-		core.Float:   {Name: "set_float_array_item", Args: ir.Takes(ir.Object, ir.Int, ir.Float), Cache: arrayCache, Fails: ir.IfFalse, Effect: ir.Writes},
-	}
-	arraySize = ir.Guard("array_size", ir.Int, ir.Object).With(arrayCache)
-)
-
-// arrayItems returns the kind of the items of what is likely to be an array of numbers, or else unknown.
-func arrayItems(v *core.Value) core.Kind {
-	hint := v.Hint.Sole()
-	if v.Kind == core.Unknown && hint.Kind == hints.Other && hint.Name == "array.array" && hint.Elem != nil && core.KindOf(hint.Elem).IsIntOrFloat() {
-		return core.KindOf(hint.Elem)
-	}
-	return core.Unknown
-}
-
-func itemOfArray(b *core.Builder, op *ir.Op) bool {
-	array, index := b.Operand(op.Args[0]), b.Operand(op.Args[1])
-	k := arrayItems(array)
-	return k != core.Unknown && index.Likely() == core.Integer && b.Answer(op, b.NewScalar(k, b.Emit(arrayItem[k], b.Object(array), b.Number(index).Raw)))
-}
-
-func storeInArray(b *core.Builder, op *ir.Op) bool {
-	array, index, item := b.Operand(op.Args[0]), b.Operand(op.Args[1]), b.Operand(op.Args[2])
-	k := arrayItems(array)
-	if given := item.Likely(); k == core.Unknown || index.Likely() != core.Integer || !given.IsNumber() || k == core.Integer && !core.IsWholeKind(given) {
+func firstOf(handlers ...core.Handler) core.Handler {
+	return func(b *core.Builder, op *ir.Op) bool {
+		for _, handle := range handlers {
+			if handle(b, op) {
+				return true
+			}
+		}
 		return false
 	}
-	raw := b.AsInt(b.Number(item)).Raw
-	if k == core.Float {
-		raw = b.AsFloat(item)
-	}
-	b.Emit(setArrayItem[k], b.Object(array), b.Number(index).Raw, raw)
-	b.Wrote()
-	return b.Saved()
+}
+
+func readingNumbers(prim *ir.Prim) *ir.Prim {
+	prim.ReadsNumbers = true
+	return prim
 }

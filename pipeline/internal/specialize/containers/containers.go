@@ -37,7 +37,7 @@ var (
 	itemAt = map[core.Kind]*ir.Prim{
 		core.Str:       ir.Computation("code_point", ir.Int, ir.Object, ir.Int),
 		core.Bytes:     ir.Computation("bytes_item", ir.Int, ir.Object, ir.Int),
-		core.Bytearray: ir.Computation("bytearray_item", ir.Int, ir.Object, ir.Int),
+		core.Bytearray: {Name: "bytearray_item", Args: ir.Takes(ir.Object, ir.Int), Result: ir.Int, Effect: ir.Pure, ReadsNumbers: true},
 		core.List:      ir.Computation("peek_list_item", ir.Object, ir.Object, ir.Int),
 		core.Tuple:     ir.Computation("peek_tuple_item", ir.Object, ir.Object, ir.Int),
 	}

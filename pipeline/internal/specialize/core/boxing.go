@@ -19,7 +19,7 @@ func (b *Builder) Expect(v *Value, k Kind) bool {
 		v.Kind, v.Unsure, v.Raw, v.Whole = Mixed, false, b.Emit(confirm[k], box, v.Raw), b.Emit(isWhole, box)
 		return true
 	case v.Unsure:
-		if k != Mixed {
+		if k != Mixed && !k.IsNumPy() {
 			b.Emit(RequirePresent, b.BoxIfAny(v))
 		}
 		b.becomeObject(v)
@@ -33,6 +33,8 @@ func (b *Builder) Expect(v *Value, k Kind) bool {
 		b.Emit(Require, b.Emit(ir.Is, object, b.NewNone().Object))
 	case k == Mixed:
 		v.Raw, v.Whole = b.Emit(Unbox[k], object), b.Emit(isWhole, object)
+	case k.IsNumPy():
+		b.unboxNumPy(v, k, dtypesOfHint(v.Hint))
 	case k.isScalar():
 		v.Raw = b.Emit(Unbox[k], object)
 	default:
@@ -89,7 +91,7 @@ func (b *Builder) Object(v *Value) ir.Value {
 }
 
 func (v *Value) raws() []ir.Value {
-	if v.Kind == Mixed {
+	if v.Kind == Mixed || v.Kind.IsNumPy() {
 		return []ir.Value{v.Raw, v.Whole}
 	}
 	return []ir.Value{v.Raw}

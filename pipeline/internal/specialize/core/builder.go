@@ -95,9 +95,9 @@ func (b *Builder) function() {
 	b.here = place{b.top.Blocks[0], 0}
 	for slot, local := range b.frames[0].locals[:len(b.version.Params)] {
 		// Left as an object, such a number would be boxed again wherever paths meet.
-		if b.top.hasLoops && b.top.computed[slot] && local.value.LikelyAsIs() == Mixed {
+		if k := local.value.LikelyAsIs(); b.top.hasLoops && b.top.computed[slot] && (k == Mixed || k.IsNumPy()) {
 			b.markCheckpoint(b.here)
-			b.Expect(local.value, Mixed)
+			b.Expect(local.value, k)
 		}
 	}
 	b.walk(b.top)

@@ -89,6 +89,7 @@ var formsOfKinds = map[Kind]ir.Form{
 	SequenceIterator: ir.NewSequenceIterator, ReversedIterator: ir.NewReversedIterator, KeyIterator: ir.NewKeyIterator,
 	ValueIterator: ir.NewValueIterator, ItemIterator: ir.NewItemIterator, Enumerator: ir.NewEnumerate, Zipper: ir.NewZip,
 	VirtualWide: ir.NewWideInt, VirtualComplex: ir.NewComplex, DictView: ir.NewDictView, NativeMethod: ir.NativeMethod,
+	NumPyInt: ir.BoxedNumPyInt, NumPyFloat: ir.BoxedNumPyFloat, VirtualRow: ir.NewRow,
 }
 
 func (d *describer) describe(v *Value) *ir.ValueState {

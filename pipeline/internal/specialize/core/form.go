@@ -5,6 +5,7 @@ import (
 
 	"github.com/pleach/pleach/pipeline/internal/hints"
 	"github.com/pleach/pleach/pipeline/internal/ir"
+	"github.com/pleach/pleach/transforms/builtins/dtype"
 	"github.com/pleach/pleach/transforms/interval"
 )
 
@@ -16,6 +17,7 @@ type form struct {
 	unsure   bool
 	large    bool
 	bounds   interval.Interval
+	dtypes   dtype.Set
 	constant *ir.Constant
 	parts    []form
 	names    []string
@@ -23,7 +25,7 @@ type form struct {
 }
 
 func (b *Builder) formOf(v *Value) form {
-	f := form{kind: v.Kind, box: b.boxOf(v), unsure: v.Unsure, large: v.Large, bounds: v.Bounds, constant: b.ConstantOf(v), names: v.Names}
+	f := form{kind: v.Kind, box: b.boxOf(v), unsure: v.Unsure, large: v.Large, bounds: v.Bounds, dtypes: v.Dtypes, constant: b.ConstantOf(v), names: v.Names}
 	if v.Kind == VirtualInstance {
 		f.class = v.Class
 	}
@@ -68,7 +70,10 @@ func (f form) join(g form) form {
 	if f.constant != nil && g.box == empty || g.constant != nil && f.box == empty {
 		joined.box = empty // a constant's is not worth carrying
 	}
-	switch {
+	switch k, dtypes := f.joinNumPy(g); {
+	case k != Unknown:
+		joined.kind, joined.dtypes, joined.bounds = k, dtypes, BoundsOfKind(k)
+		return joined
 	case f.kind == g.kind && !f.kind.IsVirtual():
 		if joined.bounds = f.bounds.Union(g.bounds); f.constant == g.constant {
 			joined.constant = f.constant
@@ -113,7 +118,7 @@ func (f form) sameVirtual(g form) bool {
 }
 
 func (f form) equal(g form) bool {
-	return f.kind == g.kind && f.box == g.box && f.unsure == g.unsure && f.large == g.large && f.bounds == g.bounds &&
+	return f.kind == g.kind && f.box == g.box && f.unsure == g.unsure && f.large == g.large && f.bounds == g.bounds && f.dtypes == g.dtypes &&
 		f.constant == g.constant && slices.EqualFunc(f.parts, g.parts, form.equal)
 }
 
@@ -155,6 +160,8 @@ func (b *Builder) leaves(out []ir.Value, v *Value, f form, withBox bool) []ir.Va
 		return out
 	case f.kind == Mixed:
 		out = append(out, b.AsMixed(v)...)
+	case f.kind.IsNumPy():
+		out = append(out, b.asNumPy(v, f.kind)...)
 	case f.kind == v.Kind && f.kind.isScalar():
 		out = append(out, v.Raw)
 	case f.kind == Integer:
@@ -170,7 +177,7 @@ func (b *Builder) leaves(out []ir.Value, v *Value, f form, withBox bool) []ir.Va
 
 // boxFor returns the object that a value has in a form.
 func (b *Builder) boxFor(v *Value, f form) ir.Value {
-	if f.kind.isScalar() && (v.Kind == f.kind || f.kind == Mixed) {
+	if f.kind.isScalar() && (v.Kind == f.kind || f.kind == Mixed || f.kind.IsNumPy()) {
 		return b.BoxIfAny(v)
 	}
 	return b.Object(v)
@@ -186,7 +193,7 @@ func (b *Builder) valueOf(f form, leaves []ir.Value, withBox bool) (*Value, []ir
 	case f.kind == Null:
 		return b.NewNull(), leaves
 	}
-	v := b.NewValue(Value{Kind: f.kind, Unsure: f.unsure, Large: f.large, Bounds: f.bounds, Names: f.names, Class: f.class})
+	v := b.NewValue(Value{Kind: f.kind, Unsure: f.unsure, Large: f.large, Bounds: f.bounds, Dtypes: f.dtypes, Names: f.names, Class: f.class})
 	take := func() (leaf ir.Value) {
 		leaf, leaves = leaves[0], leaves[1:]
 		return leaf
@@ -202,8 +209,9 @@ func (b *Builder) valueOf(f form, leaves []ir.Value, withBox bool) (*Value, []ir
 	if f.kind == Integer && f.bounds.IsExact() {
 		v.Raw = b.Body.Int64(f.bounds.Low)
 	}
-	if f.kind == Mixed {
+	if f.kind == Mixed || f.kind.IsNumPy() {
 		v.Whole = take()
+		b.pinTag(v)
 	}
 	if withBox && f.box != empty && f.kind != Word {
 		v.Object, v.MayLack = take(), f.box == maybe

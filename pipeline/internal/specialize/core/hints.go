@@ -20,6 +20,9 @@ func KindOf(hint *hints.Type) Kind {
 
 // OperandKind returns the kind that an operand is likely to have.
 func OperandKind(hint *hints.Type) Kind {
+	if types := dtypesOfHint(hint); types != 0 {
+		return KindForDtypes(types)
+	}
 	alternatives := hint.Present()
 	if len(alternatives) == 2 && KindOf(alternatives[0]).IsIntOrFloat() && KindOf(alternatives[1]).IsIntOrFloat() {
 		return Mixed

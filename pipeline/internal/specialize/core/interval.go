@@ -12,7 +12,7 @@ func BoundsOfKind(k Kind) interval.Interval {
 		return interval.Bools
 	case Char:
 		return interval.CodePoints
-	case Integer:
+	case Integer, NumPyInt:
 		return interval.Any
 	}
 	return interval.Interval{}

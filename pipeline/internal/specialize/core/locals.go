@@ -60,7 +60,7 @@ func (b *Builder) Assign(op *ir.Op, v *Value) bool {
 	// A number that is unboxed now needs no counting, in or out of the slot.
 	if k := KindOf(b.HintOf(op.Args[1])); k.IsIntOrFloat() && from.computed[slot] && v.Likely() == k && !(k == Integer && from.IsWide) {
 		b.Expect(v, k)
-	} else if k := v.LikelyAsIs(); from.computed[slot] && b.top.hasLoops && (k == Mixed || k.IsIntOrFloat() && v.Hint.Given) {
+	} else if k := v.LikelyAsIs(); from.computed[slot] && b.top.hasLoops && (k == Mixed || k.IsNumPy() || k.IsIntOrFloat() && v.Hint.Given) {
 		b.Expect(v, k)
 	}
 	switch {

@@ -206,6 +206,9 @@ func (b *Builder) open(v *Value, f form) {
 		b.openIterator(v, f)
 	case f.unsure:
 	case f.kind != Unknown:
+		if f.kind.IsNumPy() {
+			b.unboxNumPy(v, f.kind, f.dtypes)
+		}
 		b.Expect(v, f.kind)
 		if f.kind.rawType() != ir.Float && f.kind.isScalar() {
 			b.Within(v, f.bounds)

@@ -244,7 +244,7 @@ func (b *Builder) keepCommonKnowledge(paths []*Path, groups []*group) {
 func (b *Builder) keepCommonReads(paths []*Path) {
 	for _, key := range slices.SortedFunc(maps.Keys(paths[0].Read), compareReadings) {
 		first := paths[0].Read[key]
-		common := Value{Kind: first.Kind, Raw: first.Raw, Whole: first.Whole, Object: first.Object, Bounds: first.Bounds, Hint: first.Hint, Expected: first.Expected}
+		common := Value{Kind: first.Kind, Raw: first.Raw, Whole: first.Whole, Dtypes: first.Dtypes, Object: first.Object, Bounds: first.Bounds, Hint: first.Hint, Expected: first.Expected}
 		differs := func(p *Path) bool {
 			v := p.Read[key]
 			if v == nil || v.Kind != first.Kind || v.Raw != first.Raw || v.Object != first.Object {
@@ -347,6 +347,8 @@ func (b *Builder) placeholders(leaves []ir.Value, f form) []ir.Value {
 	leaves = append(leaves, b.Body.Zero(f.kind.rawType()))
 	if f.kind == Mixed {
 		leaves = append(leaves, b.Body.Bool(false))
+	} else if f.kind.IsNumPy() {
+		leaves = append(leaves, b.Body.Int(0))
 	}
 	if f.box != empty {
 		leaves = append(leaves, b.Body.Null())

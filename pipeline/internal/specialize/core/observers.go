@@ -95,9 +95,10 @@ func (b *Builder) HasUnpublishedNumbers() bool {
 
 // materialiseInstances makes the virtual instances that pass a test. Unlike a
 // tuple or an iterator, one may be found by the collector or gain a finaliser.
+// It makes every row too, since other code may reshape its array.
 func (b *Builder) materialiseInstances(test func(*Value) bool) {
 	b.eachValue(func(v *Value) {
-		if v.Kind == VirtualInstance && test(v) {
+		if v.Kind == VirtualInstance && test(v) || v.Kind == VirtualRow {
 			b.Materialise(v)
 		}
 	})
@@ -150,7 +151,7 @@ func (b *Builder) checkExposedLocals(at place) {
 			continue
 		}
 		known = append(known, v)
-		unboxed = unboxed || local.slot != full || v.Kind.IsNumber()
+		unboxed = unboxed || local.slot != full || v.Kind.IsNumber() || v.Kind.IsNumPy()
 		hasInstance = hasInstance || v.Kind == VirtualInstance
 	}
 	switch {

@@ -43,17 +43,21 @@ var (
 	IsNonZero = ir.Computation("is_non_zero", ir.Bool, ir.Scalar)
 
 	box = map[Kind]*ir.Prim{
-		Integer: {Name: "new_int", Args: ir.Takes(ir.Int), Hot: true, Result: ir.Object, Fails: ir.IfNull, Effect: ir.Pure},
-		Float:   {Name: "new_float", Args: ir.Takes(ir.Float), Hot: true, Result: ir.Object, Fails: ir.IfNull, Effect: ir.Pure},
-		Mixed:   ir.Allocation("box_mixed", ir.Pure, ir.Float, ir.Bool),
-		Char:    ir.Allocation("box_char", ir.Pure, ir.Int),
+		Integer:    {Name: "new_int", Args: ir.Takes(ir.Int), Hot: true, Result: ir.Object, Fails: ir.IfNull, Effect: ir.Pure},
+		Float:      {Name: "new_float", Args: ir.Takes(ir.Float), Hot: true, Result: ir.Object, Fails: ir.IfNull, Effect: ir.Pure},
+		Mixed:      ir.Allocation("box_mixed", ir.Pure, ir.Float, ir.Bool),
+		Char:       ir.Allocation("box_char", ir.Pure, ir.Int),
+		NumPyInt:   ir.Allocation("np_box_int", ir.Pure, ir.Int, ir.Int),
+		NumPyFloat: ir.Allocation("np_box_float", ir.Pure, ir.Float, ir.Int),
 	}
 	// boxUnlessBoxed takes the object or null last.
 	boxUnlessBoxed = map[Kind]*ir.Prim{
-		Integer: ir.Allocation("ensure_int", ir.Pure, ir.Int, ir.Object),
-		Float:   ir.Allocation("ensure_float", ir.Pure, ir.Float, ir.Object),
-		Mixed:   ir.Allocation("ensure_mixed", ir.Pure, ir.Float, ir.Bool, ir.Object),
-		Char:    ir.Allocation("ensure_char", ir.Pure, ir.Int, ir.Object),
+		Integer:    ir.Allocation("ensure_int", ir.Pure, ir.Int, ir.Object),
+		Float:      ir.Allocation("ensure_float", ir.Pure, ir.Float, ir.Object),
+		Mixed:      ir.Allocation("ensure_mixed", ir.Pure, ir.Float, ir.Bool, ir.Object),
+		Char:       ir.Allocation("ensure_char", ir.Pure, ir.Int, ir.Object),
+		NumPyInt:   ir.Allocation("np_ensure_int", ir.Pure, ir.Int, ir.Int, ir.Object),
+		NumPyFloat: ir.Allocation("np_ensure_float", ir.Pure, ir.Float, ir.Int, ir.Object),
 	}
 )
 
@@ -71,6 +75,7 @@ var (
 		KeyIterator:      ir.Allocation("new_key_iterator", ir.Allocates, ir.Object, ir.Int, ir.Int, ir.Int),
 		ValueIterator:    ir.Allocation("new_value_iterator", ir.Allocates, ir.Object, ir.Int, ir.Int, ir.Int),
 		ItemIterator:     ir.Allocation("new_item_iterator", ir.Allocates, ir.Object, ir.Int, ir.Int, ir.Int),
+		VirtualRow:       ir.Allocation("np_row", ir.Allocates, ir.Object, ir.Int),
 		DictView:         ir.Allocation("new_view", ir.Allocates, ir.Object, ir.Name),
 		NativeMethod:     {Name: "method_of_type", Args: ir.Takes(ir.Object, ir.Name), Result: ir.Object, Lends: ir.ForCall, Effect: ir.Pure},
 	}

@@ -114,6 +114,9 @@ func unwindsAtOnce(handler *ir.Block) bool {
 // IsComputed reports whether a local is ever an operand of arithmetic.
 func (s *Source) IsComputed(local ir.Value) bool { return s.computed[s.slotOf(local)] }
 
+// IsIndex reports whether a temporary or a local has to be an int.
+func (s *Source) IsIndex(v ir.Value) bool { return s.isIndex[v] }
+
 // AssignmentsInLoop counts the places that assign a local in the innermost loop around a block.
 func (s *Source) AssignmentsInLoop(block *ir.Block, local ir.Value) int {
 	return s.assigned[s.loops[block.Index]][local]

@@ -89,7 +89,7 @@ func (b *Builder) StoredLeaf(under Reading, v *Value, box ir.Value) {
 		return key.name == under.name || !known.IsSureScalar() && known.Kind != Word
 	})
 	if v.IsSureScalar() {
-		b.Read[under] = b.NewValue(Value{Kind: v.Kind, Raw: v.Raw, Whole: v.Whole, Bounds: v.Bounds, Object: b.Inert(box)})
+		b.Read[under] = b.NewValue(Value{Kind: v.Kind, Raw: v.Raw, Whole: v.Whole, Dtypes: v.Dtypes, Bounds: v.Bounds, Object: b.Inert(box)})
 	}
 }
 

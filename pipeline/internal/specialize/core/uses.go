@@ -2,6 +2,7 @@ package core
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/pleach/pleach/pipeline/internal/hints"
 	"github.com/pleach/pleach/pipeline/internal/ir"
@@ -15,6 +16,8 @@ type uses struct {
 	computed, isSearched, Escapes []bool
 	// isIndex has the temporaries and locals that have to be ints, and what those are computed from.
 	isIndex map[ir.Value]bool
+	// indexesArrays says that it meets NumPy's arrays, whose indices are tuples of ints.
+	indexesArrays bool
 	// IsWide says that it names a constant of about 64 bits and cuts numbers back, as a
 	// hash function does. isMasked has the results that go on, within their block, to & or %.
 	IsWide   bool
@@ -24,6 +27,10 @@ type uses struct {
 func (s *Source) findUses(constants map[string]*ir.Constant) {
 	count := len(s.Locals)
 	s.uses = uses{computed: make([]bool, count), isSearched: make([]bool, count), Escapes: make([]bool, count), isIndex: map[ir.Value]bool{}, IsMasked: map[ir.Value]bool{}}
+	s.indexesArrays = slices.ContainsFunc(s.Values, func(info ir.ValueInfo) bool {
+		shaped, ok := ShapedOf(info.Hint.Sole())
+		return ok && shaped.Dimensions > 1
+	})
 	s.classifyLocals()
 	s.IsWide = s.namesWideConstant(constants)
 	for _, block := range s.order {
@@ -50,7 +57,7 @@ func (s *Source) classifyLocals() {
 			for i, v := range op.Args {
 				if slot, loaded := loadedFrom[v]; loaded && op.Prim != ir.MayFuse && op.Prim != ir.Formula {
 					isItem := op.Prim == ir.GetItem || op.Prim == ir.SetItem
-					s.computed[slot] = s.computed[slot] || op.Prim.Operator != 0 || i == 1 && isItem || s.callsKnownCode(&op)
+					s.computed[slot] = s.computed[slot] || op.Prim.Operator != 0 || i == 1 && isItem || op.Prim == ir.BuildTuple && s.indexesArrays || s.callsKnownCode(&op)
 					s.isSearched[slot] = s.isSearched[slot] || i == 0 && (isItem || op.Prim == ir.GetIter || op.Prim == ir.Contains) || s.callsKnownCode(&op)
 					s.Escapes[slot] = s.Escapes[slot] || op.Prim.Operator == 0 && op.Prim != ir.Truth
 				}
@@ -68,7 +75,7 @@ func (s *Source) callsKnownCode(op *ir.Op) bool {
 		return false
 	}
 	callee := s.hintOf(op.Args[0]).Sole()
-	return callee.Kind == hints.Func || callee.Kind == hints.Method || callee.Kind == hints.Builtin && HasTypedForm(callee.Name)
+	return callee.Kind == hints.Func || callee.Kind == hints.Method || callee.Kind == hints.Builtin && (HasTypedForm(callee.Name) || strings.HasPrefix(callee.Name, "numpy."))
 }
 
 // HasTypedForm reports a builtin or a function of math that needs no call.
@@ -83,6 +90,8 @@ func (s *Source) findIndices(block *ir.Block) {
 		switch operator := op.Prim.Operator; {
 		case op.Prim == ir.GetItem, op.Prim == ir.SetItem:
 			ints = op.Args[1:2]
+		case op.Prim == ir.BuildTuple && s.isIndex[op.Out[0]] && s.indexesArrays:
+			ints = op.Args
 		case op.Prim == ir.GetSlice, op.Prim == ir.SetSlice:
 			ints = op.Args[1:4]
 		case op.Prim == ir.Call && s.hintOf(op.Args[0]).Name == "range":

@@ -7,6 +7,7 @@ import (
 
 	"github.com/pleach/pleach/pipeline/internal/hints"
 	"github.com/pleach/pleach/pipeline/internal/ir"
+	"github.com/pleach/pleach/transforms/builtins/dtype"
 	"github.com/pleach/pleach/transforms/interval"
 )
 
@@ -25,6 +26,9 @@ const (
 	Float
 	Mixed // an int or a float, as a double and a flag
 	Char  // a str of one character, as its code point
+	// These are NumPy's scalars, as a word or a double and a tag; see dtypes.go.
+	NumPyInt
+	NumPyFloat
 
 	// These are objects of exactly that type.
 	Str
@@ -51,9 +55,10 @@ const (
 	VirtualComplex   // the real and imaginary parts
 	DictView         // the dict; the method that gives it is the first of names
 	NativeMethod     // the owner; its name is the first of names
+	VirtualRow       // an array, and an index into its first dimension
 )
 
-func (k Kind) isScalar() bool { return k >= Boolean && k <= Char }
+func (k Kind) isScalar() bool { return k >= Boolean && k <= NumPyFloat }
 
 // IsNumber reports a bool, an int or a float.
 func (k Kind) IsNumber() bool { return k >= Boolean && k <= Mixed }
@@ -84,7 +89,7 @@ func (k Kind) rawType() ir.Type {
 	switch k {
 	case Boolean:
 		return ir.Bool
-	case Float, Mixed:
+	case Float, Mixed, NumPyFloat:
 		return ir.Float
 	}
 	return ir.Int
@@ -117,7 +122,8 @@ type Value struct {
 	// isNew says that it is a new reference, and lent that a local's slot has one too.
 	isNew, lent bool
 
-	Raw, Whole ir.Value          // of a scalar; whole is a mixed number's flag
+	Raw, Whole ir.Value          // of a scalar; whole is a mixed number's flag, or the tag of NumPy's
+	Dtypes     dtype.Set         // the tags that are possible
 	Bounds     interval.Interval // of an integer, a boolean or a char
 	// Unsure marks an int or float that is in raw only if it has no object.
 	// If it has one, that may be of any type.

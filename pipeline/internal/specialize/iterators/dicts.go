@@ -20,7 +20,8 @@ var (
 )
 
 func hasGuardedStep(v *core.Value) bool {
-	return v.Kind.IsDictIterator() || slices.ContainsFunc(v.Parts, hasGuardedStep)
+	isOfArray := (v.Kind == core.SequenceIterator || v.Kind == core.ReversedIterator) && v.Parts[0].Kind == core.Unknown
+	return isOfArray || v.Kind.IsDictIterator() || slices.ContainsFunc(v.Parts, hasGuardedStep)
 }
 
 // dictIterator is for a dict that the module made. One from elsewhere may be an instance's, which has no table of its own.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/pleach/pleach/pipeline/internal/hints"
 	"github.com/pleach/pleach/pipeline/internal/ir"
+	"github.com/pleach/pleach/pipeline/internal/specialize/arrays"
 	"github.com/pleach/pleach/pipeline/internal/specialize/containers"
 	"github.com/pleach/pleach/pipeline/internal/specialize/core"
 	"github.com/pleach/pleach/pipeline/internal/specialize/numbers"
@@ -57,7 +58,7 @@ func getIter(b *core.Builder, op *ir.Op) bool {
 
 // virtualIterator returns iter() of a value if that needs no object, or else nil.
 func virtualIterator(b *core.Builder, v *core.Value) *core.Value {
-	if v.Kind == core.VirtualTuple {
+	if v.Kind == core.VirtualTuple || v.Kind == core.VirtualRow {
 		b.Materialise(v)
 	}
 	switch k := v.Likely(); {
@@ -67,6 +68,9 @@ func virtualIterator(b *core.Builder, v *core.Value) *core.Value {
 		return v
 	case k.IsSequence():
 		b.Expect(v, k)
+		return b.NewVirtual(core.SequenceIterator, v, b.KnownInt(0))
+	case arrays.IsIterable(v):
+		arrays.Length(b, v)
 		return b.NewVirtual(core.SequenceIterator, v, b.KnownInt(0))
 	case k == core.DictView:
 		return dictIterator(b, iteratorsOfViews[v.Names[0]], v.Parts[0])
@@ -81,8 +85,8 @@ func virtualIterator(b *core.Builder, v *core.Value) *core.Value {
 func iteratorsOf(b *core.Builder, values []*core.Value) []*core.Value {
 	iterators := make([]*core.Value, len(values))
 	for i, v := range values {
-		// A step through a dict has guards, which cannot follow another iterator's effect.
-		if iterators[i] = virtualIterator(b, v); i > 0 && iterators[i] != nil && hasGuardedStep(iterators[i]) {
+		// A step through a dict or an array has guards, which cannot follow another iterator's effect.
+		if iterators[i] = virtualIterator(b, v); iterators[i] != nil && hasGuardedStep(iterators[i]) && slices.ContainsFunc(iterators[:i], mayRunCode) {
 			b.Materialise(iterators[i])
 		}
 	}
@@ -97,6 +101,14 @@ func iteratorsOf(b *core.Builder, values []*core.Value) []*core.Value {
 		}
 	}
 	return iterators
+}
+
+// mayRunCode reports whether a step of an iterator, which is nil if it has yet to be made, may have an effect.
+func mayRunCode(iterator *core.Value) bool {
+	if iterator == nil || !iterator.Kind.IsIterator() {
+		return true
+	}
+	return iterator.Kind == core.Enumerator && mayRunCode(iterator.Parts[0]) || iterator.Kind == core.Zipper && slices.ContainsFunc(iterator.Parts, mayRunCode)
 }
 
 // next also takes the exit of its block on each path where the iterator is exhausted.
@@ -135,12 +147,15 @@ func advance(b *core.Builder, iterator *core.Value, done *ir.Block) *core.Value 
 		return item
 	case core.SequenceIterator, core.ReversedIterator:
 		sequence, index := parts[0], parts[1]
-		b.GoOnIf(ir.Branch, b.Emit(isInside, index.Raw, containers.Size(b, sequence, sequence.Kind).Raw), done)
+		b.GoOnIf(ir.Branch, b.Emit(isInside, index.Raw, lengthOf(b, sequence).Raw), done)
 		step := int64(1)
 		if iterator.Kind == core.ReversedIterator {
 			step = -1
 		}
 		parts[1] = numbers.Stepped(b, b.NewInt(index.Raw, index.Bounds.Clip(interval.Of(0, interval.Sizes.High-1))), b.KnownInt(step))
+		if sequence.Kind == core.Unknown {
+			return arrays.ItemOf(b, sequence, index.Raw)
+		}
 		return containers.ItemOf(b, sequence, index.Raw)
 	case core.KeyIterator, core.ValueIterator, core.ItemIterator:
 		return advanceInDict(b, iterator, done)
@@ -172,6 +187,14 @@ func advance(b *core.Builder, iterator *core.Value, done *ir.Block) *core.Value 
 	return item
 }
 
+// lengthOf is for what a virtual iterator goes through. That is an array if it has no kind.
+func lengthOf(b *core.Builder, sequence *core.Value) *core.Value {
+	if sequence.Likely().IsSequence() {
+		return containers.Size(b, sequence, sequence.Likely())
+	}
+	return arrays.Length(b, sequence)
+}
+
 func makeRange(b *core.Builder, args []*core.Value) *core.Value {
 	parts := []*core.Value{b.KnownInt(0), nil, b.KnownInt(1)}
 	if len(args) == 1 {
@@ -200,7 +223,7 @@ func makeEnumerate(b *core.Builder, args []*core.Value) *core.Value {
 }
 
 func canReverse(v *core.Value) bool {
-	return v.Likely().IsSequence() || v.Kind == core.VirtualRange && v.Parts[2].Bounds == interval.Exactly(1)
+	return v.Likely().IsSequence() || v.Kind == core.Unknown && arrays.IsIterable(v) || v.Kind == core.VirtualRange && v.Parts[2].Bounds == interval.Exactly(1)
 }
 
 func makeReversed(b *core.Builder, args []*core.Value) *core.Value {
@@ -208,5 +231,5 @@ func makeReversed(b *core.Builder, args []*core.Value) *core.Value {
 	if v.Kind == core.VirtualRange {
 		return b.NewVirtual(core.RangeIterator, numbers.Stepped(b, v.Parts[1], back), numbers.Stepped(b, v.Parts[0], back), back)
 	}
-	return b.NewVirtual(core.ReversedIterator, v, numbers.Stepped(b, containers.Size(b, v, v.Likely()), back))
+	return b.NewVirtual(core.ReversedIterator, v, numbers.Stepped(b, lengthOf(b, v), back))
 }

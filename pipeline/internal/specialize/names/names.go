@@ -41,7 +41,7 @@ func loadGlobal(b *core.Builder, op *ir.Op) bool {
 	worthwhile := core.OperandKind(hint) != core.Unknown
 	switch hint := hint.Sole(); hint.Kind {
 	case hints.Builtin:
-		worthwhile = core.HasTypedForm(hint.Name) || builtins.Lookup(hint.Name).PlainClass || hint.Name == "super"
+		worthwhile = core.HasTypedForm(hint.Name) || builtins.Lookup(hint.Name).PlainClass || hint.Name == "super" || b.InLoop() && strings.HasPrefix(hint.Name, "numpy.")
 		if hint.Name == name && !strings.Contains(name, ".") {
 			prim = peekBuiltin
 		}

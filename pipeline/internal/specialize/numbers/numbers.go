@@ -67,6 +67,21 @@ var (
 	settleMixed = ir.Guard("settle_mixed", ir.Float, ir.Float, ir.Bool)
 )
 
+// Arithmetic applies an operator to two unboxed numbers, with Python's result.
+func Arithmetic(b *core.Builder, operator ir.Operator, left, right *core.Value) *core.Value {
+	return arithmetic(b, operator, left, right)
+}
+
+// Unchecked applies an operator to two words, and wraps.
+func Unchecked(b *core.Builder, operator ir.Operator, left, right ir.Value) ir.Value {
+	return b.Emit(safeInt[operator], left, right)
+}
+
+// Choose gives one of two values of one type, by a Bool.
+func Choose(b *core.Builder, test, ifSo, ifNot ir.Value) ir.Value {
+	return b.Emit(choose[b.Body.Values[ifSo].Type], test, ifSo, ifNot)
+}
+
 // Stepped adds what is known not to overflow.
 func Stepped(b *core.Builder, v, step *core.Value) *core.Value {
 	bounds, _ := core.ResultBounds(ir.Add, v.Bounds, step.Bounds)

@@ -13,7 +13,7 @@ var (
 
 // isUnboxedSum reports a total and a correction that only ints and floats have gone into.
 func isUnboxedSum(total, correction *core.Value) bool {
-	return total.IsSureScalar() && correction.IsSureScalar() && correction.Kind == core.Float
+	return total.IsSureScalar() && total.Kind.IsNumber() && correction.IsSureScalar() && correction.Kind == core.Float
 }
 
 func sumStep(b *core.Builder, op *ir.Op) bool {

@@ -176,6 +176,9 @@ func (in *inferrer) generic(n *python.Node, name string, parameters []*python.No
 	if class := in.classCalled(name); class != nil {
 		return in.instances(class.family())
 	}
+	if array := in.annotatedArray(name, parameters); array != nil {
+		return array
+	}
 	var parts []set
 	for _, parameter := range parameters {
 		if name == "Literal" && parameter.Kind == python.Constant {

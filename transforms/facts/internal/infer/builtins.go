@@ -12,6 +12,9 @@ import (
 
 // external returns what a qualified name from outside the program stands for.
 func (in *inferrer) external(name string) set {
+	if member, ok := strings.CutPrefix(name, "numpy."); ok {
+		return in.numpyMember(member)
+	}
 	name = strings.TrimPrefix(name, "builtins.")
 	switch signature := builtins.Lookup(name).Signature(); {
 	case signature.Is != nil:
@@ -31,6 +34,9 @@ func isKnown(name string) bool {
 }
 
 func (in *inferrer) builtinAttribute(v *value, name string, n *python.Node) set {
+	if v.isShaped() {
+		return in.shapedAttribute(v, name, n)
+	}
 	if v.contents != nil {
 		if at := slices.Index(v.labels, name); at >= 0 && at < len(v.items) {
 			return in.read(v.items[at])
@@ -59,6 +65,9 @@ const (
 )
 
 func (in *inferrer) callBuiltin(name string, args *arguments) set {
+	if strings.HasPrefix(name, "numpy.") {
+		return in.callNumPy(name, args)
+	}
 	switch name {
 	case identityFunction:
 		values, _ := args.lookup(0, "")

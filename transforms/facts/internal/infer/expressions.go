@@ -39,13 +39,13 @@ func (in *inferrer) evaluate(n *python.Node) set {
 	switch n.Kind {
 	case python.Name:
 		if d := in.graph.Reads.Of(n); d != nil {
-			return in.read(in.state(d))
+			return in.asUsed(n, in.read(in.state(d)))
 		}
 		return nil
 	case python.Constant:
 		return in.constant(n)
 	case python.Attribute:
-		return in.attribute(in.expression(n.Get(python.FValue)), in.attributeName(n), n)
+		return in.asUsed(n, in.attribute(in.expression(n.Get(python.FValue)), in.attributeName(n), n))
 	case python.Call:
 		return in.call(in.expression(n.Get(python.FFunc)), in.arguments(n))
 	case python.Subscript:
@@ -255,6 +255,9 @@ func (in *inferrer) iterate(iterables set, n *python.Node) (result set) {
 		case v.kind == Unknown:
 			in.vote(iterables, List, possible)
 			items = in.projection(v, elementProjection)
+		case isArray(v):
+			array, _ := v.asShaped()
+			items = in.shaped(array.Type, max(array.Dimensions-1, 0))
 		case v.kind == Other:
 			items = in.opaque
 		}
@@ -299,6 +302,9 @@ func (in *inferrer) item(owners, indices set, index, n *python.Node) (result set
 			} else if found = in.special(v, "__getitem__", n, indices); v.class.Member("__getitem__") == nil {
 				found = in.unknownAt(n)
 			}
+		case isArray(v):
+			array, _ := v.asShaped()
+			found = in.shapedItem(array, indices, index)
 		case v.kind == ClassType && v.class.Enum:
 			found = v.class.instance.alone
 		case v.kind == Str || v.kind == ClassType || v.kind == Builtin:
@@ -332,6 +338,9 @@ func (in *inferrer) setItem(owners, indices, values set, target *python.Node) {
 		switch {
 		case v.kind == Instance:
 			in.special(v, "__setitem__", target, indices, values)
+		case isArray(v):
+			array, _ := v.asShaped()
+			in.voteBesideShaped(values, in.shapedItem(array, indices, index))
 		case v.contents == nil || v.kind == Tuple || v.name == "array.array":
 		case index.Kind == python.Slice:
 			in.add(v.loose, in.iterate(values, target))

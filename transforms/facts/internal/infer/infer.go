@@ -66,6 +66,7 @@ type inferrer struct {
 	imported map[string]bool
 
 	guesser
+	arrayGuesser
 	observer
 	typer
 }
@@ -107,6 +108,7 @@ func Types(graph *Program, classes []*Class, spell bool) {
 	}
 	in.opaque = in.scalars[Unknown]
 	in.indexAttributes()
+	in.indexArrayUses()
 	in.indexAnnotations()
 	in.indexClasses(classes)
 	in.linkStates()

@@ -216,7 +216,7 @@ func (in *inferrer) valuesLike(t *Type) (values set) {
 			in.fill(v.key, t.Key)
 		}
 		return v.alone
-	case t.Kind == Module || t.Kind == Builtin:
+	case t.Kind == Module || t.Kind == Builtin || t.Kind == Other:
 		return in.named(t.Kind, t.Name).alone
 	case t.Kind == Instance && ClassOf(s) != nil:
 		in.classOf(ClassOf(s)).instantiated = true

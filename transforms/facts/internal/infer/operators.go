@@ -39,7 +39,7 @@ func (in *inferrer) operate(op dom.Kind, n *python.Node, left, right set) (resul
 	if len(left) == 0 || len(right) == 0 {
 		return nil
 	}
-	result = in.arithmetic(op, n, left.kinds(), right.kinds())
+	result = in.union(in.arithmetic(op, n, left.kinds(), right.kinds()), in.shapedArithmetic(op, n, left, right))
 	for _, v := range left {
 		result = in.union(result, in.leftOperand(op, n, v, right))
 	}
@@ -104,6 +104,7 @@ func (in *inferrer) leftOperand(op dom.Kind, n *python.Node, v *value, right set
 	case family == "dict" && v.contents != nil:
 		in.update(v, right, n)
 		return v.alone
+	case v.isShaped():
 	case family != "list" && family != "set" && family != "tuple":
 		return v.alone.only(1 << Other)
 	case v.contents != nil && (fits || v.kind == Other || inPlace && v.kind == List && right.kinds()&^numbers != 0):
@@ -188,6 +189,7 @@ func (in *inferrer) signed(operand set, method string, n *python.Node) (result s
 }
 
 func (in *inferrer) compare(n *python.Node) set {
+	var ofNumPy set
 	left, comparators := in.expression(n.Get(python.FLeft)), n.List(python.FComparators)
 	for i, op := range n.List(python.FOps) {
 		right := in.expression(comparators[i])
@@ -199,10 +201,19 @@ func (in *inferrer) compare(n *python.Node) set {
 			for _, v := range left.only(1 << Instance) {
 				in.special(v, operators[op.Kind].plain, n, right)
 			}
+			if truths := in.onShaped(op.Kind, n, left, right, toBool); truths != nil {
+				if ofNumPy = in.union(ofNumPy, truths); left.kinds()&numbers != 0 && right.kinds()&numbers != 0 {
+					ofNumPy = in.union(ofNumPy, in.scalars[Bool])
+				}
+				break
+			}
 			in.voteOnComparison(left, right)
 			in.voteOnComparison(right, left)
 		}
 		left = right
+	}
+	if ofNumPy != nil {
+		return ofNumPy
 	}
 	return in.scalars[Bool]
 }

@@ -45,6 +45,8 @@ static int change_kind(PyObject *total, PyObject *correction, PyObject *item, Py
 }
 
 int pl_sum_step(PyObject *total, PyObject *correction, PyObject *item, PyObject **out) {
+    /* A typed version leaves a correction of 0 beside a total of NumPy's. */
+    if (!PyLong_CheckExact(total) && !PyFloat_CheckExact(total) && !PyComplex_CheckExact(total)) correction = Py_None;
     if (correction == Py_None) return give(out, pl_add(total, item), pl_retained(correction));
     if (PyLong_CheckExact(total)) {
         int64_t a, b = item == Py_True;

@@ -81,6 +81,11 @@ static int is_sequence_iterator(PyTypeObject *type) {
            (!(type->tp_flags & Py_TPFLAGS_HEAPTYPE) && strcmp(type->tp_name, "str_ascii_iterator") == 0);
 }
 
+static int is_array_iterator(PyObject *iterator) {
+    PyObject *sequence = Py_TYPE(iterator) == &PySeqIter_Type ? ((PlSequenceIterator *)iterator)->sequence : NULL;
+    return sequence != NULL && pl_is_ndarray(sequence);
+}
+
 int pl_is_own_iterator(PyObject *iterator, PlIteratorKind kind, Py_ssize_t parts) {
     if (Py_REFCNT(iterator) != 1) return 0;
     PyTypeObject *type = Py_TYPE(iterator);
@@ -89,7 +94,7 @@ int pl_is_own_iterator(PyObject *iterator, PlIteratorKind kind, Py_ssize_t parts
     case PL_OF_VALUES: return type == &PyDictIterValue_Type;
     case PL_OF_ITEMS: return type == &PyDictIterItem_Type;
     case PL_OF_RANGE: return type == &PyRangeIter_Type;
-    case PL_OF_SEQUENCE: return is_sequence_iterator(type) && ((PlSequenceIterator *)iterator)->index >= 0;
+    case PL_OF_SEQUENCE: return (is_sequence_iterator(type) || is_array_iterator(iterator)) && ((PlSequenceIterator *)iterator)->index >= 0;
     case PL_REVERSED: return type == &PyListRevIter_Type || type == &PyReversed_Type;
     case PL_ENUMERATE: return type == &PyEnum_Type;
     default: return type == &PyZip_Type && ((ZipLayout *)iterator)->count == parts && !((ZipLayout *)iterator)->strict;

@@ -14,6 +14,8 @@
      = d n remember the top, or push the nth that was remembered
      i f c b m   if the top is null, box the next word as an int, a float, a str
            of one character or a bool; m is a mixed number, of two words
+     n N   the same for a scalar of NumPy's, from a word or a double and its type
+     A     replace an array with its row at the next word
      ?     replace the top with null if the next word is 0
      s n   pop into a slot
      t n, z n    replace the top n with a tuple or a zip of them
@@ -58,6 +60,8 @@ static PyObject *box_scalar(unsigned char step, const PlWord *words) {
     case 'i': return pl_new_int(words->i);
     case 'c': return pl_char((Py_UCS4)words->i);
     case 'b': return pl_retained(pl_bool(words->i != 0));
+    case 'n': return pl_np_box_int(words->i, words[1].i);
+    case 'N': return pl_np_box_float(words->f, words[1].i);
     default: return pl_box_mixed(words->f, step == 'm' && words[1].i);
     }
 }
@@ -65,7 +69,7 @@ static PyObject *box_scalar(unsigned char step, const PlWord *words) {
 static PyObject *box(Machine *m, unsigned char step) {
     PyObject *known = pop(m);
     const PlWord *words = m->word;
-    m->word += step == 'm' ? 2 : 1;
+    m->word += step == 'm' || step == 'n' || step == 'N' ? 2 : 1;
     return known != NULL ? known : box_scalar(step, words);
 }
 
@@ -88,6 +92,7 @@ static PyObject *make(Machine *m, unsigned char step) {
     case 'z': made = pl_new_zip(operands, count); break;
     case 'q': made = pl_new_sequence_iterator(operands[0], next_int(m)); break;
     case 'v': made = pl_new_reversed_iterator(operands[0], next_int(m)); break;
+    case 'A': made = pl_np_row(operands[0], next_int(m)); break;
     case 'e': made = pl_new_enumerate(operands[0], next_int(m)); break;
     case 'K':
     case 'V':
@@ -136,7 +141,7 @@ static int follow(Machine *m) {
             break;
         }
         default:
-            push(m, strchr("ifcbm", step) != NULL ? box(m, step) : make(m, step));
+            push(m, strchr("ifcbmnN", step) != NULL ? box(m, step) : make(m, step));
             if (m->top->o == NULL) return -1;
         }
     }

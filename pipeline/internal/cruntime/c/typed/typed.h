@@ -118,6 +118,8 @@ PyObject *pl_deoptimise(PyThreadState *ts, PlFrame *fr, PlShadow *shadow, PlCode
 #include "typed/objects.h"
 #include "typed/calls.h"
 #include "typed/arrays.h"
+#include "typed/ndarray_scalars.h"
+#include "typed/ndarrays.h"
 
 PL_END_RUNTIME
 #endif

@@ -1,0 +1,28 @@
+/* The elements of an ndarray. A guard gives the array's header, from which the rest is read.
+   Strides and offsets are counted in elements. */
+
+/* Takes any type if `set` is 0, and any number of dimensions but none if `dimensions` is. */
+PL_FAST int pl_np_array(PyObject *object, int64_t set, int64_t dimensions, void **header) {
+    PlNdarray *array = *header = object;
+    if (!pl_is_ndarray(object) || (dimensions == 0 ? array->dimensions == 0 : array->dimensions != dimensions)) return 0;
+    if (set == 0) return 1;
+    int type = pl_element_type(array);
+    return type >= 0 && pl_np_is_among(type, set);
+}
+
+#define PL_HEADER(header) ((PlNdarray *)(header))
+#define pl_np_require_writeable(header) pl_is_writeable(header)
+#define pl_np_data(header) ((void *)PL_HEADER(header)->data)
+#define pl_np_dtype(header) ((int64_t)PL_HEADER(header)->dtype->number)
+#define pl_np_dimensions(header) ((int64_t)PL_HEADER(header)->dimensions)
+#define pl_np_extent(header, axis) ((int64_t)PL_HEADER(header)->shape[axis])
+/* An aligned array's strides are whole elements, on every axis that has more than one. */
+#define pl_np_stride(header, axis, tag) ((int64_t)PL_HEADER(header)->strides[axis] >> pl_np_scale(tag))
+
+PL_FAST int64_t pl_np_size(void *header) {
+    int64_t size = 1;
+    for (int axis = 0; axis < PL_HEADER(header)->dimensions; axis++) size *= PL_HEADER(header)->shape[axis];
+    return size;
+}
+
+#define pl_np_row(array, index) PySequence_GetItem(array, index)
