@@ -44,7 +44,7 @@ func (w *bodyWriter) arguments(prim *ir.Prim, op *ir.Op) (arguments []string, se
 		}
 	}
 	for _, v := range op.Args[:len(prim.Args)] {
-		arguments = append(arguments, w.value(v))
+		arguments = append(arguments, w.operand(v))
 	}
 	if prim.Rest != ir.Void {
 		rest := op.Args[len(prim.Args):]
@@ -76,6 +76,8 @@ func (w *bodyWriter) callOf(op *ir.Op) (c call) {
 		return call{text: w.value(op.Args[0])}
 	case prim == ir.CallTyped, prim == ir.CallTypedForNumber:
 		return w.directCall(op)
+	case prim == ir.RunKernel:
+		return w.kernelCall(op)
 	case prim.Base != nil:
 		prim = prim.Base
 	}
@@ -163,6 +165,9 @@ func (w *bodyWriter) value(v ir.Value) string {
 	case ir.Immediate:
 		return immediate(info)
 	case ir.Symbolic:
+		if info.Symbol.Kind == ir.KernelSymbol {
+			return "&" + w.kernelName(info.Symbol.Index)
+		}
 		return w.symbol(info.Symbol)
 	}
 	return "NULL"

@@ -22,6 +22,8 @@ type bodyWriter struct {
 	// name is that of a typed version's C function.
 	name    string
 	shadows *shadowLayout
+	// kernel is set while one is being written.
+	kernel *ir.Kernel
 	// hasOwnPublisher is set once a block calls it, and inLoop is by block.
 	hasOwnPublisher bool
 	inLoop          []bool
@@ -82,6 +84,7 @@ func (m *moduleWriter) function(f *ir.Func) {
 		w.isEntry, w.name, w.shadows = isOwnEntry(version), m.typedName(f, i-1), newShadowLayout(version, m.constantNumber)
 		w.deoptimises, w.isLaterVersion = version.IsTyped && deoptimises(version), i > 1
 		w.runsSeldom = !slices.ContainsFunc(version.Blocks, func(b *ir.Block) bool { return b.Hot })
+		w.kernels()
 		blocks := w.blocks()
 		m.code.Grow(len(blocks) * 3 / 2)
 		switch {
@@ -233,6 +236,8 @@ func (w *bodyWriter) leaveWith(v ir.Value) {
 		result = w.value(v)
 	}
 	switch {
+	case w.kernel != nil:
+		w.line("return ", result, ";")
 	case w.ownsFrame:
 		if v != ir.NoValue && w.f.Values[v].Type != ir.Object {
 			w.line("result.number.", wordFields[w.f.Values[v].Type], " = ", result, ";")

@@ -112,6 +112,8 @@ type Func struct {
 	IsTyped bool
 	// Shadows are the forms in which such a body keeps locals out of their slots; see [Shadow].
 	Shadows []*ValueState
+	// Kernels are the copies of such a body's loops over arrays.
+	Kernels []*Kernel
 
 	interned map[valueKey]Value
 }

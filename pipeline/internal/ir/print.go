@@ -27,6 +27,9 @@ func (m *Module) String() string {
 		f.print(&text, "func")
 		for _, version := range f.Versions {
 			version.Body.print(&text, "typed func")
+			for number, kernel := range version.Body.Kernels {
+				kernel.Body.print(&text, fmt.Sprintf("kernel %d on %s of", number, kernel.Body.namesOf(kernel.Inputs)))
+			}
 		}
 	}
 	return text.String()
@@ -114,6 +117,8 @@ func (s *Symbol) String() string {
 	switch {
 	case s.Kind == VersionSymbol:
 		return fmt.Sprintf("@%s/%d", s.Func.QualName, s.Index)
+	case s.Kind == KernelSymbol:
+		return fmt.Sprintf("@kernel%d", s.Index)
 	case s.Kind == ArgumentSymbol:
 		return fmt.Sprintf("@argument%d", s.Index)
 	case s.Func != nil:

@@ -87,6 +87,7 @@ const (
 	ArgumentSymbol                   // the number that the Index-th parameter of a typed version is given
 	PrimSymbol                       // the runtime's function for the primitive of a Name
 	EnumSymbol                       // the runtime's enumerator of a Name
+	KernelSymbol                     // the record of how the Index-th of the function's Kernels has fared
 )
 
 // Symbol names something that the IR cannot spell as a constant. An object that it names is never freed.

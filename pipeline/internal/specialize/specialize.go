@@ -18,7 +18,8 @@
 // For `total += p.x * 2.0`, where the hints say that p is a Point and x a float, objects
 // turns get_attr into a guard on the class and a load. Then numbers turns mul into a guard
 // on the float and a product of doubles, and core keeps total in a register. An operation
-// that none of them takes is written as it was, on boxed operands.
+// that none of them takes is written as it was, on boxed operands. Last, package kernels
+// gives the loops over arrays copies that the C compiler can vectorise.
 package specialize
 
 import (
@@ -29,6 +30,7 @@ import (
 	"github.com/pleach/pleach/pipeline/internal/specialize/core"
 	"github.com/pleach/pleach/pipeline/internal/specialize/formulas"
 	"github.com/pleach/pleach/pipeline/internal/specialize/iterators"
+	"github.com/pleach/pleach/pipeline/internal/specialize/kernels"
 	"github.com/pleach/pleach/pipeline/internal/specialize/names"
 	"github.com/pleach/pleach/pipeline/internal/specialize/numbers"
 	"github.com/pleach/pleach/pipeline/internal/specialize/objects"
@@ -45,4 +47,13 @@ var knowledge = []core.Knowledge{
 // Modules gives typed versions to the functions that gain from them. The modules are
 // those of one build, and may inline or call directly each other's functions. Their
 // general versions must be tidy, with their hot blocks marked.
-func Modules(modules ...*ir.Module) { core.Optimise(modules, knowledge) }
+func Modules(modules ...*ir.Module) {
+	core.Optimise(modules, knowledge)
+	for _, module := range modules {
+		for _, f := range module.Funcs {
+			for _, version := range f.Versions {
+				kernels.Outline(version.Body)
+			}
+		}
+	}
+}

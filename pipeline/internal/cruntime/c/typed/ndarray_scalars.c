@@ -75,7 +75,9 @@ static int ignored_in_context(void) {
     return PyCapsule_IsValid(state, capsule_name) && !(*(int *)PyCapsule_GetPointer(state, capsule_name) & UNDERFLOW_BITS);
 }
 
-int pl_np_ignores_underflow(PyThreadState *ts) { return pl_numpy.major == 2 ? ignored_in_context() : pl_numpy.major == 1 && ignored_in_thread(ts); }
+int pl_np_ignores_underflow(PyThreadState *ts) {
+    return pl_numpy.major == 2 ? ts->context == NULL || ignored_in_context() : ignored_in_thread(ts);
+}
 
 static uint64_t bits_of(double x) {
     uint64_t bits;

@@ -120,6 +120,7 @@ PyObject *pl_deoptimise(PyThreadState *ts, PlFrame *fr, PlShadow *shadow, PlCode
 #include "typed/arrays.h"
 #include "typed/ndarray_scalars.h"
 #include "typed/ndarrays.h"
+#include "typed/kernels.h"
 
 PL_END_RUNTIME
 #endif
