@@ -1,6 +1,7 @@
 package project
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -163,7 +164,7 @@ func (l *Layout) walk(f folder) error {
 	if err != nil {
 		return fileError(err)
 	}
-	if err := l.noteRecord(f.path); err != nil {
+	if err := errors.Join(l.noteRecord(f.path), checkOrphans(f.path, entries)); err != nil {
 		return err
 	}
 	if len(f.packages) > 0 && exists(filepath.Join(f.path, "__init__.py")) {

@@ -225,7 +225,9 @@ func TestOutputsOfTheFirstReleaseAreTakenOver(t *testing.T) {
 	must(t, build(t, intoOut, "src"))
 	expectText(t, "out/shop/prices.csv", "tea,2")
 
-	write(t, "src/shop/cart"+older, earlierMark)
+	write(t, "src/shop/cart"+older, earlierMark, "src/shop/legacy"+older, earlierMark)
+	expectRefusal(t, build(t, Options{}, "src"), "legacy"+older)
+	must(t, os.Remove("src/shop/legacy"+older))
 	must(t, build(t, Options{Exclude: []string{"shop.cart"}}, "src"))
 	expectFiles(t, "src/shop", "__init__.py __init__.SO cart.py prices.csv")
 }

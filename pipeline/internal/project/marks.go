@@ -2,7 +2,10 @@ package project
 
 import (
 	"bytes"
+	"fmt"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 )
 
@@ -22,6 +25,31 @@ func isGeneratedLibrary(file string) bool {
 	}
 	data, _ := os.ReadFile(file)
 	return bytes.Contains(data, []byte(Mark)) || bytes.Contains(data, []byte(earlierMark))
+}
+
+// checkOrphans refuses a folder that the first release built in place, if a module of that
+// build has lost its source. It would still be imported, and with no record nothing says
+// whether it is stale or the only copy of something.
+func checkOrphans(dir string, entries []fs.DirEntry) error {
+	orphan, wasBuilt := "", false
+	for _, entry := range entries {
+		file := filepath.Join(dir, entry.Name())
+		if sourceBeside(file) == "" {
+			continue
+		}
+		if data, _ := os.ReadFile(file); !bytes.Contains(data, []byte(earlierMark)) || bytes.Contains(data, []byte(Mark)) {
+			continue
+		}
+		if exists(sourceBeside(file)) {
+			wasBuilt = true
+		} else {
+			orphan = file
+		}
+	}
+	if wasBuilt && orphan != "" {
+		return fmt.Errorf("%s: a build that kept no record made this module, whose source is gone; delete it", orphan)
+	}
+	return nil
 }
 
 func isGeneratedText(file string) bool {
