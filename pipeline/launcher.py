@@ -177,8 +177,10 @@ def module_to_run(name: str) -> "ModuleType | None":
 
 def prepare() -> "tuple[Any, ...]":
     """Set the interpreter up as its own command line would. Return a function that runs the program, and its arguments."""
-    mode, target, *arguments = sys.argv[2:]
     flags = sys.orig_argv[: -len(sys.argv)]
+    if sys.argv[2] not in ("--", "-m", "-c"):  # Some library has made another command from the flags that adapt_multiprocessing ends.
+        posix.execv(sys.executable, [*flags, *sys.argv[2:]])
+    mode, target, *arguments = sys.argv[2:]
     sys.orig_argv[:] = [*flags, *([] if mode == "--" and not target.startswith("-") else [mode]), target, *arguments]
     sys.argv[:] = [target if mode == "--" else mode, *arguments]
     if not sys.flags.safe_path:
