@@ -9,14 +9,14 @@ import (
 func Code(schema *Schema, n Node) (code string) {
 	defer func() {
 		// A dump or a rule can make a tree that no code spells, and that is when one wants to see it.
-		if recover() != nil || code == "" {
+		if recover() != nil {
 			code = outlineOf(schema, n)
 		}
 	}()
-	if schema.Code != nil {
-		code = schema.Code(n)
+	if schema.Code == nil {
+		return outlineOf(schema, n)
 	}
-	return code
+	return schema.Code(n)
 }
 
 // Abridge cuts code down to the start of its first line.

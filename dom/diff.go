@@ -1,6 +1,7 @@
 package dom
 
 import (
+	"cmp"
 	"encoding/binary"
 	"fmt"
 	"slices"
@@ -235,7 +236,7 @@ func (d *differ) describe(s *step) string {
 		return d.describe(s.parent.parent) + "  (" + d.tag(n) + ")"
 	}
 	if d.codes[n] == "" {
-		d.codes[n] = Abridge(Code(d.schema, n))
+		d.codes[n] = cmp.Or(Abridge(Code(d.schema, n)), d.tag(n))
 	}
 	return d.codes[n]
 }

@@ -209,6 +209,7 @@ var faultyQueries = map[string]string{
 	"group(1)":                          "1:1: group() belongs in the third argument of replace-each()",
 	"replace-each(@id, 'a', group(1))":  "1:30: group() needs the number of a group, from 0 to 0",
 	"replace('a', '(', '')":             "1:14: error parsing regexp: missing closing ): `(`",
+	"1\u00A0+ 1":                        "1:2: a no-break space stands where a plain one should",
 	"$x":                                "1:1: $x is not defined",
 	strings.Repeat("(", 300):            "1:201: an XPath may nest at most 200 brackets",
 }

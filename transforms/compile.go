@@ -122,6 +122,9 @@ func (r *Rule) writtenCases() (written []*Rule, err error) {
 		if r.Match != "" || r.Pattern != "" || len(r.Patterns) > 0 || r.Where != "" || r.Signature != "" || r.hasTemplate() || len(r.Each)+len(r.Compute) > 0 {
 			return nil, r.errorAt("cases", 0, "a rule with cases leaves what to match and what to make to them")
 		}
+		if r.Test != nil || r.Apply != nil {
+			return nil, r.errorAt("cases", 0, "a rule with cases leaves its functions to them")
+		}
 		for i := range r.Cases {
 			more, err := r.Cases[i].sharing(r).writtenCases()
 			if err != nil {

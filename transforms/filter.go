@@ -25,7 +25,7 @@ func (r *Rule) checkPaths() error {
 func (p *Phase) newFilter(tree *dom.Tree, options Options) *filter {
 	f := &filter{only: options.Only, inquiry: options.inquiry}
 	if p.heedsComments {
-		f.comments = findIgnoreComments(tree)
+		f.comments = p.Language.findIgnoreComments(tree)
 	}
 	var folder, file string
 	for i := range p.Rules {

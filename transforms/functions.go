@@ -144,7 +144,7 @@ func (l *Language) readSource(tree *dom.Tree) (func(dom.Node) []string, error) {
 // lineEnds lets a rule read a file in the same way however it was saved.
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// placedComment is a comment with its lines. One that is alone has no code before it.
+// placedComment is a comment with its lines. One that is alone has no code beside it.
 type placedComment struct {
 	text        string
 	first, last int
@@ -183,7 +183,9 @@ func placeComments(tree *dom.Tree, comments []dom.Comment) []placedComment {
 		first, column := tree.Position(comment.Start)
 		last, _ := tree.Position(comment.End)
 		before := tree.Source[int(comment.Start)-column : comment.Start]
-		placed[i] = placedComment{lineEnds.Replace(comment.Text), first, last, strings.TrimSpace(before) == ""}
+		after := strings.TrimLeft(tree.Source[comment.End:], " \t")
+		alone := strings.TrimSpace(before) == "" && (after == "" || after[0] == '\n' || after[0] == '\r')
+		placed[i] = placedComment{lineEnds.Replace(comment.Text), first, last, alone}
 	}
 	return placed
 }

@@ -11,8 +11,10 @@ import (
 
 const ignoreMarker = "pleach:"
 
+// ignoreComment is searched for in a comment's text, where it may follow another, as in
+// "noqa  # pleach: ignore".
 var ignoreComment = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:#|//)[ \t]*pleach:[ \t]*ignore(?:[ \t]*\[([^\]\r\n]*)\]|[ \t]|\r|\n|$)`)
+	return regexp.MustCompile(`(?:^|#|//)[ \t]*pleach:[ \t]*ignore(?:[ \t]*\[([^\]\n]*)\]|\s|$)`)
 })
 
 // ignoreComments maps a line to the ids ignored on it; "" stands for every rule.
@@ -20,50 +22,25 @@ type ignoreComments map[int][]string
 
 // findIgnoreComments reads `# pleach: ignore[id, ...]`. A comment on a line of
 // its own concerns the next line.
-func findIgnoreComments(tree *dom.Tree) ignoreComments {
-	if !strings.Contains(tree.Source, ignoreMarker) {
+func (l *Language) findIgnoreComments(tree *dom.Tree) ignoreComments {
+	if l.Comments == nil || !strings.Contains(tree.Source, ignoreMarker) {
 		return nil
 	}
-	literals := literalsWithMarker(tree)
-	comments := ignoreComments{}
-	for _, found := range ignoreComment().FindAllStringSubmatchIndex(tree.Source, -1) {
-		start := int32(found[0])
-		for len(literals) > 0 && literals[0].End <= start {
-			literals = literals[1:]
+	ignored := ignoreComments{}
+	for _, comment := range placeComments(tree, l.Comments(tree)) {
+		line := comment.first
+		if comment.alone {
+			line = comment.last + 1
 		}
-		if len(literals) > 0 && literals[0].Start <= start {
-			continue
+		for _, found := range ignoreComment().FindAllStringSubmatchIndex(comment.text, -1) {
+			ids := []string{""}
+			if found[2] >= 0 {
+				ids = strings.Fields(strings.ReplaceAll(comment.text[found[2]:found[3]], ",", " "))
+			}
+			ignored[line] = append(ignored[line], ids...)
 		}
-		line, column := tree.Position(start)
-		if strings.TrimSpace(tree.Source[found[0]-column:found[0]]) == "" {
-			line++
-		}
-		ids := []string{""}
-		if found[2] >= 0 {
-			ids = strings.Fields(strings.ReplaceAll(tree.Source[found[2]:found[3]], ",", " "))
-		}
-		comments[line] = append(comments[line], ids...)
 	}
-	return comments
-}
-
-// literalsWithMarker finds the strings whose text only looks like such a comment,
-// in the order of the source.
-func literalsWithMarker(tree *dom.Tree) (literals []*dom.Header) {
-	dom.Walk(tree.Schema, tree.Root, func(n dom.Node) bool {
-		info := &tree.Schema.Kinds[n.Head().Kind]
-		for slot, field := range info.Fields {
-			if field.Shape != dom.Scalar || field.Name != "value" || n.Head().Made {
-				continue
-			}
-			if text, _ := n.Scalar(slot); strings.Contains(text, ignoreMarker) {
-				literals = append(literals, n.Head())
-			}
-		}
-		return true
-	})
-	slices.SortFunc(literals, func(a, b *dom.Header) int { return int(a.Start - b.Start) })
-	return literals
+	return ignored
 }
 
 // silence looks on a node's first line and, for an expression, on its last.

@@ -90,6 +90,9 @@ func TestALaterPhaseReadsTheTextThatTheEarlierLeft(t *testing.T) {
 	} {
 		language := LanguageNamed(c.language)
 		tree, err := language.Parse("a", []byte(c.code))
+		if err != nil {
+			t.Fatal(err)
+		}
 		for _, rule := range []string{
 			`pattern: f($X), replace: $X + 0x10`,
 			`pattern: g($X), where: "translate(source($X), ' ', '') = '1+0x10' and comments() = 'two'", replace: ok`,

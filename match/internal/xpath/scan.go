@@ -62,6 +62,9 @@ func (p *parser) scan(from int) token {
 		}
 	}
 	r, _ := utf8.DecodeRuneInString(rest)
+	if r == '\u00A0' {
+		Fail(at, "a no-break space stands where a plain one should")
+	}
 	Fail(at, "unexpected character %q", r)
 	return token{}
 }
