@@ -11,7 +11,7 @@ const diffContext = 3
 // UnifiedDiff returns the patch from one text of a file to another, as
 // `git apply` and `patch -p1` take it. It is empty if the two are equal.
 func UnifiedDiff(name string, before, after []byte) []byte {
-	a, b := slices.Collect(strings.Lines(string(before))), slices.Collect(strings.Lines(string(after)))
+	a, b := splitLines(string(before)), splitLines(string(after))
 	edits := align(a, b)
 	if len(edits) == 0 {
 		return nil
@@ -28,6 +28,10 @@ func UnifiedDiff(name string, before, after []byte) []byte {
 	return patch
 }
 
+func splitLines(text string) []string {
+	return slices.AppendSeq(make([]string, 0, strings.Count(text, "\n")+1), strings.Lines(text))
+}
+
 // TextEdit replaces the bytes of a text from Start up to End.
 type TextEdit struct {
 	Start, End int
@@ -36,7 +40,7 @@ type TextEdit struct {
 
 // LineEdits returns the edits, of whole lines and in order, that turn one text into another.
 func LineEdits(before, after string) []TextEdit {
-	a, b := slices.Collect(strings.Lines(before)), slices.Collect(strings.Lines(after))
+	a, b := splitLines(before), splitLines(after)
 	starts := make([]int, len(a)+1)
 	for i, line := range a {
 		starts[i+1] = starts[i] + len(line)

@@ -115,6 +115,13 @@ func runRewriteCases(t *testing.T, file string) {
 			c.Input, _ = charmap.ISO8859_1.NewEncoder().String(c.Input)
 			want, _ = charmap.ISO8859_1.NewEncoder().String(want)
 		}
+		if c.Encoding == "" && !c.AnyLayout && !strings.ContainsAny(c.Input, "\r\uFEFF") && strings.Contains(c.Input, "\n") {
+			writeFiles(t, ".", map[string]string{"rules.yml": "rules:\n" + c.Rules, "case.py": asOnWindows(c.Input)})
+			c.run(t, 0, "rewrite", "--rules", "rules.yml", "--write", "case.py")
+			if got, _ := os.ReadFile("case.py"); string(got) != asOnWindows(want) {
+				t.Errorf("as saved on Windows: got %q, want %q", got, asOnWindows(want))
+			}
+		}
 		for _, mode := range []string{"--sequential=false", "--sequential"} {
 			writeFiles(t, ".", map[string]string{"rules.yml": "rules:\n" + c.Rules, "case.py": c.Input})
 			c.run(t, 0, "rewrite", "--rules", "rules.yml", "--write", mode, "case.py")
@@ -124,6 +131,23 @@ func runRewriteCases(t *testing.T, file string) {
 			} else if string(got) != want {
 				t.Errorf("%s: got %q, want %q", mode, got, want)
 			}
+		}
+	})
+}
+
+func asOnWindows(text string) string { return "\uFEFF" + strings.ReplaceAll(text, "\n", "\r\n") }
+
+func TestGoCasesAsSavedOnWindows(t *testing.T) {
+	eachCase(t, "golang.toml", func(t *testing.T, c acceptanceCase) {
+		c.Files["a.go"] = asOnWindows(c.Files["a.go"])
+		writeFiles(t, ".", c.Files)
+		c.run(t, 0, c.Args...)
+		want := c.Files["a.go"]
+		if left, changes := c.Leaves["a.go"]; changes {
+			want = asOnWindows(left)
+		}
+		if got, _ := os.ReadFile("a.go"); string(got) != want {
+			t.Errorf("got %q, want %q", got, want)
 		}
 	})
 }

@@ -51,9 +51,11 @@ func printChanges(tree *dom.Tree, format *fileFormat, changed map[*Node]bool, ch
 			return nil, tree.Errorf(0, "writing the file as %s would change bytes that no rule touched; save it as UTF-8", format.coding)
 		}
 	}
-	source := newSourceMap(tree)
+	memory := scratches.Get().(*scratch)
+	defer memory.release()
+	source := memory.sourceMap(tree)
 	p := &printer{
-		source: source, format: format, changed: changed,
+		source: source, format: format, changed: changed, memory: memory, out: memory.code[:0], lines: memory.output[:0],
 		written: make([]bool, len(source.comments)), lifted: map[int]pragma{}, reused: map[int32]bool{},
 	}
 	p.statements(tree.Root.(*Node).List(FBody), margin{"", source.indentStep}, false)
@@ -62,6 +64,7 @@ func printChanges(tree *dom.Tree, format *fileFormat, changed map[*Node]bool, ch
 	v.skipped, v.skips = p.copiedBodies()
 	result, err := v.readBack(text)
 	if err == nil {
+		defer result.Recycle()
 		err = v.checkNoWorse(result, check)
 	}
 	if err == nil && v.tracks {
@@ -82,6 +85,9 @@ func (p *printer) encoded(text string) ([]byte, error) {
 		offset := strings.IndexFunc(text, func(r rune) bool { return !p.format.canEncode(string(r)) })
 		return nil, tree.Errorf(p.sourceOffset(offset), "the result has a character that the file's encoding, %s, lacks", p.format.coding)
 	}
+	if start, end := findCoding(text); text[start:end] == p.format.coding && p.format.encoding == nil {
+		return data, nil
+	}
 	if read, _, err := decodeSource(tree.Name, data); err != nil || read != text {
 		return nil, tree.Errorf(0, "the result would not be read in the file's encoding, which a comment on the first two lines decides")
 	}
@@ -91,7 +97,7 @@ func (p *printer) encoded(text string) ([]byte, error) {
 // Unparse returns code for a node of any kind, with no final line end. It depends
 // on the tree alone: comments and layout are left out.
 func Unparse(n *Node) string {
-	p := printer{style: plainStyle}
+	p := printer{style: plainStyle, memory: new(scratch)}
 	switch {
 	case n == nil:
 	case n.Kind == Module:
@@ -120,7 +126,7 @@ func Unparse(n *Node) string {
 // AnnotationText returns the string that stands for an annotation under
 // "from __future__ import annotations".
 func AnnotationText(n *Node) string {
-	p := printer{style: annotationStyle}
+	p := printer{style: annotationStyle, memory: new(scratch)}
 	p.child(&piece{child: n, at: anExpression}, nil)
 	return string(p.out)
 }

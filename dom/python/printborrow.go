@@ -63,16 +63,22 @@ func (l *layout) bracketsAround(members []*Node) []oldPiece {
 		return nil
 	}
 	tokens, first, last := l.source.tokens, members[0], members[len(members)-1]
-	opener, closer := l.source.enclosingBrackets(l.source.tokenAt(first.Start)-1, l.source.tokenAt(last.End), spanOf(l.owner))
+	before, after := l.source.tokenAt(first.Start)-1, l.source.tokenAt(last.End)
+	extent, haveOwnLines := spanOf(l.owner), l.source.spansLines(span{first.Start, last.Start})
+	if !haveOwnLines {
+		const nearby = 32 // tokens, which spares a search of a long list for each of its members
+		extent = span{max(extent.start, tokens[max(before-nearby, 0)].start), min(extent.end, tokens[min(after+nearby, len(tokens)-1)].end)}
+	}
+	opener, closer := l.source.enclosingBrackets(before, after, extent)
 	if opener < 0 {
 		return nil
 	}
 	entries := l.source.entries(opener, closer, members)
-	if !l.source.spansLines(span{first.Start, last.Start}) && (l.reused[tokens[opener].start] || !slices.Equal(entries, members)) {
+	if !haveOwnLines && (l.reused[tokens[opener].start] || !slices.Equal(entries, members)) {
 		return nil
 	}
 	l.reused[tokens[opener].start] = true
-	return l.source.piecesOf(span{tokens[opener].start, tokens[closer].end}, entries)
+	return l.source.piecesOf(nil, span{tokens[opener].start, tokens[closer].end}, entries)
 }
 
 // enclosingBrackets returns the indices of the innermost brackets within an extent that

@@ -3,6 +3,7 @@ package python
 import (
 	"bytes"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -34,10 +35,10 @@ type oldLine struct {
 // assemble returns the file, and leaves in each line the offset where it begins there.
 func (p *printer) assemble() string {
 	count := len(p.source.lines)
-	a := assembler{printer: p, code: p.out, old: make([]oldLine, count+1), opensBlock: true}
+	a := assembler{printer: p, code: p.out, old: slices.Grow(p.memory.old[:0], count+1)[:count+1], opensBlock: true}
 	a.shareOut()
 	a.dropDeletedDefinitions()
-	p.out, p.seam = make([]byte, 0, len(p.source.text)+len(p.source.text)/8), false
+	p.out, p.seam = slices.Grow(p.memory.file[:0], len(p.source.text)+len(p.source.text)/8), false
 	if len(p.lines) > 0 && p.lines[0].above < 0 {
 		p.shift = shift{}
 		a.header()
@@ -47,6 +48,7 @@ func (p *printer) assemble() string {
 	}
 	p.shift = shift{}
 	a.lead(count, "")
+	p.memory.code, p.memory.file, p.memory.output, p.memory.old = a.code, p.out, p.lines, a.old
 	file := string(p.out)
 	if text := p.source.text; count > 0 && lineEndLength(text, len(text)-1) == 0 {
 		file = strings.TrimSuffix(file, p.source.lineEnd)
@@ -79,7 +81,7 @@ func (a *assembler) shareOut() {
 	for i, line := range lines {
 		a.old[i], end = oldLine{lead: span{line.lead, line.margin}, tailTaker: -1}, line.next
 	}
-	a.old[len(lines)].lead = span{end, int32(len(a.source.text))}
+	a.old[len(lines)] = oldLine{lead: span{end, int32(len(a.source.text))}}
 	for i := range a.lines {
 		line := &a.lines[i]
 		if line.above >= 0 {
@@ -171,6 +173,25 @@ func (a *assembler) line(i int) {
 	if a.opensBlock = bytes.HasSuffix(code, []byte(":")); takesTail {
 		a.tail(line)
 	}
+	if a.endLine(); takesTail && a.opensBlock {
+		a.signatureComment(line)
+	}
+}
+
+// signatureComment keeps a comment such as `# type: (int) -> str` directly below its def,
+// whatever comes first in the body now.
+func (a *assembler) signatureComment(header *outputLine) {
+	lead := &a.old[header.origin+1].lead
+	text := a.source.slice(span{lead.start, max(lead.start, lead.end)})
+	comment := strings.TrimLeft(text, " \t")
+	if !strings.HasPrefix(comment, "# type: (") || !header.node.Is(FunctionDef, AsyncFunctionDef) || !a.source.defines(header.origin) {
+		return
+	}
+	end := endOfLine(text, 0)
+	line := span{lead.start, lead.start + int32(end)}
+	lead.start = line.end + int32(lineEndLength(text, end))
+	line.start += int32(a.shiftMargin(line))
+	a.copyAll(line)
 	a.endLine()
 }
 

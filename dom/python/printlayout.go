@@ -36,8 +36,8 @@ func oldChildren(n *Node, extent span) []*Node {
 	return children
 }
 
-func (m *sourceMap) piecesOf(extent span, children []*Node) []oldPiece {
-	pieces := make([]oldPiece, 0, len(children)+4)
+// piecesOf appends to an empty slice the pieces of some source that has these children.
+func (m *sourceMap) piecesOf(pieces []oldPiece, extent span, children []*Node) []oldPiece {
 	offset := extent.start
 	for _, child := range children {
 		outer := m.grouped(child, child.parens)

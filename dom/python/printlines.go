@@ -205,13 +205,13 @@ func (p *printer) header(n, oldFirst *Node, indent string, variant bool) {
 }
 
 func (p *printer) decorator(n, owner, oldOwner *Node, indent string) {
-	s := speller{style: p.style}
+	s := speller{style: p.style, pieces: takeLast(&p.memory.pieces)}
 	from, kept := span{}, false
 	if origin := p.originOf(spanOf(n)); origin >= 0 && p.source.text[p.source.lines[origin].start] == '@' {
 		from, kept = span{p.source.lines[origin].start, p.source.lines[origin].end}, true
 		for _, old := range oldOwner.List(FDecoratorList) {
 			if from.contains(spanOf(old)) {
-				s.old, s.oldPieces = oldOwner, p.source.piecesOf(from, []*Node{old})
+				s.old, s.oldPieces = oldOwner, p.source.piecesOf(takeLast(&p.memory.oldPieces), from, []*Node{old})
 			}
 		}
 	}

@@ -15,6 +15,7 @@ type printer struct {
 	source  *sourceMap // nil unless the style is fileStyle
 	format  *fileFormat
 	changed map[*Node]bool
+	memory  *scratch
 
 	out     []byte // the code of all lines, without their indentation and ends
 	lines   []outputLine
@@ -311,10 +312,10 @@ func (p *printer) canCopy(n *Node, at position) bool {
 
 // spellerFor returns one that knows the old text of a node, which is in extent.
 func (p *printer) spellerFor(n *Node, extent span) speller {
-	s := speller{style: p.style}
+	s := speller{style: p.style, pieces: takeLast(&p.memory.pieces)}
 	if p.parsed(n) {
 		s.old = n.Original()
-		s.oldPieces = p.source.piecesOf(extent, oldChildren(s.old, extent))
+		s.oldPieces = p.source.piecesOf(takeLast(&p.memory.oldPieces), extent, oldChildren(s.old, extent))
 	}
 	return s
 }
@@ -353,5 +354,8 @@ func (p *printer) writeSpelling(n *Node, s *speller) {
 			p.depth--
 		}
 	}
-	p.shift = outerShift
+	p.shift, p.memory.pieces = outerShift, append(p.memory.pieces, s.pieces)
+	if s.oldPieces != nil {
+		p.memory.oldPieces = append(p.memory.oldPieces, s.oldPieces)
+	}
 }

@@ -1,10 +1,8 @@
 package python
 
 import (
-	"cmp"
 	"errors"
 	"sort"
-	"sync"
 
 	"github.com/pleach/pleach/dom"
 )
@@ -76,17 +74,16 @@ func (v *verifier) misprinted(want, got *Node) *Node {
 // checkNoWorse refuses a result that needs a newer Python than the source did, or that
 // fails a check which the source passes. The check may be nil.
 func (v *verifier) checkNoWorse(result *dom.Tree, check func(*dom.Tree) error) error {
-	// The source is parsed again, as the tree has the edits.
-	original := sync.OnceValue(func() *dom.Tree {
-		old, _ := ParseSource(v.tree)
-		return cmp.Or(old, result)
-	})
+	holdsOfSource := func(test func(*dom.Tree) bool) (holds bool) {
+		return InspectSource(v.tree, func(original *dom.Tree) { holds = test(original) }) == nil && holds
+	}
 	if check != nil {
-		if fault := check(result); fault != nil && check(original()) == nil {
+		if fault := check(result); fault != nil && holdsOfSource(func(old *dom.Tree) bool { return check(old) == nil }) {
 			return v.atSource(fault, "the result does not compile")
 		}
 	}
-	if newer := firstNewerSyntax(result, oldestMinor); newer != nil && firstNewerSyntax(original(), oldestMinor) == nil {
+	isOldEnough := func(tree *dom.Tree) bool { return firstNewerSyntax(tree, oldestMinor) == nil }
+	if newer := firstNewerSyntax(result, oldestMinor); newer != nil && holdsOfSource(isOldEnough) {
 		return v.tree.Errorf(v.printer.sourceOffset(int(newer.offset)), "the result would need Python 3.%d, which the file does not: it has %s",
 			newer.minor, newer.what)
 	}

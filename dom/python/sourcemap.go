@@ -37,14 +37,17 @@ type logicalLine struct {
 	indent                         string // the margin without form feeds and continuations
 }
 
-func newSourceMap(tree *dom.Tree) *sourceMap {
-	s := scanner{source: tree.Source, tokens: make([]token, 0, len(tree.Source)/6), dollars: true}
+func newSourceMap(tree *dom.Tree) *sourceMap { return new(scratch).sourceMap(tree) }
+
+func (memory *scratch) sourceMap(tree *dom.Tree) *sourceMap {
+	s := scanner{source: tree.Source, tokens: slices.Grow(memory.tokens[:0], len(tree.Source)/bytesPerToken), dollars: true}
 	s.scan()
-	m := &sourceMap{tree: tree, text: tree.Source}
+	m := &sourceMap{tree: tree, text: tree.Source, lines: memory.lines[:0]}
 	m.tokens = slices.DeleteFunc(s.tokens, func(t token) bool { return t.kind == tIndent || t.kind == tDedent })
 	m.findComments()
 	m.findStrings()
 	m.findLines()
+	memory.tokens, memory.lines = m.tokens, m.lines
 	first := endOfLine(m.text, 0)
 	m.lineEnd = cmp.Or(m.text[first:first+lineEndLength(m.text, first)], "\n")
 	return m
@@ -108,9 +111,7 @@ func (m *sourceMap) findLines() {
 			line.end = m.tokens[i-2].end
 		}
 		line.margin = lead + int32(marginStart(m.text[lead:line.start]))
-		for part := range strings.FieldsFuncSeq(m.text[line.margin:line.start], func(r rune) bool { return r == '\\' || r == '\n' || r == '\r' }) {
-			line.indent = cmp.Or(line.indent, part[strings.LastIndexByte(part, '\f')+1:])
-		}
+		line.indent = indentOf(m.text[line.margin:line.start])
 		m.indentStep = cmp.Or(m.indentStep, line.indent)
 		m.lines = append(m.lines, line)
 		first, lead = i+1, t.end
@@ -118,8 +119,25 @@ func (m *sourceMap) findLines() {
 	m.indentStep = cmp.Or(m.indentStep, "    ")
 }
 
+// indentOf returns a margin without its form feeds and continuations.
+func indentOf(margin string) (indent string) {
+	if strings.IndexByte(margin, '\\') < 0 && strings.IndexByte(margin, '\f') < 0 {
+		return margin
+	}
+	for part := range strings.FieldsFuncSeq(margin, func(r rune) bool { return r == '\\' || r == '\n' || r == '\r' }) {
+		indent = cmp.Or(indent, part[strings.LastIndexByte(part, '\f')+1:])
+	}
+	return indent
+}
+
 // marginStart returns the end of the last line of some layout that is not continued.
 func marginStart(layout string) (start int) {
+	if strings.IndexByte(layout, '\\') < 0 {
+		for start = len(layout); start > 0 && layout[start-1] != '\n' && layout[start-1] != '\r'; {
+			start--
+		}
+		return start
+	}
 	for i := 0; ; {
 		end := endOfLine(layout, i)
 		if end == len(layout) {

@@ -32,6 +32,9 @@ func firstNewerSyntax(tree *dom.Tree, target int) *newerSyntax {
 		}
 	}
 	tree.Root.(*Node).Walk(func(n *Node) bool {
+		if n.Kind == Name || n.Kind == Constant {
+			return false
+		}
 		findNewerNode(n, found)
 		if n.Kind == JoinedStr && target < 12 && !n.Made && !n.bare && int(n.End) <= len(tree.Source) {
 			findNewerFields(tree.Source, spanOf(n), found)

@@ -74,8 +74,8 @@ type context struct {
 	inTry         bool
 	// silent marks an expression for which no code is generated.
 	silent bool
-	// ignoresReads is set where [Check] need not record them.
-	ignoresReads bool
+	// ignoresNames is set where [Check] need not record them.
+	ignoresNames bool
 	inAnnotation bool
 }
 
@@ -98,7 +98,7 @@ func (b *builder) open(kind Kind, name string, n *python.Node) (outer context) {
 	}
 	b.scopes = append(b.scopes, s)
 	outer = b.context
-	b.context = context{scope: s, inIterable: outer.inIterable, silent: outer.silent, ignoresReads: b.mayIgnoreReads(n), inAnnotation: outer.inAnnotation}
+	b.context = context{scope: s, inIterable: outer.inIterable, silent: outer.silent, ignoresNames: b.mayIgnoreNames(n), inAnnotation: outer.inAnnotation}
 	return outer
 }
 

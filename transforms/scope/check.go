@@ -1,6 +1,7 @@
 package scope
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pleach/pleach/dom"
@@ -22,12 +23,24 @@ func Check(tree *dom.Tree) error {
 	return err
 }
 
-// mayIgnoreReads reports whether it is of no concern to Check which names the code of a
-// node reads. A read is at fault only before a declaration of its name.
-func (b *builder) mayIgnoreReads(n *python.Node) bool {
-	if !b.checksOnly || !n.Is(python.Module, python.ClassDef, python.FunctionDef, python.AsyncFunctionDef) {
-		return b.checksOnly
+// mayIgnoreNames reports whether it is of no concern to Check which names the code of a
+// node reads and assigns. Those can be at fault only together with a declaration or a :=.
+func (b *builder) mayIgnoreNames(n *python.Node) bool {
+	if !b.checksOnly || b.ignoresNames || !n.Is(python.Module, python.ClassDef, python.FunctionDef, python.AsyncFunctionDef) {
+		return b.ignoresNames
 	}
 	code := b.tree.Source[n.Start:n.End]
-	return !strings.Contains(code, "global") && !strings.Contains(code, "nonlocal")
+	return !strings.Contains(code, "global") && !strings.Contains(code, "nonlocal") && !strings.Contains(code, ":=")
+}
+
+// surelyDistinct reports whether a function's parameters are few, and plainly none is at fault.
+func surelyDistinct(parameters []*python.Node) bool {
+	const few = 16
+	for i, parameter := range parameters {
+		name := parameter.Str(python.FArg)
+		if i == few || strings.HasPrefix(name, "__") || slices.ContainsFunc(parameters[:i], func(other *python.Node) bool { return other.Str(python.FArg) == name }) {
+			return false
+		}
+	}
+	return true
 }

@@ -51,7 +51,11 @@ func (b *builder) defaults(function *python.Node) {
 func (b *builder) openFunction(kind Kind, name string, n *python.Node) (outer context) {
 	outer = b.open(kind, name, n)
 	Attach(n, b.scope)
-	for _, arg := range Parameters(n) {
+	parameters := Parameters(n)
+	if b.ignoresNames && surelyDistinct(parameters) {
+		return outer
+	}
+	for _, arg := range parameters {
 		symbol := b.store(arg, arg.Str(python.FArg), parameter)
 		if symbol.Param {
 			noun := "argument"

@@ -66,7 +66,11 @@ func (b *builder) starrable(n *python.Node) {
 }
 
 func (b *builder) name(n *python.Node) {
-	switch id := n.Str(python.FID); n.Ctx() {
+	id := n.Str(python.FID)
+	if b.ignoresNames && id != "__debug__" {
+		return
+	}
+	switch n.Ctx() {
 	case python.Store:
 		b.store(n, id, assigned)
 	case python.Del:
@@ -75,9 +79,6 @@ func (b *builder) name(n *python.Node) {
 		}
 		b.mention(n, id, assigned).Deleted = true
 	default:
-		if b.ignoresReads {
-			return
-		}
 		b.mention(n, id, read).Loads++
 		if id == "super" && b.scope.IsFunction() {
 			b.hidden("__class__", read)

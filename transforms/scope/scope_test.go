@@ -85,6 +85,9 @@ func compareWithCPython(t *testing.T, names, sources []string) {
 			t.Errorf("%s: the error is %q, not %q", names[i], got.Error, want.Error)
 			continue
 		}
+		if tree, _ := python.Parse(names[i], []byte(sources[i])); (Check(tree) != nil) != refusedByAny(names[i], sources[i]) {
+			t.Errorf("%s: Check gives %v, and so differs from Analyze", names[i], Check(tree))
+		}
 		// CPython makes no code for what cannot be reached, so ours may be more.
 		for _, code := range missing(want.Codes, got.Codes) {
 			name, _, _ := strings.Cut(code, " generator=")
@@ -98,6 +101,10 @@ func compareWithCPython(t *testing.T, names, sources []string) {
 	if compared < len(sources)*3/4 {
 		t.Errorf("CPython parsed only %d of %d modules", compared, len(sources))
 	}
+}
+
+func refusedByAny(name, source string) bool {
+	return describe(name, source, oldestMinor).Error != "" || describe(name, source, newestMinor).Error != ""
 }
 
 func missing(wanted, among []string) []string {

@@ -210,9 +210,10 @@ var directiveImports = [][2]string{{"\n//go:linkname ", "unsafe"}, {"//go:embed 
 
 // keepForDirectives gives back, as a blank import, one that was removed although a directive needs it.
 func keepForDirectives(tree *dom.Tree) {
+	source, isParsed := tree.Root.(*golang.Node).Syntax().(*ast.File)
 	for _, pair := range directiveImports {
 		directive, path := pair[0], pair[1]
-		needed := strings.Contains(tree.Source, directive) && slices.ContainsFunc(tree.Root.(*golang.Node).Syntax().(*ast.File).Imports,
+		needed := isParsed && strings.Contains(tree.Source, directive) && slices.ContainsFunc(source.Imports,
 			func(spec *ast.ImportSpec) bool { return spec.Name == nil && spec.Path.Value == strconv.Quote(path) })
 		for _, spec := range importSpecs(tree) {
 			needed = needed && importOf(spec).path != path

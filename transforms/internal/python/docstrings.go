@@ -44,9 +44,13 @@ func restoreDocstrings(n *python.Node, owners []*python.Node) {
 	}
 	for _, field := range blockFields {
 		for _, statement := range n.List(field) {
-			if !statement.WasDocstring() {
+			if hasBlocks(statement) {
 				restoreDocstrings(statement, owners)
-			} else if owner := ownerOf(statement, owners); owner != nil && !hasDocstring(owner) {
+			}
+			if !statement.WasDocstring() {
+				continue
+			}
+			if owner := ownerOf(statement, owners); owner != nil && !hasDocstring(owner) {
 				deleteFrom(n, field, func(other *python.Node) bool { return other == statement })
 				owner.SetList(python.FBody, slices.Insert(owner.List(python.FBody), 0, statement))
 			}

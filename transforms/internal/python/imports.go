@@ -2,6 +2,7 @@ package python
 
 import (
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/pleach/pleach/dom"
@@ -178,11 +179,12 @@ func (x *nameIndex) check(wanted importedAs, uses pattern.Extents, all []pattern
 	if isFuture(wanted.statement) || b.name == "*" {
 		return x.isImportedFor(wanted, uses[0].Start), clash{}
 	}
-	var found bool
+	// Whether the import stands further down is worth asking for each read only if it is anywhere.
+	found, anywhere := false, x.isImportedFor(wanted, math.MaxInt32)
 	present = true
 	for _, r := range x.reads[b.name] {
 		if uses.Made(r.node) {
-			served, fault := x.checkRead(wanted, r)
+			served, fault := x.checkRead(wanted, r, anywhere && present)
 			if fault.at != nil {
 				return false, fault
 			}
@@ -200,7 +202,7 @@ func (x *nameIndex) check(wanted importedAs, uses pattern.Extents, all []pattern
 
 // checkRead reports whether the module already has the import for a name that a template
 // made. It finds fault if that name could mean anything else.
-func (x *nameIndex) checkRead(wanted importedAs, r read) (served bool, fault clash) {
+func (x *nameIndex) checkRead(wanted importedAs, r read, mayStandBelow bool) (served bool, fault clash) {
 	b, symbol := wanted.binding(), scope.SymbolOf(r.node)
 	deferred := runsLater(symbol.Scope)
 	var first *python.Node
@@ -229,7 +231,7 @@ func (x *nameIndex) checkRead(wanted importedAs, r read) (served bool, fault cla
 	if !bound && first != nil {
 		return false, clash{first, "is made a local variable by this import, which may not have run where the new code is"}
 	}
-	return deferred && symbol.IsGlobal() && x.isImportedFor(wanted, r.node.Start), clash{}
+	return mayStandBelow && deferred && symbol.IsGlobal() && x.isImportedFor(wanted, r.node.Start), clash{}
 }
 
 // runsLater reports whether a scope's code runs only when something calls it.

@@ -55,19 +55,25 @@ func PruneImports(tree *dom.Tree, matched iter.Seq[string]) {
 
 // removeFreed removes the imports of some names that were used and no longer are.
 func removeFreed(tree *dom.Tree, names map[string]bool) bool {
-	freed := slices.DeleteFunc(unusedImports(tree, names), func(i importedAs) bool { return isMarked(tree, i) })
-	var unusedBefore []importedAs
+	freed := slices.DeleteFunc(unusedImports(tree, names, false), func(i importedAs) bool { return isMarked(tree, i) })
+	unusedBefore := map[int32]bool{} // by offset
 	if slices.ContainsFunc(freed, func(i importedAs) bool { return !i.alias.Made }) {
-		original, err := python.ParseSource(tree)
+		freedNames := map[string]bool{}
+		for _, i := range freed {
+			freedNames[i.binding().name] = true
+		}
+		err := python.InspectSource(tree, func(original *dom.Tree) {
+			for _, i := range unusedImports(original, freedNames, true) {
+				unusedBefore[i.alias.Start] = true
+			}
+		})
 		if err != nil {
 			return false
 		}
-		unusedBefore = unusedImports(original, names)
 	}
 	removed := false
 	for _, i := range freed {
-		wasUnused := slices.ContainsFunc(unusedBefore, func(old importedAs) bool { return old.alias.Start == i.alias.Start })
-		if i.alias.Made && i.alias.Note(addedForUse) != nil || !i.alias.Made && !wasUnused {
+		if i.alias.Made && i.alias.Note(addedForUse) != nil || !i.alias.Made && !unusedBefore[i.alias.Start] {
 			deleteFrom(i.statement, python.FNames, func(alias *python.Node) bool { return alias == i.alias })
 			removed = true
 		}
@@ -89,9 +95,9 @@ func removableImports(n *python.Node, found []importedAs) []importedAs {
 						found = removableImports(member, found)
 					}
 				}
-			case !statement.Is(python.Import, python.ImportFrom):
+			case hasBlocks(statement):
 				found = removableImports(statement, found)
-			case !isFuture(statement):
+			case statement.Is(python.Import, python.ImportFrom) && !isFuture(statement):
 				for _, alias := range statement.List(python.FNames) {
 					if name := alias.Str(python.FName); name != "*" && name != alias.Str(python.FAsname) {
 						found = append(found, importedAs{statement, alias})

@@ -10,6 +10,8 @@ import (
 // blockFields are the fields through which every statement can be reached.
 var blockFields = [...]python.Field{python.FBody, python.FHandlers, python.FOrelse, python.FFinalbody, python.FCases}
 
+func hasBlocks(n *python.Node) bool { return n.Has(python.FBody) || n.Kind == python.Match }
+
 // Repair puts docstrings back in their place, and fills the blocks that were emptied.
 func (Syntax) Repair(tree *dom.Tree) {
 	module := tree.Root.(*python.Node)
@@ -23,7 +25,9 @@ func repairBlocks(n *python.Node) {
 	for _, field := range blockFields {
 		deleteFrom(n, field, namesNothing)
 		for _, child := range n.List(field) {
-			repairBlocks(child)
+			if hasBlocks(child) {
+				repairBlocks(child)
+			}
 		}
 	}
 	needsPass := func(field python.Field) {

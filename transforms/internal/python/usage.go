@@ -34,6 +34,8 @@ type usage struct {
 	// uses are by name. bindings counts the places that bind each.
 	uses     map[string][]nameUse
 	bindings map[string]int
+	// source is set if it is the text of the tree. It then shows which blocks can be passed over.
+	source string
 }
 
 // nameUse is a read or a del. path is the name with the attributes that follow it, such as
@@ -46,10 +48,14 @@ type nameUse struct {
 // typeComment matches the type of a comment such as `# type: List[int]`.
 var typeComment = regexp.MustCompile(`#\s*type:([^\r\n#]*)`)
 
-// unusedImports returns the removable imports of some names that nothing uses.
-func unusedImports(tree *dom.Tree, names map[string]bool) []importedAs {
+// unusedImports returns the removable imports of some names that nothing uses. asParsed
+// says that the tree has no edits.
+func unusedImports(tree *dom.Tree, names map[string]bool, asParsed bool) []importedAs {
 	module := tree.Root.(*python.Node)
-	u := usage{names, map[string][]nameUse{}, map[string]int{}}
+	u := usage{names: names, uses: map[string][]nameUse{}, bindings: map[string]int{}}
+	if asParsed {
+		u.source = tree.Source
+	}
 	u.visit(module, false)
 	for rest := tree.Source; strings.Contains(rest, "type:"); {
 		at := strings.Index(rest, "type:")
@@ -129,13 +135,33 @@ func (u *usage) visit(n *python.Node, stringsAreCode bool) {
 		return
 	}
 	u.bind(boundName(n))
+	skipsBody := n.Has(python.FDecoratorList) && !u.mayBeIn(n)
 	evaluates := n.Kind == python.Call && slices.Contains([]string{"eval", "exec"}, n.Get(python.FFunc).Str(python.FID)) || setsExports(n)
 	for field, child := range n.Children() {
+		if skipsBody && field == python.FBody {
+			continue
+		}
 		if evaluates {
 			u.mentionAll(child)
 		}
 		u.visit(child, scope.IsType(n, field, child, stringsAreCode))
 	}
+}
+
+// mayBeIn reports whether any of the names may stand in a node. Python reads some letters
+// outside ASCII as others, so a text with any of those may hold every name.
+func (u *usage) mayBeIn(n *python.Node) bool {
+	const few = 8
+	if u.source == "" || len(u.names) > few {
+		return true
+	}
+	code := u.source[n.Start:n.End]
+	for name := range u.names {
+		if strings.Contains(code, name) {
+			return true
+		}
+	}
+	return strings.ContainsFunc(code, func(r rune) bool { return r >= utf8.RuneSelf })
 }
 
 func (u *usage) bind(name string) {
@@ -174,6 +200,6 @@ func (u *usage) mentionAll(root *python.Node) {
 // setsExports reports whether a statement assigns __all__, or calls one of its methods.
 func setsExports(n *python.Node) bool {
 	isAll := func(n *python.Node) bool { return n.Str(python.FID) == "__all__" }
-	return n.IsStmt() && (slices.ContainsFunc(n.List(python.FTargets), isAll) || isAll(n.Get(python.FTarget)) ||
+	return n.Is(python.Assign, python.AugAssign, python.AnnAssign, python.Expr) && (slices.ContainsFunc(n.List(python.FTargets), isAll) || isAll(n.Get(python.FTarget)) ||
 		isAll(n.Get(python.FValue).Get(python.FFunc).Get(python.FValue)))
 }
