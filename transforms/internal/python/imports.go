@@ -3,7 +3,9 @@ package python
 import (
 	"errors"
 	"math"
+	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/dom/python"
@@ -59,7 +61,7 @@ func (Syntax) AddImports(tree *dom.Tree, imports []pattern.Import) error {
 			if present {
 				continue
 			}
-			if missing = append(missing, alias); containsWord(needed.Code, wanted.binding().name) && !isFuture(statement) {
+			if missing = append(missing, alias); templateReads(needed.Code, wanted.binding().name) && !isFuture(statement) {
 				alias.SetNote(addedForUse, true)
 			}
 			names.add(wanted, needed.Uses[0].Start)
@@ -73,6 +75,14 @@ func (Syntax) AddImports(tree *dom.Tree, imports []pattern.Import) error {
 		}
 	}
 	return nil
+}
+
+// notNames matches the parts of a template in which a word is no variable: comments, strings, attributes and captures.
+var notNames = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`#.*|"[^"\n]*"|'[^'\n]*'|[.$]\w+`) })
+
+// templateReads reports whether a template has a name as code. If not, its import is wanted for some other reason.
+func templateReads(template, name string) bool {
+	return containsWord(notNames().ReplaceAllString(template, " "), name)
 }
 
 // importedAs is one name of an import statement.
