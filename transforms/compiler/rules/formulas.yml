@@ -49,11 +49,11 @@ rules:
       marked, since the reduction may decline where the operand does not.
     priority: -201
     pattern: $fused($OPERATION)
-    where: >
-      ancestor::p:Call[func/p:Intrinsic/@name = 'fused']
-      and not(parent::value/parent::p:Attribute | parent::args/parent::p:Call[@callee = $reductions])
     vars: {reductions: *reductions}
-    replace: $OPERATION
+    let:
+      OPERANDS: ($OPERATION/left | $OPERATION/right | $OPERATION/operand | $OPERATION/comparators | $OPERATION[not(@callee = $reductions)]/args)/*
+    where: $OPERANDS/func/p:Intrinsic/@name = 'fused'
+    each: {OPERANDS: {rules: [{pattern: $fused($PART), replace: $PART}]}}
     tests:
       - {in: x = $fused($fused(a * b) + c), out: x = $fused(a * b + c)}
       - {in: x = $fused($fused(a * b).sum())}
