@@ -79,6 +79,18 @@ typedef struct {
     PyObject *callable;
 } PlWrapperLayout;
 
+/* A compiled regular expression. */
+typedef struct {
+    PyObject_VAR_HEAD
+    Py_ssize_t groups;
+    PyObject *numbers_by_name, *names_by_number, *source;
+    int flags;
+    PyObject *weak_references;
+    int is_bytes;
+    Py_ssize_t length;
+    uint32_t code[];
+} PlPatternLayout;
+
 /* A match of a regular expression. Each group has two marks, which are negative if it took no part. */
 typedef struct {
     PyObject_VAR_HEAD

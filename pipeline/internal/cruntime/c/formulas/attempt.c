@@ -4,7 +4,7 @@
 #define LONGEST_PAUSE 10 /* as a power of two */
 
 /* Reads the steps "v[i]" after a matrix whose rows are vectors. */
-static PlVectorSource read_row(PlReader *r, PlNdarray *matrix, PlVector *vector, Py_ssize_t *length) {
+static PlVectorSource read_row(PlProgram *r, PlNdarray *matrix, PlVector *vector, Py_ssize_t *length) {
     if (matrix->dimensions != 2 || !pl_ends_in_vector(matrix, length) || strncmp(r->step, "v[i]", 4) != 0) return PL_NO_VECTOR;
     PyObject *index = *r->operand++;
     if (index == NULL || !pl_is_short(index) || (size_t)pl_short_value(index) >= (size_t)matrix->shape[0]) return PL_NO_VECTOR;
@@ -14,7 +14,7 @@ static PlVectorSource read_row(PlReader *r, PlNdarray *matrix, PlVector *vector,
 }
 
 /* The top of the stack stays in registers. Arithmetic on two ints is not that of floats, so it declines. */
-PL_FAST PyObject *on_vectors(PlReader r) {
+PL_FAST PyObject *on_vectors(PlProgram r) {
     PlVector stack[PL_DEEPEST_FORMULA], top = {0};
     PlVectorSource sources[PL_DEEPEST_FORMULA], source = PL_NO_VECTOR;
     Py_ssize_t length = 0, depth = 0;
@@ -25,7 +25,7 @@ PL_FAST PyObject *on_vectors(PlReader r) {
             stack[depth] = top, sources[depth++] = source;
             if (pl_likely((source = pl_read_vector(object, &top, &length)) != PL_NO_VECTOR)) continue;
             if (Py_TYPE(object) != pl_numpy.array_type) return NULL;
-            PlReader rest = r;
+            PlProgram rest = r;
             PlVector row;
             Py_ssize_t row_length = length;
             if ((source = read_row(&rest, (PlNdarray *)object, &row, &row_length)) == PL_NO_VECTOR) return NULL;
@@ -48,7 +48,7 @@ PL_FAST PyObject *on_vectors(PlReader r) {
 }
 
 /* NumPy is looked for only when one of its arrays is among the operands. */
-PL_RARE static int finds_numpy(PlReader r) {
+PL_RARE static int finds_numpy(PlProgram r) {
     while (*r.step != ' ') {
         if (*r.step == 'v' || *r.step == 'g') {
             PyObject *object = pl_read_object(&r);
@@ -67,7 +67,7 @@ static PyObject *value_of(PlPlan *plan, PlTerm *term) {
     return term->kind > PL_TERM_VIEW ? pl_evaluate_term(plan, term) : NULL;
 }
 
-PL_APART static PyObject *on_arrays(PlReader r) {
+PL_APART static PyObject *on_arrays(PlProgram r) {
     PlPlan plan;
     plan.used = plan.has_worked = 0;
     if (fetestexcept(PL_FLOAT_FLAGS)) feclearexcept(PL_FLOAT_FLAGS);
@@ -80,7 +80,7 @@ PL_APART static PyObject *on_arrays(PlReader r) {
 }
 
 PyObject *pl_formula(PlFrame *fr, PyObject *program, PyObject **operands, Py_ssize_t count, PlFormulaCache *cache) {
-    PlReader start = {.frame = fr, .step = (const char *)((PyASCIIObject *)program + 1), .operand = operands, .cache = cache};
+    PlProgram start = {.frame = fr, .step = (const char *)((PyASCIIObject *)program + 1), .operand = operands, .cache = cache};
     PyObject *result = NULL;
     if (pl_likely(pl_numpy.array_type != NULL) || finds_numpy(start)) {
         if (!cache->is_large && (result = on_vectors(start)) != NULL) return cache->misses = 0, result;

@@ -118,7 +118,7 @@ static PlTerm *subscript_view(PlPlan *plan, PlTerm *whole, const char *axes, PlT
     return part->dimensions == 0 ? number_at(plan, PL_TERM_SCALAR, part->type, part->data) : part;
 }
 
-PlTerm *pl_subscript_term(PlPlan *plan, PlReader *r, PlTerm *container, const char *axes, PlTerm **keys) {
+PlTerm *pl_subscript_term(PlPlan *plan, PlProgram *r, PlTerm *container, const char *axes, PlTerm **keys) {
     if (container->kind == PL_TERM_VIEW) return subscript_view(plan, container, axes, keys);
     if (axes[0] != 'i' || axes[1] != ']') return NULL;
     if (container->kind == PL_TERM_SHAPE) {

@@ -14,7 +14,8 @@ static int has_c_order(PlTerm *view) {
 }
 
 static int broadcast(PlTerm *result, PlTerm *operand) {
-    if (operand->kind == PL_TERM_VIEW && !has_c_order(operand)) return 0;
+    PlTerm *source = operand->kind == PL_TERM_CAST ? operand->operands[0] : operand;
+    if (source->kind == PL_TERM_VIEW && !has_c_order(source)) return 0;
     for (int i = 0; i < operand->dimensions; i++) {
         Py_ssize_t length = operand->shape[i], *place = &result->shape[i + result->dimensions - operand->dimensions];
         if (length == 0 || (length != 1 && *place != 1 && *place != length)) return 0;
@@ -149,7 +150,7 @@ static PlTerm *call(PlPlan *plan, PlTerm *callee, PlTerm **arguments, int count)
     }
 }
 
-PlTerm *pl_read_formula(PlPlan *plan, PlReader *r) {
+PlTerm *pl_read_formula(PlPlan *plan, PlProgram *r) {
     PlTerm *stack[PL_DEEPEST_FORMULA + 1], **top = stack;
     for (char step; (step = *r->step) != ' ';) {
         if (step == 'v' || step == 'g') {

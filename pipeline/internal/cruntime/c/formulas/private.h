@@ -16,10 +16,10 @@ typedef struct {
     PyObject **operand;
     PlFormulaCache *cache;
     int lookups;
-} PlReader;
+} PlProgram;
 
 /* Follows the steps that read a cell or an attribute. The object may be null, and the result is borrowed. */
-PL_FAST PyObject *pl_follow_steps(PlReader *r, PyObject *object) {
+PL_FAST PyObject *pl_follow_steps(PlProgram *r, PyObject *object) {
     for (; object != NULL && Py_TYPE(object) != pl_numpy.array_type; r->step++) {
         if (*r->step == 'c') {
             object = PyCell_GET(object);
@@ -33,7 +33,7 @@ PL_FAST PyObject *pl_follow_steps(PlReader *r, PyObject *object) {
 }
 
 /* Takes a step 'v' or 'g', and those that follow from it. */
-PL_FAST PyObject *pl_read_object(PlReader *r) {
+PL_FAST PyObject *pl_read_object(PlProgram *r) {
     PyObject *object = *r->operand++;
     if (*r->step++ == 'g') {
         object = pl_peek_global(pl_frame_globals(r->frame), pl_frame_builtins(r->frame), object, &r->cache->lookups[r->lookups++].global);
@@ -101,7 +101,7 @@ PlTerm *pl_term_of(PlPlan *plan, PyObject *object);
 PlTerm *pl_whole_term(PlPlan *plan, int64_t value);
 PlTerm *pl_array_attribute(PlPlan *plan, PlTerm *array, PyObject *name);
 /* `axes` has the letters of the subscript up to its ']', and `keys` what they take. */
-PlTerm *pl_subscript_term(PlPlan *plan, PlReader *r, PlTerm *container, const char *axes, PlTerm **keys);
+PlTerm *pl_subscript_term(PlPlan *plan, PlProgram *r, PlTerm *container, const char *axes, PlTerm **keys);
 int pl_is_contiguous(PlTerm *view);
 
 /* ufuncs.c: the ufunc of an operator's step, or the step that does what a function does, or else 0. */
@@ -123,7 +123,7 @@ PlTerm *pl_fold_operator(PlPlan *plan, char step, PlTerm *a, PlTerm *b);
 PlTerm *pl_fold_function(PlPlan *plan, PyObject *ufunc, PlTerm *a);
 
 /* plan.c */
-PlTerm *pl_read_formula(PlPlan *plan, PlReader *r);
+PlTerm *pl_read_formula(PlPlan *plan, PlProgram *r);
 
 /* evaluate.c */
 PyObject *pl_evaluate_term(PlPlan *plan, PlTerm *term);

@@ -55,6 +55,9 @@ extern const PlNamedShortcut pl_builtin_shortcuts[], pl_list_shortcuts[], pl_dic
 
 void pl_add_shortcuts(PyMethodDef *definitions, const PlNamedShortcut *named);
 
+/* The definition of a module in C, if it has a name, or else null. The module may be null. */
+PyModuleDef *pl_definition_named(PyObject *module, const char *name);
+
 /* Add the shortcuts for a type or a function of the standard library, when a cache first meets it.
    The layer stdlib defines them. */
 void pl_notice_type(PyTypeObject *type);

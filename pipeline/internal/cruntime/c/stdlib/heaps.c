@@ -66,6 +66,8 @@ PL_FAST Py_ssize_t bisect(PyObject **args, Py_ssize_t count, int after_equals) {
     /* On short ints the search takes no branch that could be mispredicted. */
     for (int64_t wanted = pl_is_short(args[1]) ? pl_short_value(args[1]) + after_equals : 0; low < high && pl_is_short(args[1]);) {
         Py_ssize_t middle = (low + high) >> 1;
+        __builtin_prefetch(items[(low + middle) >> 1]);
+        __builtin_prefetch(items[(middle + high) >> 1]);
         if (pl_unlikely(!pl_is_short(items[middle]))) break;
         Py_ssize_t is_later = -(Py_ssize_t)(pl_short_value(items[middle]) < wanted);
         low += (middle + 1 - low) & is_later;
