@@ -71,6 +71,8 @@ func (m *module) causeOf(e *expression) *Cause {
 	switch types = slices.DeleteFunc(types, func(name string) bool { return name == "" }); {
 	case e.function.Versions == 0 && e.function.Note != "":
 		return untyped(e.function)
+	case e.Is(python.Attribute) && len(types) > 0:
+		return &Cause{Why: say("%s is looked up by name, since the compiler does not know where every %s keeps it.", m.quote(e), types[0])}
 	case len(types) == 0:
 		return &Cause{say("CPython's own code does the work of %s.", m.quote(e)), nil}
 	}
@@ -81,8 +83,10 @@ func untyped(f *function) *Cause {
 	help := say("Annotate its parameters, or record a profile with %s.", "pleach profile")
 	if f.profile != nil && f.profile.Seldom {
 		help = say("If it matters, record a profile of a run that uses it more.")
-	} else if !strings.Contains(f.Note, "known") {
+	} else if strings.Contains(f.Note, "too long") || strings.Contains(f.Note, "too deeply") {
 		help = say("Move the work that matters into a small function of its own.")
+	} else if !strings.Contains(f.Note, "known") {
+		help = nil
 	}
 	return &Cause{sentence{"", f.Name, " has no typed version: " + f.Note + "."}, help}
 }
@@ -200,6 +204,9 @@ func (m *module) isBuiltin(e *expression) bool {
 // It names the innermost part that is unknown, since the rest follows from that.
 func (m *module) doubtAbout(e *expression) *Cause {
 	hint, text := m.hintOf(e), m.quote(e)
+	if len(hint.Classes()) > 1 {
+		return &Cause{Why: say("%s may be an instance of any of %s, so its class decides each time.", text, hint.String())}
+	}
 	if len(hint.Present()) > 1 {
 		return &Cause{say("%s may be any of %s.", text, hint.String()),
 			say("Keep each type in a variable, or a function, of its own, or convert the value once where it is made.")}
