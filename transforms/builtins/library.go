@@ -135,6 +135,9 @@ var library = []section{
 	{"array", []Row{
 		{Name: "array", IsClass: true, Returns: "array.array[int]"},
 	}},
+	{"memoryview", []Row{
+		{Name: "cast", Returns: "memoryview[int]"},
+	}},
 	{"heapq", []Row{
 		{Name: "heappush", Returns: "None|put[$0, $1]"},
 		{Name: "heappop", Returns: "values[$0]"},

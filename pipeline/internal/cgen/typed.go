@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pleach/pleach/pipeline/internal/ir"
+	"github.com/pleach/pleach/transforms/builtins/dtype"
 )
 
 // numberName is the C parameter that holds a parameter's number.
@@ -154,6 +155,10 @@ func (w *moduleWriter) entry(f *ir.Func) {
 			}
 		}
 		for _, condition := range version.Conditions {
+			if array, ok := dtype.Parse(condition.Array); ok {
+				tests = append(tests, fmt.Sprintf("pl_np_has_layout(args[%d], %d, %d)", condition.Param, array.Types(), max(array.Dimensions, 0)))
+				continue
+			}
 			test := "pl_has_type"
 			if condition.FirstItem {
 				test = "pl_starts_with_type"

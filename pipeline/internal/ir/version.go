@@ -21,6 +21,8 @@ type Condition struct {
 	Param     int
 	FirstItem bool
 	Builtin   string
+	// Array, if set, asks instead for one of NumPy's arrays, of the type that has this name.
+	Array string
 }
 
 // NewVersion returns an empty function with this one's description, locals and positions.

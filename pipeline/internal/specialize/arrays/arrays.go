@@ -21,19 +21,19 @@ import (
 // Knowledge is of arrays of numbers, and of NumPy's scalars.
 var Knowledge = core.Knowledge{
 	Handlers: map[*ir.Prim]core.Handler{
-		ir.GetItem: firstOf(getElement, itemOfArray, withPlainIndex), ir.SetItem: firstOf(setElement, storeInArray, withPlainIndex),
+		ir.GetItem: firstOf(getElement, getFromBuffer, withPlainIndex), ir.SetItem: firstOf(setElement, setInBuffer, withPlainIndex),
 		ir.GetAttr: getAttribute, ir.Unpack: unpackElements, ir.Truth: truthOfScalar, ir.SumStep: sumStep, ir.SumEnd: sumEnd,
 		ir.Call: call, ir.CallMethod: call,
 	},
 	Operator: operator,
 	Builtins: map[string]core.BuiltinForm{
 		"len": {
-			Takes: func(args []*core.Value) bool { return isArray(args[0]) || arrayItems(args[0]) != core.Unknown },
+			Takes: func(args []*core.Value) bool { return isArray(args[0]) || isBuffer(args[0], false) },
 			Apply: func(b *core.Builder, args []*core.Value) *core.Value {
 				if isArray(args[0]) {
 					return Length(b, args[0])
 				}
-				return lengthOfArray(b, args)
+				return lengthOfBuffer(b, args[0])
 			},
 		},
 		"abs": {Takes: someScalar, Apply: func(b *core.Builder, args []*core.Value) *core.Value {

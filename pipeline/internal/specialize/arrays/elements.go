@@ -139,6 +139,16 @@ func (a array) load(p place) *core.Value {
 	return a.NewNumPy(raw, p.tag, a.types)
 }
 
+// store takes an unboxed number.
+func (a array) store(p place, v *core.Value) {
+	prim, stored := StoreInt, converted(a.Builder, v, p.tag, a.types)
+	if stored.Kind == core.NumPyFloat {
+		prim = StoreFloat
+	}
+	a.Emit(prim, p.data, p.offset, p.tag, stored.Raw)
+	a.Wrote()
+}
+
 // Length guards that a value is an array, and returns its first extent.
 func Length(b *core.Builder, v *core.Value) *core.Value {
 	l := layout{dimensions: dtype.SomeDimensions}
@@ -242,13 +252,7 @@ func setElement(b *core.Builder, op *ir.Op) bool {
 		b.Emit(requireWriteable, a.header)
 		return a.header
 	})
-	p := a.placeOf(indices, false)
-	prim, stored := StoreInt, converted(b, b.Number(item), p.tag, l.types)
-	if stored.Kind == core.NumPyFloat {
-		prim = StoreFloat
-	}
-	b.Emit(prim, p.data, p.offset, p.tag, stored.Raw)
-	b.Wrote()
+	a.store(a.placeOf(indices, false), b.Number(item))
 	return b.Saved()
 }
 

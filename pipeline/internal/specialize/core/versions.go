@@ -6,6 +6,7 @@ import (
 
 	"github.com/pleach/pleach/pipeline/internal/hints"
 	"github.com/pleach/pleach/pipeline/internal/ir"
+	"github.com/pleach/pleach/transforms/builtins/dtype"
 )
 
 // A function gets a typed version for each combination of argument types that it is
@@ -56,6 +57,9 @@ func (s *Source) planVersions() {
 		}
 		return
 	}
+	if asLists := s.listsForArrays(inferred); asLists != nil {
+		s.addVersion(asLists, false).addConditions()
+	}
 	first := s.addVersion(inferred, false)
 	widened := make([]*hints.Type, len(inferred))
 	for slot, hint := range inferred {
@@ -78,6 +82,8 @@ func (s *Source) distinctSignatures(inferred []*hints.Type) (signatures [][]*hin
 		for slot, hint := range observed {
 			if k := KindOf(hint); k.IsIntOrFloat() && s.computed[slot] || k.IsContainer() && s.isSearched[slot] {
 				signature[slot], key = hint, key+fmt.Sprint(slot, k, numbersIn(hint))
+			} else if hint.IsArray() && s.isSearched[slot] {
+				signature[slot], key = hint, key+fmt.Sprint(slot, hint.Name)
 			}
 		}
 		if !seen[key] {
@@ -85,6 +91,27 @@ func (s *Source) distinctSignatures(inferred []*hints.Type) (signatures [][]*hin
 		}
 	}
 	return signatures
+}
+
+// listsForArrays returns the hints of a version that takes lists, if some parameters are only guessed to be vectors of NumPy's. Otherwise it returns nil.
+func (s *Source) listsForArrays(inferred []*hints.Type) []*hints.Type {
+	asLists := slices.Clone(inferred)
+	for slot, hint := range inferred {
+		if array, ok := ShapedOf(hint); ok && hint.Open && array.Type == dtype.None && array.Dimensions != 0 && s.isSearched[slot] {
+			asLists[slot] = &hints.Type{Kind: hints.List, Given: true, Elem: hints.Nothing}
+		}
+	}
+	asksForMore := func(info ir.ValueInfo) bool { return info.Constant != nil && info.Constant.Text == "shape" }
+	if !s.hasLoops || s.Hints.Profiled || slices.Equal(asLists, inferred) || slices.ContainsFunc(s.Values, asksForMore) || s.hasTupleIndex() {
+		return nil
+	}
+	return asLists
+}
+
+func (s *Source) hasTupleIndex() bool {
+	return slices.ContainsFunc(s.order, func(block *ir.Block) bool {
+		return slices.ContainsFunc(block.Ops, func(op ir.Op) bool { return op.Prim == ir.BuildTuple && s.isIndex[op.Out[0]] })
+	})
 }
 
 // numbersIn returns the kind of the items of a list or a tuple, if that is an int or a float.
@@ -127,7 +154,9 @@ func (v *Version) addConditions() {
 		if k := numbersIn(hint); k != Unknown && (hint.Given || hint.Elem.Open) {
 			v.conditions = append(v.conditions, ir.Condition{Param: slot, FirstItem: true, Builtin: builtinNames[k]})
 		}
-		if hint.Given && v.Params[slot] == ir.Object {
+		if hint.Given && hint.IsArray() {
+			v.conditions = append(v.conditions, ir.Condition{Param: slot, Array: hint.Name})
+		} else if hint.Given && v.Params[slot] == ir.Object {
 			v.conditions = append(v.conditions, ir.Condition{Param: slot, Builtin: builtinNames[KindOf(hint)]})
 		}
 	}
@@ -172,7 +201,7 @@ func (s *Source) dropIdleVersions() {
 		}
 	}
 	if last := s.versions[len(s.versions)-1]; last.isWidened && last.isDropped {
-		s.versions[0].conditions = nil
+		s.versions[len(s.versions)-2].conditions = nil
 	}
 	s.versions = slices.DeleteFunc(s.versions, func(v *Version) bool { return v.isDropped })
 	for number, v := range s.versions {
@@ -205,6 +234,8 @@ func (v *Version) accepts(params []*Value) bool {
 		switch {
 		case given == nil:
 			return false
+		case condition.Array != "":
+			return given.Hint.Sole().Name != condition.Array
 		case condition.FirstItem:
 			return builtinNames[numbersIn(given.Hint.Sole())] != condition.Builtin && (v.paramHints[condition.Param].Given || numbersIn(given.Hint.Sole()) != Unknown)
 		}

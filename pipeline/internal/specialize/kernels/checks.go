@@ -19,9 +19,11 @@ func mayBeTiny(op *ir.Op) bool {
 	return op.Prim == arrays.CheckProduct || op.Prim == arrays.CheckQuotient || op.Prim == arrays.CheckConversion
 }
 
-// stricter returns the form that an operation has in a kernel.
-func stricter(op ir.Op) ir.Op {
+// inKernel returns the form that an operation has in a kernel.
+func inKernel(op ir.Op) ir.Op {
 	switch {
+	case op.Prim.Name == "checked_mod":
+		op.Prim = nearMod
 	case op.Prim == arrays.CheckLoad:
 		op.Prim, op.Args = requireExact, op.Args[:2]
 	case op.Prim == arrays.CheckSum, mayBeTiny(&op):

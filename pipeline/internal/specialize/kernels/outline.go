@@ -123,7 +123,7 @@ func (o *outliner) copyLoop() *region {
 				o.putOff(w, variables[op.Args[0]], op)
 			default:
 				needsErrorState = needsErrorState || mayBeTiny(&op)
-				w.append(stricter(op))
+				w.append(inKernel(op))
 			}
 		}
 		w.block.Exit, w.block.Arg = block.Exit, block.Arg

@@ -61,6 +61,7 @@ var (
 	subtract   = ir.Computation("safe_sub", ir.Int, ir.Int, ir.Int)
 	multiply   = ir.Computation("safe_mul", ir.Int, ir.Int, ir.Int)
 	checkedAdd = ir.Guard("checked_add", ir.Int, ir.Int, ir.Int)
+	nearMod    = ir.Guard("near_mod", ir.Int, ir.Int, ir.Int)
 	isLess     = ir.Computation("is_lt", ir.Bool, ir.Scalar, ir.Scalar)
 	isEqual    = ir.Computation("is_eq", ir.Bool, ir.Scalar, ir.Scalar)
 	both       = ir.Computation("bool_and", ir.Bool, ir.Bool, ir.Bool)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pleach/pleach/dom/python"
 	"github.com/pleach/pleach/transforms/builtins"
+	"github.com/pleach/pleach/transforms/builtins/dtype"
 )
 
 // external returns what a qualified name from outside the program stands for.
@@ -79,6 +80,15 @@ func (in *inferrer) callBuiltin(name string, args *arguments) set {
 	case "array.array":
 		if written := args.node.List(python.FArgs); len(written) > 0 && strings.ContainsAny(written[0].Str(python.FValue), "fd") {
 			return in.filled(Other, name, args.node, in.scalars[Float])
+		}
+	case "memoryview":
+		source, _ := args.lookup(0, "")
+		if slices.ContainsFunc(operandsIn(in.iterate(source.only(1<<Other), args.node)), func(item dtype.Shaped) bool { return dtype.Floats.Has(item.Type) }) {
+			return in.filled(Other, name, args.node, in.scalars[Float])
+		}
+	case "memoryview.cast":
+		if written := args.node.List(python.FArgs); len(written) > 0 && strings.ContainsAny(written[0].Str(python.FValue), "fd") {
+			return in.filled(Other, "memoryview", args.node, in.scalars[Float])
 		}
 	case "dict":
 		dict := in.record(args.node)

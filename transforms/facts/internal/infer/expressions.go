@@ -341,7 +341,7 @@ func (in *inferrer) setItem(owners, indices, values set, target *python.Node) {
 		case isArray(v):
 			array, _ := v.asShaped()
 			in.voteBesideShaped(values, in.shapedItem(array, indices, index))
-		case v.contents == nil || v.kind == Tuple || v.name == "array.array":
+		case v.contents == nil || v.kind == Tuple || v.name == "array.array" || v.name == "memoryview":
 		case index.Kind == python.Slice:
 			in.add(v.loose, in.iterate(values, target))
 		default:

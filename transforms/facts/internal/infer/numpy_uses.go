@@ -48,19 +48,19 @@ func importsNumPy(d *reach.Def) bool {
 }
 
 func (in *inferrer) indexArrayUses() {
-	ofNumPy := map[any]bool{}
+	withNumPy := map[*module]bool{}
 	for _, d := range in.graph.Defs {
 		if d.Symbol != nil && importsNumPy(d) {
-			ofNumPy[d.Symbol.Origin] = true
+			withNumPy[in.graph.moduleOf(d.Symbol.Scope)] = true
 		}
 	}
-	if len(ofNumPy) == 0 && (!in.loaded["shape"] || in.stored["shape"]) {
+	if len(withNumPy) == 0 && (!in.loaded["shape"] || in.stored["shape"]) {
 		return
 	}
 	in.arrayUses = map[any]*arrayUse{}
 	for _, m := range in.graph.modules {
 		m.Graph.Module.Node.Walk(func(n *python.Node) bool {
-			in.noteArrayUse(n, len(ofNumPy) > 0)
+			in.noteArrayUse(n, withNumPy[m])
 			return true
 		})
 	}
@@ -77,7 +77,7 @@ func (in *inferrer) indexArrayUses() {
 	for _, m := range in.graph.modules {
 		m.Graph.Module.Node.Walk(func(n *python.Node) bool {
 			if n.Is(python.FunctionDef) {
-				in.spreadSuspicion(n, ofNumPy)
+				in.spreadSuspicion(n, withNumPy[m])
 			}
 			return !n.IsExpr()
 		})
@@ -152,14 +152,13 @@ func (in *inferrer) noteLoop(target, iterable *python.Node) {
 	}
 }
 
-// spreadSuspicion takes whatever a function indexes for an array, if it works with NumPy or with one that is sure to be.
-func (in *inferrer) spreadSuspicion(function *python.Node, ofNumPy map[any]bool) {
+// spreadSuspicion takes the parameters that a function indexes for arrays, if its module imports NumPy or it has one that is sure to be.
+func (in *inferrer) spreadSuspicion(function *python.Node, usesArrays bool) {
 	var indexed []*arrayUse
-	usesArrays := false
 	function.Walk(func(n *python.Node) bool {
 		if holder := holderOf(n); n.Is(python.Name) {
 			use := in.arrayUses[holder]
-			if usesArrays = usesArrays || ofNumPy[holder] || use != nil && use.weight == certain; use != nil && use.dimensions > 0 {
+			if usesArrays = usesArrays || use != nil && use.weight == certain; use != nil && use.dimensions > 0 && scope.SymbolOf(n).Origin.Param {
 				indexed = append(indexed, use)
 			}
 		}

@@ -64,6 +64,9 @@ PL_FAST void pl_kernel_succeeded(PlKernel *kernel) {
 /* The turns of a loop over a range, or a number that is not positive. The bounds of a range are far from those of a word. */
 #define pl_kernel_turns(next, stop, step) ((step) > 0 ? ((stop) - (next) + (step) - 1) / (step) : ((next) - (stop) - (step) - 1) / -(step))
 
+/* In a loop over an array, most remainders are of an index that seldom wraps. */
+#define pl_near_mod(a, b, rest) ((a) >= 0 && (a) < (b) ? (*(rest) = (a), 1) : pl_checked_mod(a, b, rest))
+
 /* A check whose failure is noticed after its loop, which then has no branch. */
 #define pl_kernel_note(holds) (is_spoilt |= !(holds))
 #define pl_kernel_is_unspoilt() (is_spoilt == 0)

@@ -10,6 +10,9 @@ PL_FAST int pl_np_array(PyObject *object, int64_t set, int64_t dimensions, void 
     return type >= 0 && pl_np_is_among(type, set);
 }
 
+/* The condition by which a call chooses among typed versions. */
+#define pl_np_has_layout(object, set, dimensions) pl_np_array(object, set, dimensions, &(void *){NULL})
+
 #define PL_HEADER(header) ((PlNdarray *)(header))
 #define pl_np_require_writeable(header) pl_is_writeable(header)
 #define pl_np_data(header) ((void *)PL_HEADER(header)->data)
@@ -19,10 +22,5 @@ PL_FAST int pl_np_array(PyObject *object, int64_t set, int64_t dimensions, void 
 /* An aligned array's strides are whole elements, on every axis that has more than one. */
 #define pl_np_stride(header, axis, tag) ((int64_t)PL_HEADER(header)->strides[axis] >> pl_np_scale(tag))
 
-PL_FAST int64_t pl_np_size(void *header) {
-    int64_t size = 1;
-    for (int axis = 0; axis < PL_HEADER(header)->dimensions; axis++) size *= PL_HEADER(header)->shape[axis];
-    return size;
-}
-
+#define pl_np_size(header) ((int64_t)pl_count_elements(PL_HEADER(header)->dimensions, PL_HEADER(header)->shape))
 #define pl_np_row(array, index) PySequence_GetItem(array, index)

@@ -117,8 +117,8 @@ PyObject *pl_deoptimise(PyThreadState *ts, PlFrame *fr, PlShadow *shadow, PlCode
 #include "typed/containers.h"
 #include "typed/objects.h"
 #include "typed/calls.h"
-#include "typed/arrays.h"
 #include "typed/ndarray_scalars.h"
+#include "typed/arrays.h"
 #include "typed/ndarrays.h"
 #include "typed/kernels.h"
 
