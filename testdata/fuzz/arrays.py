@@ -8,8 +8,10 @@ run by every interpreter that --on names: each of the same version, with a NumPy
 from __future__ import annotations
 
 import argparse
+import difflib
 import itertools
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -18,14 +20,34 @@ from pathlib import Path
 
 from arrays_generate import functions, module
 
+ENVIRONMENT = os.environ | {"PLEACH_STRICT": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+def build(folder: str, options: argparse.Namespace) -> None:
+    subprocess.run([options.pleach, "build", "-j1", "--python", sys.executable, f"--cflags={options.cflags}", "sample.py"], cwd=folder, check=True)
+
+
+def prints_the_same(program: Path, options: argparse.Namespace) -> bool:
+    with tempfile.TemporaryDirectory() as folder:
+
+        def outputs() -> list[str]:
+            return [subprocess.check_output([python, "-Bc", "import sample"], cwd=folder, env=ENVIRONMENT, text=True) for python in options.on]
+
+        shutil.copy(program, Path(folder, "sample.py"))
+        interpreted = outputs()
+        build(folder, options)
+        compiled = outputs()
+    for want, got in zip(interpreted, compiled, strict=True):
+        sys.stdout.writelines(difflib.unified_diff(want.splitlines(True), got.splitlines(True), "interpreted", "compiled"))
+    return interpreted == compiled
+
 
 def passes(seed: int, options: argparse.Namespace) -> bool:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "sample.py").write_text(module(functions(seed, options.functions)), encoding="utf-8")
-        subprocess.run([options.pleach, "build", "-j1", "--python", sys.executable, f"--cflags={options.cflags}", "sample.py"], cwd=folder, check=True)
+        build(folder, options)
         command = [str(Path(__file__).resolve().with_name("arrays_compare.py")), str(seed), str(options.functions), str(options.calls)]
-        environment = os.environ | {"PLEACH_STRICT": "1", "OPENBLAS_NUM_THREADS": "1"}
-        statuses = [subprocess.run([python, *command], cwd=folder, env=environment).returncode for python in options.on]
+        statuses = [subprocess.run([python, *command], cwd=folder, env=ENVIRONMENT).returncode for python in options.on]
     if any(statuses):
         print(f"seed {seed} failed, with the statuses {statuses}", flush=True)
     return not any(statuses)
@@ -35,6 +57,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pleach", default="pleach")
     parser.add_argument("--on", action="append", required=True, metavar="PYTHON", help="an interpreter with NumPy; may be repeated")
+    parser.add_argument("--program", type=Path, action="append", default=[], help="also compare what a written program prints")
     parser.add_argument("--cflags", default="")
     parser.add_argument("--seed", type=int, default=0, help="the first")
     parser.add_argument("--count", type=int, default=1, help="of modules")
@@ -46,7 +69,7 @@ def main() -> int:
     if options.minutes is not None:
         end = time.monotonic() + 60 * options.minutes
         seeds = itertools.takewhile(lambda _: time.monotonic() < end, itertools.count(options.seed))
-    results = [passes(seed, options) for seed in seeds]
+    results = [prints_the_same(program, options) for program in options.program] + [passes(seed, options) for seed in seeds]
     print(f"{results.count(False)} of {len(results)} modules differ")
     return 0 if all(results) else 1
 

@@ -13,8 +13,9 @@ import warnings
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 from arrays_generate import DTYPES, Function, functions, module
+
+np: Any = importlib.import_module("numpy")
 
 FLOAT_EDGES = [0.0, -0.0, np.inf, -np.inf, np.nan, -np.nan, 1e308, -1e308, 3e38, 5e-324, 1e-300, 1e-40, 2.0**53, 2.0**63, -0.5]
 SIGNALLING_NANS = {"float32": np.uint32(0x7FA00000), "float64": np.uint64(0x7FF4000000000000)}

@@ -15,7 +15,7 @@ DTYPES = [*FLOATS, *INTS, "bool_"]
 VECTORS = ["a", "b", "c"]
 VARIABLES = ["s", "t", "u"]
 
-HEADER = '''from __future__ import annotations
+HEADER = """from __future__ import annotations
 import math
 import sys
 import numpy as np
@@ -27,7 +27,7 @@ def look():
 
 def twice(v):
     return v + v
-'''
+"""
 
 
 @dataclass

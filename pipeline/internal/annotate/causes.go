@@ -53,6 +53,9 @@ func (m *module) causeOf(e *expression) *Cause {
 	if e.parent != nil && (e.parent.Get(python.FFunc) == e.Node || e.parent.Is(python.ExceptHandler) && e.IsExpr()) {
 		e = e.parent
 	}
+	if cause := m.causeInNumPy(e); cause != nil {
+		return cause
+	}
 	if e.Is(python.Call) {
 		return m.causeOfCall(e)
 	}

@@ -41,19 +41,10 @@ import (
 // an instance may define any operator or call.
 var knowledge = []core.Knowledge{
 	objects.Knowledge, texts.Knowledge, numbers.Knowledge, arrays.Knowledge,
-	containers.Knowledge, iterators.Knowledge, calls.Knowledge, names.Knowledge, formulas.Knowledge,
+	containers.Knowledge, iterators.Knowledge, calls.Knowledge, names.Knowledge, kernels.Knowledge, formulas.Knowledge,
 }
 
 // Modules gives typed versions to the functions that gain from them. The modules are
 // those of one build, and may inline or call directly each other's functions. Their
 // general versions must be tidy, with their hot blocks marked.
-func Modules(modules ...*ir.Module) {
-	core.Optimise(modules, knowledge)
-	for _, module := range modules {
-		for _, f := range module.Funcs {
-			for _, version := range f.Versions {
-				kernels.Outline(version.Body)
-			}
-		}
-	}
-}
+func Modules(modules ...*ir.Module) { core.Optimise(modules, knowledge) }

@@ -13,6 +13,8 @@ type Knowledge struct {
 	Operator Handler
 	// Builtins has the forms that the table of builtins names.
 	Builtins map[string]BuiltinForm
+	// Finish, if set, is a pass over each typed version once that is complete and tidy.
+	Finish func(*ir.Func)
 }
 
 // BuiltinForm builds the call of a builtin without making it.

@@ -199,6 +199,11 @@ func (s *Source) finish() {
 		flow.Tidy(b.Body)
 		b.sweep()
 		flow.Tidy(b.Body)
+		for _, known := range b.known {
+			if known.Finish != nil {
+				known.Finish(b.Body)
+			}
+		}
 		hoistInvariants(b.Body)
 		flow.Tidy(b.Body)
 		for _, block := range b.Body.Blocks {

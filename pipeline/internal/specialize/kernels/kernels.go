@@ -34,7 +34,11 @@ import (
 	"github.com/pleach/pleach/pipeline/internal/flow"
 	"github.com/pleach/pleach/pipeline/internal/ir"
 	"github.com/pleach/pleach/pipeline/internal/specialize/arrays"
+	"github.com/pleach/pleach/pipeline/internal/specialize/core"
 )
+
+// Knowledge is of loops over arrays.
+var Knowledge = core.Knowledge{Finish: outlineLoops}
 
 const (
 	// largest bounds the operations of a kernel, and deepest the loops that nest in it.
@@ -145,8 +149,8 @@ func deservesKernel(f *ir.Func, r *region) bool {
 	return isFit && accesses > 0 && size <= largest && !slices.ContainsFunc(r.blocks, func(block *ir.Block) bool { return !isPlain(block) })
 }
 
-// Outline gives kernels to the loops of a typed version, which must be tidy and have no counting of references yet.
-func Outline(f *ir.Func) {
+// outlineLoops gives kernels to the loops of a typed version.
+func outlineLoops(f *ir.Func) {
 	if !slices.ContainsFunc(f.Blocks, func(block *ir.Block) bool {
 		return slices.ContainsFunc(block.Ops, func(op ir.Op) bool { return isAccess(&op) })
 	}) {
