@@ -36,17 +36,6 @@ func Parse(name string, data []byte) (*dom.Tree, error) {
 	return parseTree(&dom.Tree{Name: name, Schema: Schema, Source: source, Layout: format}, scanner{})
 }
 
-// InspectSource calls a function with a tree as it was before any edit, by parsing its
-// Source again. The nodes are valid only during the call.
-func InspectSource(tree *dom.Tree, inspect func(original *dom.Tree)) error {
-	original, err := parseTree(&dom.Tree{Name: tree.Name, Schema: Schema, Source: tree.Source, Layout: tree.Layout}, scanner{})
-	if err == nil {
-		inspect(original)
-		original.Recycle()
-	}
-	return err
-}
-
 // ParseFragment parses the code of a pattern or template into a Module whose
 // nodes are all made. An expression is the value of a lone Expr. $X and $$$XS
 // are identifiers, dollars included, wherever one may stand. $$$XS may also

@@ -64,7 +64,7 @@ func printChanges(tree *dom.Tree, format *fileFormat, changed map[*Node]bool, ch
 	v.skipped, v.skips = p.copiedBodies()
 	result, err := v.readBack(text)
 	if err == nil {
-		defer result.Recycle()
+		defer result.Release()
 		err = v.checkNoWorse(result, check)
 	}
 	if err == nil && v.tracks {

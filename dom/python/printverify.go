@@ -75,7 +75,7 @@ func (v *verifier) misprinted(want, got *Node) *Node {
 // fails a check which the source passes. The check may be nil.
 func (v *verifier) checkNoWorse(result *dom.Tree, check func(*dom.Tree) error) error {
 	holdsOfSource := func(test func(*dom.Tree) bool) (holds bool) {
-		return InspectSource(v.tree, func(original *dom.Tree) { holds = test(original) }) == nil && holds
+		return InspectSource(v.tree, nil, func(original *dom.Tree) { holds = test(original) }) == nil && holds
 	}
 	if check != nil {
 		if fault := check(result); fault != nil && holdsOfSource(func(old *dom.Tree) bool { return check(old) == nil }) {

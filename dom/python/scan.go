@@ -97,10 +97,7 @@ func (s *scanner) scanCode(i int, inField bool) int {
 			next := i + lineEndLength(source, i)
 			if len(s.brackets) == 0 {
 				s.emit(tNewline, i, next)
-				if next = s.scanIndentation(next); len(s.skips) > 0 && next == int(s.skips[0].start) {
-					s.emit(tPass, next, int(s.skips[0].end))
-					next, s.skips = int(s.skips[0].end), s.skips[1:]
-				}
+				next = s.skipBlock(s.scanIndentation(next))
 			}
 			for i = next; i < len(source) && source[i] == ' '; {
 				i++
@@ -138,6 +135,18 @@ func (s *scanner) scanCode(i int, inField bool) int {
 		fail(last, "'%c' was never closed", source[last])
 	}
 	return i
+}
+
+// skipBlock scans a block that starts at an offset as a pass, if it is among the skips.
+func (s *scanner) skipBlock(i int) int {
+	for len(s.skips) > 0 && int(s.skips[0].start) < i {
+		s.skips = s.skips[1:]
+	}
+	if len(s.skips) == 0 || int(s.skips[0].start) != i {
+		return i
+	}
+	s.emit(tPass, i, int(s.skips[0].end))
+	return int(s.skips[0].end)
 }
 
 // endOfLine returns the offset of the next line end, or else of the text's end.

@@ -168,6 +168,13 @@ func (b *builder) store(n *python.Node, name string, how use) *Symbol {
 	return symbol
 }
 
+// define is store for a caller that has no use for the symbol.
+func (b *builder) define(n *python.Node, name string, how use) {
+	if !b.ignoresNames || name == "__debug__" {
+		b.store(n, name, how)
+	}
+}
+
 func (b *builder) checkAssignable(n *python.Node, name string) {
 	if name == "__debug__" {
 		b.fail(generating, n, "cannot assign to __debug__")

@@ -33,7 +33,7 @@ func (b *builder) function(n *python.Node) {
 		b.fail(generating, b.valueReturned, "'return' with value in async generator")
 	}
 	b.context = outer
-	b.store(n, name, assigned)
+	b.define(n, name, assigned)
 }
 
 func (b *builder) lambda(n *python.Node) {
@@ -89,7 +89,7 @@ func (b *builder) class(n *python.Node) {
 	slices.Sort(b.scope.StaticAttributes)
 	b.scope.StaticAttributes = slices.Compact(b.scope.StaticAttributes)
 	b.context = outer
-	b.store(n, name, assigned)
+	b.define(n, name, assigned)
 }
 
 func (b *builder) typeAlias(n *python.Node) {

@@ -13,7 +13,7 @@ func (b *builder) expression(n *python.Node) {
 		return
 	}
 	switch n.Kind {
-	case python.Constant:
+	case python.Constant, python.Load, python.Store:
 	case python.Name:
 		b.name(n)
 	case python.Attribute:
@@ -93,7 +93,7 @@ func (b *builder) attribute(n *python.Node) {
 		return
 	}
 	b.checkAssignable(n, n.Str(python.FAttr))
-	if !owner.Is(python.Name) || owner.Str(python.FID) != "self" {
+	if b.checksOnly || !owner.Is(python.Name) || owner.Str(python.FID) != "self" {
 		return
 	}
 	for s := b.scope.frame().Parent; s != nil; s = s.Parent {

@@ -245,7 +245,7 @@ func (b *builder) importStatement(n *python.Node) {
 		}
 		switch {
 		case name != "*":
-			b.store(alias, name, imported)
+			b.define(alias, name, imported)
 		case b.scope.Kind == Module:
 			b.scope.ImportsStar = true
 		default:

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/dom/python"
@@ -55,15 +56,15 @@ func PruneImports(tree *dom.Tree, matched iter.Seq[string]) {
 
 // removeFreed removes the imports of some names that were used and no longer are.
 func removeFreed(tree *dom.Tree, names map[string]bool) bool {
-	freed := slices.DeleteFunc(unusedImports(tree, names, false), func(i importedAs) bool { return isMarked(tree, i) })
+	freed := slices.DeleteFunc(unusedImports(tree, names), func(i importedAs) bool { return isMarked(tree, i) })
 	unusedBefore := map[int32]bool{} // by offset
 	if slices.ContainsFunc(freed, func(i importedAs) bool { return !i.alias.Made }) {
 		freedNames := map[string]bool{}
 		for _, i := range freed {
 			freedNames[i.binding().name] = true
 		}
-		err := python.InspectSource(tree, func(original *dom.Tree) {
-			for _, i := range unusedImports(original, freedNames, true) {
+		err := python.InspectSource(tree, func(code string) bool { return mayName(code, freedNames) }, func(original *dom.Tree) {
+			for _, i := range unusedImports(original, freedNames) {
 				unusedBefore[i.alias.Start] = true
 			}
 		})
@@ -79,6 +80,21 @@ func removeFreed(tree *dom.Tree, names map[string]bool) bool {
 		}
 	}
 	return removed
+}
+
+// mayName reports whether any of some names may stand in some code. Python reads some
+// letters outside ASCII as others, so code with any of those may hold every name.
+func mayName(code string, names map[string]bool) bool {
+	const few = 16
+	if len(names) > few {
+		return true
+	}
+	for name := range names {
+		if strings.Contains(code, name) {
+			return true
+		}
+	}
+	return strings.ContainsFunc(code, func(r rune) bool { return r >= utf8.RuneSelf })
 }
 
 // removableImports appends the imports beneath n that are there only for their uses.

@@ -34,29 +34,29 @@ type usage struct {
 	// uses are by name. bindings counts the places that bind each.
 	uses     map[string][]nameUse
 	bindings map[string]int
-	// source is set if it is the text of the tree. It then shows which blocks can be passed over.
-	source string
+	// member is the statement of the module, or of a class in it, that is being visited.
+	member *member
 }
+
+// member is such a statement. Where it binds none of the names, each use in it is of the global.
+type member struct{ binds bool }
 
 // nameUse is a read or a del. path is the name with the attributes that follow it, such as
 // os.path.join. node is nil for a use in a string or a comment, which may mean any binding.
 type nameUse struct {
-	node *python.Node
-	path string
+	node   *python.Node
+	path   string
+	member *member
 }
 
 // typeComment matches the type of a comment such as `# type: List[int]`.
 var typeComment = regexp.MustCompile(`#\s*type:([^\r\n#]*)`)
 
-// unusedImports returns the removable imports of some names that nothing uses. asParsed
-// says that the tree has no edits.
-func unusedImports(tree *dom.Tree, names map[string]bool, asParsed bool) []importedAs {
+// unusedImports returns the removable imports of some names that nothing uses.
+func unusedImports(tree *dom.Tree, names map[string]bool) []importedAs {
 	module := tree.Root.(*python.Node)
 	u := usage{names: names, uses: map[string][]nameUse{}, bindings: map[string]int{}}
-	if asParsed {
-		u.source = tree.Source
-	}
-	u.visit(module, false)
+	outline := u.outline(module)
 	for rest := tree.Source; strings.Contains(rest, "type:"); {
 		at := strings.Index(rest, "type:")
 		line, _, _ := strings.Cut(rest[strings.LastIndexAny(rest[:at], "#\n")+1:], "\n")
@@ -71,7 +71,7 @@ func unusedImports(tree *dom.Tree, names map[string]bool, asParsed bool) []impor
 		return u.bindings[i.binding().name] > 1 && len(u.uses[i.binding().name]) > 0
 	})
 	if resolved {
-		_, _ = scope.Analyze(tree, anyMinor) // even a faulty module has scopes
+		_, _ = scope.Analyze(&dom.Tree{Name: tree.Name, Source: tree.Source, Root: outline}, anyMinor) // even a faulty module has scopes
 	}
 	byName := map[string][]importedAs{}
 	for _, i := range imports {
@@ -80,16 +80,44 @@ func unusedImports(tree *dom.Tree, names map[string]bool, asParsed bool) []impor
 	return slices.DeleteFunc(imports, func(i importedAs) bool {
 		name := i.binding().name
 		return slices.ContainsFunc(u.uses[name], func(use nameUse) bool {
-			return use.node == nil || !resolved || sameVariable(use.node, i.alias) && needs(use, i, byName[name])
+			return use.node == nil || !resolved || sameVariable(use, i.alias) && needs(use, i, byName[name])
 		})
 	})
 }
 
-// sameVariable reports whether a name may mean what an import binds. A class that binds
+// outline visits a module or a class in it, and returns a copy with only the statements
+// that bind one of the names. Few do, and no others need their scopes analysed.
+func (u *usage) outline(owner *python.Node) *python.Node {
+	u.member = &member{binds: true}
+	u.bind(boundName(owner))
+	for field, child := range owner.Children() {
+		if field != python.FBody {
+			u.visit(child, false)
+		}
+	}
+	var kept []*python.Node
+	for _, statement := range owner.List(python.FBody) {
+		if statement.Kind == python.ClassDef {
+			kept = append(kept, u.outline(statement))
+			continue
+		}
+		u.member = &member{}
+		if u.visit(statement, false); u.member.binds {
+			kept = append(kept, statement)
+		}
+	}
+	return owner.Copy().(*python.Node).SetList(python.FBody, kept)
+}
+
+// sameVariable reports whether a use may mean what an import binds. A class that binds
 // the name itself reads the global until it has.
-func sameVariable(name, alias *python.Node) bool {
-	use, bound := scope.SymbolOf(name), scope.SymbolOf(alias)
-	return use == nil || bound == nil || use.Origin == bound.Origin || use.Origin.Scope.Kind == scope.Class && bound.IsGlobal()
+func sameVariable(use nameUse, alias *python.Node) bool {
+	bound := scope.SymbolOf(alias)
+	if !use.member.binds {
+		return bound.IsGlobal()
+	}
+	read := scope.SymbolOf(use.node)
+	return read == nil || read.Origin == bound.Origin || read.Origin.Scope.Kind == scope.Class && bound.IsGlobal()
 }
 
 // needs reports whether a use needs one of the imports of its variable. After `import a.b`
@@ -120,6 +148,8 @@ func (u *usage) mention(text string) {
 // visit collects the uses and bindings beneath a node. If stringsAreCode, so are its strings.
 func (u *usage) visit(n *python.Node, stringsAreCode bool) {
 	switch n.Kind {
+	case python.Load, python.Store:
+		return
 	case python.Name, python.Attribute:
 		u.dotted(n, stringsAreCode)
 		return
@@ -135,12 +165,8 @@ func (u *usage) visit(n *python.Node, stringsAreCode bool) {
 		return
 	}
 	u.bind(boundName(n))
-	skipsBody := n.Has(python.FDecoratorList) && !u.mayBeIn(n)
 	evaluates := n.Kind == python.Call && slices.Contains([]string{"eval", "exec"}, n.Get(python.FFunc).Str(python.FID)) || setsExports(n)
 	for field, child := range n.Children() {
-		if skipsBody && field == python.FBody {
-			continue
-		}
 		if evaluates {
 			u.mentionAll(child)
 		}
@@ -148,25 +174,10 @@ func (u *usage) visit(n *python.Node, stringsAreCode bool) {
 	}
 }
 
-// mayBeIn reports whether any of the names may stand in a node. Python reads some letters
-// outside ASCII as others, so a text with any of those may hold every name.
-func (u *usage) mayBeIn(n *python.Node) bool {
-	const few = 8
-	if u.source == "" || len(u.names) > few {
-		return true
-	}
-	code := u.source[n.Start:n.End]
-	for name := range u.names {
-		if strings.Contains(code, name) {
-			return true
-		}
-	}
-	return strings.ContainsFunc(code, func(r rune) bool { return r >= utf8.RuneSelf })
-}
-
 func (u *usage) bind(name string) {
 	if name != "" && u.names[name] {
 		u.bindings[name]++
+		u.member.binds = true
 	}
 }
 
@@ -184,7 +195,7 @@ func (u *usage) dotted(n *python.Node, stringsAreCode bool) {
 			u.bind(id)
 		}
 		path, _ := DottedName(n)
-		u.uses[id] = append(u.uses[id], nameUse{base, path})
+		u.uses[id] = append(u.uses[id], nameUse{base, path, u.member})
 	}
 }
 
