@@ -80,7 +80,7 @@ var functions = []Row{
 	},
 	{Name: "sum", Returns: "add[or[$1, int], each[$0]]", Pure: Purity{Model: Sums}, Consumes: true},
 	{Name: "sorted", Returns: "list[each[$0]]|drop[call[$key, each[$0]]]", Pure: Purity{Model: Sorts}, Aliasing: SortsToList},
-	{Name: "list", IsClass: true, Returns: "list[each[$0]]", Pure: Purity{Model: MakesList}, Aliasing: CopiesToList, Consumes: true, PlainClass: true},
+	{Name: "list", IsClass: true, Returns: "list[each[$0]]", Pure: Purity{Model: MakesList}, Aliasing: CopiesToList, Consumes: true, PlainClass: true, Typed: form("list", 1, 1)},
 	{
 		Name: "tuple", IsClass: true, Returns: "tuple[each[$0]]", Pure: Purity{Model: MakesTuple}, Aliasing: CopiesToTuple, Consumes: true,
 		PlainClass: true,

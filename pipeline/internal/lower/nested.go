@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/pleach/pleach/dom/python"
+	"github.com/pleach/pleach/pipeline/internal/hints"
 	"github.com/pleach/pleach/pipeline/internal/ir"
 	"github.com/pleach/pleach/transforms/scope"
 )
@@ -38,6 +39,10 @@ func (f *frame) nestedCode(n *python.Node) *code {
 	return f.compile(shape, func(g *frame) ir.Value {
 		g.fn.ArgCount = 1
 		g.outermost = g.pure(ir.LoadBound, g.named[".0"])
+		// A generator is its own iterator.
+		if hint := f.options.Hints.TypeOf(n.Get(python.FIter)); hint != nil && hint.Kind == hints.Generator {
+			g.fn.Values[g.outermost].Hint = hint
+		}
 		g.statements(n.List(python.FBody))
 		return g.orNone(n.Get(python.FValue))
 	})

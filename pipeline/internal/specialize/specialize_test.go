@@ -88,6 +88,7 @@ func TestTypedVersionsDoWhatIsExpected(t *testing.T) {
 		{"guards on globals leave a loop that runs no unknown code", "def g(x): return x + 1\n" + loop + "t = g(t)\n return t", "poll_is_due", ""},
 		{"but not one that does", "def g(x): return x + 1\n" + loop + "t = g(t)\n  print()\n return t", "runs_code", "poll_is_due"},
 		{"a loop over what may be a list publishes only if it is not", "def f(xs):\n t = 0\n for x in xs:\n  t += x * 2\n return t", "next_in checked_mul", ""},
+		{"copying a list runs no code", "def f(n):\n xs = [1]\n for i in range(n):\n  xs = list(xs)", "list_slice", "call publish"},
 		{"a hash has two words", "def f(h, n):\n for i in range(n):\n  h = (h ^ i) * 0x100000001B3 & 0xFFFFFFFFFFFFFFFF\n return h", "low_mul", "mul"},
 	} {
 		t.Run(c.name, func(t *testing.T) { requireOps(t, function(specialized(t, c.source), "f"), 0, c.has, c.lacks) })

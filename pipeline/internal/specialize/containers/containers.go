@@ -19,7 +19,10 @@ var Knowledge = core.Knowledge{
 		ir.LoadMethod: loadNativeMethod, ir.CallMethod: callNativeMethod,
 		ir.IsSequence: isSequence, ir.HasLength: hasLength, ir.TupleItem: matchedItem,
 	},
-	Builtins: map[string]core.BuiltinForm{"len": {Takes: core.AnyArguments, Apply: length}},
+	Builtins: map[string]core.BuiltinForm{
+		"len":  {Takes: core.AnyArguments, Apply: length},
+		"list": {Takes: func(args []*core.Value) bool { return args[0].Likely() == core.List && core.IsHomeMade(args[0]) }, Apply: copyList},
+	},
 }
 
 var (

@@ -77,3 +77,10 @@ func setSlice(b *core.Builder, op *ir.Op) bool {
 	}
 	return b.Saved()
 }
+
+func copyList(b *core.Builder, args []*core.Value) *core.Value {
+	b.Expect(args[0], core.List)
+	original := b.Object(args[0])
+	b.ForgetHeap()
+	return b.Owned(core.List, b.Emit(listSlice, original, b.Body.Int(0), b.Body.Int64(math.MaxInt64)))
+}

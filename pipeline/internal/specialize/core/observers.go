@@ -177,7 +177,16 @@ func (b *Builder) checkExposedLocals(at place) {
 // reliesOnLocals reports whether an operation must wait for checkExposedLocals.
 func (b *Builder) reliesOnLocals(op *ir.Op) bool {
 	isInstance := func(local binding) bool { return local.value != nil && local.value.Kind == VirtualInstance }
-	return op.Binds() || op.Prim.Lends == ir.FromLocal || b.exposed.onlyIf != ir.NoValue || slices.ContainsFunc(b.frames[0].locals, isInstance)
+	return op.Binds() && !b.replacesAnyObject(op) || op.Prim.Lends == ir.FromLocal || b.exposed.onlyIf != ir.NoValue || slices.ContainsFunc(b.frames[0].locals, isInstance)
+}
+
+// replacesAnyObject reports whether a store takes nothing for granted of what it finds in the slot.
+func (b *Builder) replacesAnyObject(store *ir.Op) bool {
+	old, _ := b.bindingOf(store.Args[0])
+	if v := old.value; v != nil {
+		return old.slot == full && v.Object == ir.NoValue && !v.Kind.isInert()
+	}
+	return old.slot != empty && !old.inert
 }
 
 // poll serves signals and other threads, which the runtime publishes the frame for.

@@ -115,7 +115,8 @@ func mayRunCode(iterator *core.Value) bool {
 func next(b *core.Builder, op *ir.Op) bool {
 	iterator := b.Operand(op.Args[0])
 	isKnown := iterator.Kind.IsIterator() || isGenerator(iterator)
-	if !isKnown && !b.HasUnpublishedNumbers() {
+	// A generator is as likely to draw on another.
+	if !isKnown && (b.Walked().Suspends() || !b.HasUnpublishedNumbers()) {
 		return false
 	}
 	if b.Define(op.Out[0], advance(b, iterator, b.LoopExit())); isKnown {

@@ -17,14 +17,18 @@ void pl_publish_new_float(PlFrame *fr, int slot, double number) {
     pl_store(fr, slot, box);
 }
 
-PL_FAST void publish_entry(PlShadow *shadow, const PlShadowEntry *entry, int tag, PlWord *words) {
-    if (tag == PL_INT_TAG) return pl_publish_int(shadow->fr, entry->slot, words->i);
-    if (tag == PL_FLOAT_TAG) return pl_publish_float(shadow->fr, entry->slot, words->f);
+PL_APART static void publish_by_program(PlShadow *shadow, const PlShadowEntry *entry, int tag, PlWord *words) {
     const char *program = entry->programs[tag - PL_FIRST_PROGRAM_TAG];
     shadow->made_instances |= program[0] == 'p';
     PyObject *made = pl_materialise(program, words, shadow->map->constants);
     if (pl_unlikely(made == NULL) && PyErr_ExceptionMatches(PyExc_MemoryError)) PyErr_Clear();
     pl_store(shadow->fr, entry->slot, made);
+}
+
+PL_FAST void publish_entry(PlShadow *shadow, const PlShadowEntry *entry, int tag, PlWord *words) {
+    if (tag == PL_INT_TAG) return pl_publish_int(shadow->fr, entry->slot, words->i);
+    if (tag == PL_FLOAT_TAG) return pl_publish_float(shadow->fr, entry->slot, words->f);
+    publish_by_program(shadow, entry, tag, words);
 }
 
 /* Shows a slot's new value in the frames of the scopes that are open, which are those on the thread's stack. */
