@@ -100,6 +100,8 @@ func (w *bodyWriter) bind(op *ir.Op) {
 	switch {
 	case op.Prim == ir.Init:
 		w.line(set)
+	case op.Prim == ir.Exchange:
+		w.line(w.value(op.Out[0]), " = ", w.value(op.Args[0]), "; ", set)
 	case w.block.Hot || w.f.IsTyped:
 		w.line("{ PyObject *old = ", w.value(op.Args[0]), "; ", set, " ", w.release("old", true, op.Prim != ir.Store), " }")
 	default:

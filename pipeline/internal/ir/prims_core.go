@@ -19,6 +19,8 @@ var (
 	// Init(local, value) is a Store to a slot that is known to be empty.
 	Init = &Prim{Name: "init", Args: Takes(Slot, Object), Needs: Frame, Steals: 2, Binds: true, Effect: Writes}
 
+	// Exchange is a Store that gives what the local held, or null.
+	Exchange = &Prim{Name: "exchange", Args: Takes(Slot, Object), Result: Object, Nullable: true, Steals: 2, Binds: true, Effect: Pure}
 	// Replace is a Store whose release can run no code.
 	Replace = &Prim{Name: "replace", Args: Takes(Slot, Object), Steals: 2, Binds: true, Effect: Pure}
 

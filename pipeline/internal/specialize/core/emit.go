@@ -1,13 +1,27 @@
 package core
 
 import (
+	"fmt"
+
 	"github.com/pleach/pleach/pipeline/internal/hints"
 	"github.com/pleach/pleach/pipeline/internal/ir"
 )
 
 // Emit appends an operation, and returns its result if it has one. A guard
-// fails to the checkpoint, and anything else to the handler.
+// fails to the checkpoint, and anything else to the handler. A steady operation
+// that has been done since the last effect is not done again.
 func (b *Builder) Emit(prim *ir.Prim, args ...ir.Value) ir.Value {
+	if !prim.Steady {
+		return b.emitAnew(prim, args)
+	}
+	key := Reading{name: fmt.Sprint("<", prim.Name, args)}
+	if b.Read[key] == nil {
+		b.Read[key] = b.NewValue(Value{Kind: Word, Raw: b.emitAnew(prim, args)})
+	}
+	return b.Read[key].Raw
+}
+
+func (b *Builder) emitAnew(prim *ir.Prim, args []ir.Value) ir.Value {
 	var out []ir.Value
 	if prim.Result != ir.Void {
 		out = []ir.Value{b.Body.NewTemp(prim.Result, nil)}

@@ -164,8 +164,7 @@ func (b *Builder) rebind(slot int, next binding, content ir.Value) {
 		shadow()
 	case isShadowed:
 		// The old object's finaliser must see the new value, so it is let go of last.
-		replaced := b.readSlot(slot, old.slot)
-		b.Emit(ir.Replace, local, content)
+		replaced := b.Emit(ir.Exchange, local, content)
 		shadow()
 		b.Emit(ir.Keep, replaced)
 		b.Effect()

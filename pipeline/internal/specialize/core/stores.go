@@ -86,7 +86,7 @@ func (b *Builder) StoredLeaf(under Reading, v *Value, box ir.Value) {
 	b.Wrote()
 	// Keeping an object across the store would cost more than reading it again.
 	maps.DeleteFunc(b.Read, func(key Reading, known *Value) bool {
-		return key.name == under.name || !known.IsSureScalar() && known.Kind != Word
+		return key.name == under.name || !known.IsSureScalar() && known.Kind != Word || b.IsTemp(known.Raw) && b.Body.Values[known.Raw].Type == ir.Object
 	})
 	if v.IsSureScalar() {
 		b.Read[under] = b.NewValue(Value{Kind: v.Kind, Raw: v.Raw, Whole: v.Whole, Dtypes: v.Dtypes, Bounds: v.Bounds, Object: b.Inert(box)})

@@ -86,7 +86,7 @@ func eachState(frame *ir.FrameState, visit func(*ir.ValueState)) {
 // isIdle reports whether an operation does nothing but give its result.
 func isIdle(op *ir.Op) bool {
 	prim := op.Prim
-	return len(op.Out) == 1 && prim.Effect == ir.Pure && prim != ir.Receive && (prim.Fails == ir.Never || isBoxing(prim))
+	return len(op.Out) == 1 && prim.Effect == ir.Pure && prim != ir.Receive && !prim.Binds && (prim.Fails == ir.Never || isBoxing(prim))
 }
 
 func isBoxing(prim *ir.Prim) bool {
