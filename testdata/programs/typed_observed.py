@@ -27,6 +27,11 @@ class Spy:
     def __add__(self, other):
         return look(2)
 
+    __radd__ = __add__
+
+    def __bool__(self):
+        return look(2) == 1
+
 class Mortal:
     def __del__(self):
         look(2)
@@ -77,6 +82,11 @@ def in_a_special_method(count: int) -> int:
         square = index * index
         total += spy + square
     return total
+
+
+def while_a_generator_is_consumed(count: int) -> object:
+    scale = count * 0.5
+    return sum(Spy() for index in range(count)), all(Spy() for index in range(count)), sum(look() * scale for index in range(count))
 
 
 def in_a_finaliser(count: int) -> int:
@@ -232,7 +242,8 @@ def reads_its_own(count: int) -> list[int]:
 
 
 for probe in (
-    in_a_call, in_a_special_method, in_a_finaliser, as_it_replaces_an_object, through_direct_calls, after_a_callee_deoptimises, in_inlined_code,
+    in_a_call, in_a_special_method, while_a_generator_is_consumed,
+    in_a_finaliser, as_it_replaces_an_object, through_direct_calls, after_a_callee_deoptimises, in_inlined_code,
     of_a_generator, in_a_traceback, after_the_return, in_a_signal_handler, changed_by_a_finder, reads_its_own,
 ):
     gc.collect()
