@@ -10,7 +10,7 @@ class Hedge(unittest.TestCase):
         self.assertEqual(hedge.height("lime", 3), 73)
 
     def test_what_is_compiled(self):
-        self.assertEqual([module.__file__[-3:] for module in (hedge, hedge.growth, hedge.plain)], [".so", ".so", ".py"])
+        self.assertEqual([module.__spec__.origin[-3:] for module in (hedge, hedge.growth, hedge.plain)], [".so", ".so", ".py"])
 
     def test_pleach_is_absent(self):
         self.assertIsNone(importlib.util.find_spec("pleach"))
