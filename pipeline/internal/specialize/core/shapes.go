@@ -16,6 +16,9 @@ const MostFields = 29
 // ShapeCache is shared by all the operations of a module that name one shape.
 var ShapeCache = ir.Cache{Kind: "Shape", ModuleWide: true}
 
+// WideCache is the same for a class with more attributes than that, whose instances have dicts.
+var WideCache = ir.Cache{Kind: "Wide", ModuleWide: true}
+
 // newShaped(class, names, order, values...) makes an instance with its attributes.
 var newShaped = &ir.Prim{
 	Name: "new_instance_with", Args: ir.Takes(ir.Object, ir.Name, ir.Name), Rest: ir.Object, Cache: ShapeCache.By(1),

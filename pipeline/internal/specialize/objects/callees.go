@@ -24,7 +24,7 @@ var (
 func loadMethod(b *core.Builder, op *ir.Op) bool {
 	owner, name := b.Operand(op.Args[0]), b.NameArg(op, 1)
 	var callee *core.Value
-	hint := hints.Nothing
+	var hint *hints.Type
 	switch module := owner.Hint.Sole(); {
 	case module.Kind == hints.Module && core.HasTypedForm(module.Name+"."+name):
 		callee = b.ReadOnce(core.PartOf(owner, name), func() ir.Value { return probe(b, peekAttr, owner, name) })

@@ -15,7 +15,7 @@ import (
 const mostWideFields = 250
 
 var (
-	wideCache = ir.Cache{Kind: "Wide", ModuleWide: true}.By(1)
+	wideCache = core.WideCache.By(1)
 	// findEntries(owner, names, count) and entryPlace(entries, names, number, name, owner).
 	findEntries         = ir.Guard("find_entries", ir.Address, ir.Object, ir.Name, ir.Int).With(wideCache)
 	entryPlace          = ir.Guard("entry_place", ir.Address, ir.Address, ir.Name, ir.Int, ir.Name, ir.Object).With(wideCache)

@@ -197,7 +197,7 @@ PyObject *pl_find_member(PyObject *type, PyObject *name, PlMemberCache *cache) {
 /* Whether an object compares as a plain int or str does, or by identity while it is neither. */
 static int compares_plainly(PyObject *object) {
     PyTypeObject *base = PyLong_Check(object) ? &PyLong_Type : PyUnicode_Check(object) ? &PyUnicode_Type : &PyBaseObject_Type;
-    return Py_TYPE(object)->tp_richcompare == base->tp_richcompare;
+    return object == Py_None || Py_TYPE(object)->tp_richcompare == base->tp_richcompare;
 }
 
 int pl_builtin_equality(PyObject *left, PyObject *right, int *equal) {
