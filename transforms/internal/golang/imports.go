@@ -164,7 +164,7 @@ func PruneImports(tree *dom.Tree, matched iter.Seq[string]) {
 		if !added {
 			name = importOf(spec).name(tree, tree.Source)
 		}
-		if name != "_" && name != "." && name != "C" && (added || strings.Contains(code, name)) {
+		if name != "_" && name != "C" && (added || name == "." || strings.Contains(code, name)) {
 			suspects[spec] = name
 		}
 	}
@@ -197,12 +197,28 @@ func PruneImports(tree *dom.Tree, matched iter.Seq[string]) {
 }
 
 // usedPackages returns the names that qualify something, and that the file does not declare otherwise.
+// "." is among them if any exported name comes from outside the file, as it may by a dot import.
 func (r *resolution) usedPackages() map[string]bool {
-	used := map[string]bool{}
+	used, selected := map[string]bool{}, map[*ast.Ident]bool{}
+	for n := range ast.Preorder(r.File) {
+		switch n := n.(type) {
+		case *ast.SelectorExpr:
+			selected[n.Sel] = true
+		case *ast.Ident:
+			_, defines := r.Defs[n]
+			isEmbedded := defines && r.Uses[n] == nil && isEmbeddedField(r.Defs[n])
+			used["."] = used["."] || n.IsExported() && !selected[n] && (isEmbedded || !defines && r.declared(n) == nil)
+		}
+	}
 	for name, uses := range r.qualifiers() {
 		used[name] = slices.ContainsFunc(uses, func(use *ast.Ident) bool { return r.declared(use) == nil })
 	}
 	return used
+}
+
+func isEmbeddedField(object types.Object) bool {
+	field, _ := object.(*types.Var)
+	return field != nil && field.Embedded()
 }
 
 // directiveImports are the packages that a file must import to use a directive.
