@@ -6,6 +6,7 @@ arrays.py --program compares what this prints compiled with what it prints inter
 from __future__ import annotations
 
 import array
+import ctypes
 import math
 import signal
 import sys
@@ -72,6 +73,28 @@ def too_long_to_undo(m: Any) -> None:
         for i in range(1, m.shape[0]):
             for j in range(1, m.shape[1]):
                 m[i, j] = m[i - 1, j] * 0.5 + m[i, j - 1] * 0.25
+
+
+def add_rows(m: np.ndarray, out: np.ndarray) -> None:
+    for k in range(m.shape[0]):
+        for j in range(len(out)):
+            out[j] += m[k, j] * m[k, j]
+
+
+def rows_outlive_their_array(m: np.ndarray) -> Any:
+    def take_away() -> None:
+        frame = sys._getframe(1)
+        frame.f_locals["m"] = None
+        if sys.version_info < (3, 13):
+            ctypes.pythonapi.PyFrame_LocalsToFast(ctypes.py_object(frame), 0)
+
+    total = 0.0
+    for row in m:
+        for j in range(len(row)):
+            total += row[j]
+        if total < 4:
+            take_away()
+    return total, locals()["row"].tolist()
 
 
 def scatter(places: Any, counts: Any) -> None:
@@ -163,6 +186,12 @@ for errors in "warn", "raise", "ignore":
         values[7777] = odd
         show(late_error, values, np.ones(18000)[::2], errors)
         show(late_error, values, np.ones(9000, np.float32), errors)
+matrix = np.ones((9, 40))
+matrix[5, 20] = 1e200
+for errors in "warn", "raise":
+    with np.errstate(all=errors):
+        show(add_rows, matrix, np.zeros(40))
+print(rows_outlive_their_array(np.arange(9.0).reshape(3, 3).copy()))
 show(too_long_to_undo, np.ones((4, 90000)))
 show(scatter, np.arange(9000) % 7, np.zeros(7, np.int64))
 show(scatter, np.arange(9000) % 8, np.zeros(7, np.int64))

@@ -45,6 +45,7 @@ class Writer:
         self.lines: list[str] = []
         self.counters: list[str] = []
         self.items: list[str] = []
+        self.rows: list[str] = []
         self.is_whole = rng.random() < 0.35
         self.is_plain = rng.random() < 0.5
 
@@ -63,6 +64,8 @@ class Writer:
         return self.pick(f"{i} - 1", f"{i} + 1", f"n - 1 - {i}", f"p[{i}]", f"p[{i}] + 1", f"({i} + 3) % n", f"{i} // 2", f"-{i}")
 
     def element(self) -> str:
+        if self.rows and self.chance(0.4):
+            return f"{self.rng.choice(self.rows)}[{self.index()}]"
         if self.chance(0.75):
             return f"{self.rng.choice(VECTORS)}[{self.index()}]"
         return self.pick("m[{}, {}]", "m[{}, {}]", "m[{}][{}]").format(self.index(), self.index())
@@ -138,7 +141,7 @@ class Writer:
 
     def loop(self, level: int, loops_left: int) -> None:
         i, v, w = f"i{level}", f"v{level}", f"w{level}"
-        counters, items = self.counters, self.items
+        counters, items, rows = self.counters, self.items, self.rows
         self.counters = [*counters, i]
         if level > 1 and self.chance(0.6):
             self.say(level, f"for {i} in {self.pick('range(3)', 'range(1, 4)', 'range(p[0], p[1] % 8)')}:")
@@ -147,6 +150,9 @@ class Writer:
         elif self.chance(0.65):
             ranges = ["range(1, n - 1)"] * 4 + ["range(n)", "range(len(a))", "range(n - 2, 0, -1)", "range(1, n - 1, 2)"]
             self.say(level, f"for {i} in {self.rng.choice(ranges)}:")
+        elif self.chance(0.2):
+            self.say(level, f"for {i}, row in enumerate(m):")
+            self.rows = [*rows, "row"]
         elif self.chance(0.2):
             self.say(level, f"{i} = 0")
             self.say(level, f"while {i} < n - 2:")
@@ -158,9 +164,12 @@ class Writer:
             target, source = self.rng.choice([(v, "a"), (v, "reversed(b)"), (f"{v}, {w}", "zip(a, c)"), (f"{v}, {w}", "zip(b, range(9))")])
             self.say(level, f"for {target} in {source}:")
             self.counters, self.items = counters, [*items, *target.split(", ")]
+        if self.chance(0.2):
+            self.say(level + 1, f"row{level} = m[{self.index()}]")
+            self.rows = [*self.rows, f"row{level}"]
         for _ in range(self.rng.choice([1, 1, 2, 2, 3])):
             self.statement(level + 1, loops_left)
-        self.counters, self.items = counters, items
+        self.counters, self.items, self.rows = counters, items, rows
 
     def function(self, name: str) -> Function:
         usual = INTS if self.is_whole else FLOATS

@@ -20,6 +20,8 @@ func TestElementsAreReadInPlace(t *testing.T) {
 		{"and a bound of a range", onVectors + "for j in range(k[i]): b[j] = 0", "range_goes_on np_store_float", generic},
 		{"functions of scalars make no call", onVectors + "b[i] = np.exp(a[i]) + math.sqrt(np.abs(a[i]))", "np_apply math_sqrt", generic},
 		{"a row that is indexed at once is never made", withNumPy + "def f(m):\n for i in range(m.shape[0]):\n  m[i][0] = m[i][1]", "np_store", generic + " np_row"},
+		{"nor is one with a name, while its array stays in a local", withNumPy + "def f(m: np.ndarray):\n for row in m:\n  row[0] = row[1]", "np_store", generic + " np_row"},
+		{"but it is if the array may go", withNumPy + "def f(m: np.ndarray):\n for row in m:\n  row[0] = row[1]\n m = None", "np_store np_row", ""},
 		{"two arrays are iterated together", withNumPy + "def f():\n t = 0\n for x, y in zip(np.ones(9), np.arange(9)):\n  t += x * y", "np_load_float np_load_int", "next new_zip"},
 		{"versions of NumPy differ over a float32", withNumPy + "def f(a: NDArray[np.float32]):\n for i in range(9): a[i] *= 0.1", "np_is_version_1", generic},
 		{"but not over a float64", onVectors + "a[i] *= 0.1", "float_mul", "np_is_version_1 np_look_up"},

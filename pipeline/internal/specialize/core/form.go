@@ -18,6 +18,7 @@ type form struct {
 	large    bool
 	bounds   interval.Interval
 	dtypes   dtype.Set
+	anchor   int
 	constant *ir.Constant
 	parts    []form
 	names    []string
@@ -25,7 +26,7 @@ type form struct {
 }
 
 func (b *Builder) formOf(v *Value) form {
-	f := form{kind: v.Kind, box: b.boxOf(v), unsure: v.Unsure, large: v.Large, bounds: v.Bounds, dtypes: v.Dtypes, constant: b.ConstantOf(v), names: v.Names}
+	f := form{kind: v.Kind, box: b.boxOf(v), unsure: v.Unsure, large: v.Large, bounds: v.Bounds, dtypes: v.Dtypes, anchor: v.anchor, constant: b.ConstantOf(v), names: v.Names}
 	if v.Kind == VirtualInstance {
 		f.class = v.Class
 	}
@@ -75,6 +76,9 @@ func (f form) join(g form) form {
 		joined.kind, joined.dtypes, joined.bounds = k, dtypes, BoundsOfKind(k)
 		return joined
 	case f.kind == g.kind && !f.kind.IsVirtual():
+		if f.anchor == g.anchor {
+			joined.anchor = f.anchor
+		}
 		if joined.bounds = f.bounds.Union(g.bounds); f.constant == g.constant {
 			joined.constant = f.constant
 		}
@@ -118,7 +122,7 @@ func (f form) sameVirtual(g form) bool {
 }
 
 func (f form) equal(g form) bool {
-	return f.kind == g.kind && f.box == g.box && f.unsure == g.unsure && f.large == g.large && f.bounds == g.bounds && f.dtypes == g.dtypes &&
+	return f.kind == g.kind && f.box == g.box && f.unsure == g.unsure && f.large == g.large && f.bounds == g.bounds && f.dtypes == g.dtypes && f.anchor == g.anchor &&
 		f.constant == g.constant && slices.EqualFunc(f.parts, g.parts, form.equal)
 }
 
@@ -193,7 +197,7 @@ func (b *Builder) valueOf(f form, leaves []ir.Value, withBox bool) (*Value, []ir
 	case f.kind == Null:
 		return b.NewNull(), leaves
 	}
-	v := b.NewValue(Value{Kind: f.kind, Unsure: f.unsure, Large: f.large, Bounds: f.bounds, Dtypes: f.dtypes, Names: f.names, Class: f.class})
+	v := b.NewValue(Value{Kind: f.kind, Unsure: f.unsure, Large: f.large, Bounds: f.bounds, Dtypes: f.dtypes, anchor: f.anchor, Names: f.names, Class: f.class})
 	take := func() (leaf ir.Value) {
 		leaf, leaves = leaves[0], leaves[1:]
 		return leaf

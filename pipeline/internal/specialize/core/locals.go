@@ -16,7 +16,9 @@ func (b *Builder) bindingOf(local ir.Value) (*binding, int) {
 func (b *Builder) load(op *ir.Op) bool {
 	local, slot := b.bindingOf(op.Args[0])
 	b.requireBound(local, slot)
-	return b.Define(op.Out[0], local.value)
+	b.Define(op.Out[0], local.value)
+	b.anchor(local.value, slot)
+	return true
 }
 
 // requireBound leaves it to the general version to raise for an unbound local.
@@ -85,6 +87,8 @@ func (b *Builder) staysOutOfSlots(v *Value) bool {
 		return b.boxOf(v) != full
 	case VirtualTuple:
 		return !slices.ContainsFunc(v.Parts, b.HasLifetime)
+	case VirtualRow:
+		return v.isAnchoredRow() && !b.IsInLocal(v)
 	case VirtualInstance:
 		// Two shadows would be published as two objects.
 		return !slices.ContainsFunc(v.Parts[1:], b.HasLifetime) && !b.IsInLocal(v)

@@ -199,6 +199,9 @@ func (b *Builder) openGroup(g *group) {
 
 // open guards that an object fits a form, and takes it apart if that is virtual.
 func (b *Builder) open(v *Value, f form) {
+	if f.anchor != 0 {
+		b.requireAnchor(v, f.anchor)
+	}
 	switch {
 	case f.constant != nil && !f.kind.IsNumber():
 		b.Emit(Require, b.Emit(ir.Is, b.Object(v), b.Body.Const(f.constant)))

@@ -154,9 +154,9 @@ func (b *Builder) checkExposedLocals(at place) {
 		unboxed = unboxed || local.slot != full || v.Kind.IsNumber() || v.Kind.IsNumPy()
 		hasInstance = hasInstance || v.Kind == VirtualInstance
 	}
-	switch {
-	case len(known) == 0:
-	case !unboxed && (exposed.certainly || !b.InLoop()):
+	switch isAnchored := b.reliesOnAnchor(); {
+	case len(known) == 0 && !isAnchored:
+	case !unboxed && !isAnchored && (exposed.certainly || !b.InLoop()):
 		// Checking a type again where it is needed costs less than one more guard here.
 		for _, v := range known {
 			*v = Value{ID: v.ID, Hint: v.Hint, Large: v.Large}

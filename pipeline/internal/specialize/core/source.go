@@ -22,6 +22,8 @@ type Source struct {
 	deaths           [][]flow.Death // by block
 	// assigned counts the places at which each loop assigns each local and temporary.
 	assigned map[*flow.Loop]map[ir.Value]int
+	// isAnchor marks the slots that keep their first value to the end.
+	isAnchor []bool
 	uses
 
 	versions []*Version
@@ -56,6 +58,7 @@ func (p *plan) newSource(f *ir.Func) *Source {
 		s.expected[b.Index] = b.Hot || f.Kind == ir.ModuleBody && s.expected[b.Index] && b.Exit != ir.Unreachable
 	}
 	s.findUses(p.constants[f.Module])
+	s.findAnchors()
 	s.planVersions()
 	return s
 }

@@ -16,7 +16,7 @@ type uses struct {
 	computed, isSearched, Escapes []bool
 	// isIndex has the temporaries and locals that have to be ints, and what those are computed from.
 	isIndex map[ir.Value]bool
-	// indexesArrays says that it meets NumPy's arrays, whose indices are tuples of ints.
+	// indexesArrays says that it meets NumPy's arrays of several dimensions, whose indices are tuples of ints.
 	indexesArrays bool
 	// IsWide says that it names a constant of about 64 bits and cuts numbers back, as a
 	// hash function does. isMasked has the results that go on, within their block, to & or %.

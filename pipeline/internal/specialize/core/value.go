@@ -133,6 +133,9 @@ type Value struct {
 	// Expected is the int that the module gave a global, which others may have changed.
 	Expected *ir.Constant
 
+	// anchor, if not 0, is 1 + the slot that holds this array until the call ends; see anchors.go.
+	anchor int
+
 	Parts []*Value
 	Names []string
 	Class *hints.Class // of an instance that is virtual, or whose fields are known

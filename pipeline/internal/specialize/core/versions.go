@@ -102,16 +102,10 @@ func (s *Source) listsForArrays(inferred []*hints.Type) []*hints.Type {
 		}
 	}
 	asksForMore := func(info ir.ValueInfo) bool { return info.Constant != nil && info.Constant.Text == "shape" }
-	if !s.hasLoops || s.Hints.Profiled || slices.Equal(asLists, inferred) || slices.ContainsFunc(s.Values, asksForMore) || s.hasTupleIndex() {
+	if !s.hasLoops || s.Hints.Profiled || slices.Equal(asLists, inferred) || slices.ContainsFunc(s.Values, asksForMore) || s.indexesArrays {
 		return nil
 	}
 	return asLists
-}
-
-func (s *Source) hasTupleIndex() bool {
-	return slices.ContainsFunc(s.order, func(block *ir.Block) bool {
-		return slices.ContainsFunc(block.Ops, func(op ir.Op) bool { return op.Prim == ir.BuildTuple && s.isIndex[op.Out[0]] })
-	})
 }
 
 // numbersIn returns the kind of the items of a list or a tuple, if that is an int or a float.

@@ -113,12 +113,10 @@ func isAccess(op *ir.Op) bool {
 }
 
 // isQuiet reports whether an operation can be part of a transaction: it runs no code, makes no object and changes none.
-func isQuiet(f *ir.Func, op *ir.Op) bool {
+func isQuiet(op *ir.Op) bool {
 	switch prim := op.Prim; {
-	case prim == ir.PollAndTell, prim == ir.Keep, prim == ir.Move:
+	case prim == ir.PollAndTell, prim == ir.Keep, prim == ir.Move, op.Shadows():
 		return true
-	case op.Shadows():
-		return !slices.ContainsFunc(op.Args[2:], func(v ir.Value) bool { return !isNumber(f, v) })
 	default:
 		return prim.Effect == ir.Pure && !prim.Binds && prim != ir.Receive && (prim.Fails == ir.Never || prim.IsGuard()) &&
 			(prim.Result != ir.Object || prim.Lends != ir.Owned) && prim.Rest == ir.Void && !prim.Outs
@@ -131,7 +129,7 @@ func isNumber(f *ir.Func, v ir.Value) bool {
 }
 
 // deservesKernel reports whether a loop works on arrays, and does nothing that a kernel cannot.
-func deservesKernel(f *ir.Func, r *region) bool {
+func deservesKernel(r *region) bool {
 	size, accesses, isFit := 0, 0, r.height <= deepest
 	// What a test of an object guards could not be moved ahead of that test.
 	testsObject := map[ir.Value]bool{}
@@ -139,7 +137,7 @@ func deservesKernel(f *ir.Func, r *region) bool {
 		if size++; isAccess(op) {
 			accesses++
 		}
-		if isFit = isFit && isQuiet(f, op); op.Prim.Needs != 0 && len(op.Out) == 1 {
+		if isFit = isFit && isQuiet(op); op.Prim.Needs != 0 && len(op.Out) == 1 {
 			testsObject[op.Out[0]] = true
 		}
 	})
@@ -159,7 +157,7 @@ func outlineLoops(f *ir.Func) {
 	live := flow.NewIndex(f).LiveTemps()
 	var made []*outliner
 	for _, r := range regionsOf(f) {
-		if !deservesKernel(f, r) {
+		if !deservesKernel(r) {
 			continue
 		}
 		if o := newOutliner(f, r, live); o.build() {

@@ -82,6 +82,9 @@ func (o *outliner) build() bool {
 			o.in(o.prologue).move(v, input)
 		}
 	}
+	if !o.pinShadowedObjects(in, inPrologue) {
+		return false
+	}
 	for _, e := range o.exits {
 		o.finishExit(e, in, inPrologue)
 	}
@@ -157,7 +160,7 @@ func (o *outliner) putOff(w writer, v *variable, shadow ir.Op) {
 	shadow.Args = slices.Clone(shadow.Args)
 	taken := map[ir.Value]bool{}
 	for i, word := range shadow.Args {
-		if i < 2 || o.f.Values[word].Class == ir.Immediate {
+		if i < 2 || o.f.Values[word].Class == ir.Immediate || !isNumber(o.f, word) {
 			continue
 		}
 		of := o.f.Values[word].Type
@@ -171,6 +174,23 @@ func (o *outliner) putOff(w writer, v *variable, shadow ir.Op) {
 	}
 	v.shadows = append(v.shadows, shadow)
 	w.move(v.which, o.f.Int(len(v.shadows)))
+}
+
+// pinShadowedObjects reports whether each object in a shadow, such as a row's array, is one that the caller has.
+func (o *outliner) pinShadowedObjects(in *invariants, inPrologue func(ir.Value) bool) bool {
+	for _, v := range o.variables {
+		for _, shadow := range v.shadows {
+			for i, word := range shadow.Args[2:] {
+				if isNumber(o.f, word) {
+					continue
+				}
+				if shadow.Args[2+i] = in.outside(word); shadow.Args[2+i] == ir.NoValue || inPrologue(shadow.Args[2+i]) {
+					return false
+				}
+			}
+		}
+	}
+	return true
 }
 
 // hoistInvariants moves them to the caller, but for those that follow from what the kernel

@@ -153,7 +153,8 @@ func (in *inferrer) noteLoop(target, iterable *python.Node) {
 }
 
 // spreadSuspicion takes the parameters that a function indexes for arrays, if its module imports NumPy or it has one that is sure to be.
-func (in *inferrer) spreadSuspicion(function *python.Node, usesArrays bool) {
+func (in *inferrer) spreadSuspicion(function *python.Node, hasNumPy bool) {
+	usesArrays := false
 	var indexed []*arrayUse
 	function.Walk(func(n *python.Node) bool {
 		if holder := holderOf(n); n.Is(python.Name) {
@@ -165,7 +166,8 @@ func (in *inferrer) spreadSuspicion(function *python.Node, usesArrays bool) {
 		return true
 	})
 	for _, use := range indexed {
-		if usesArrays {
+		// The compiler makes a version for lists too, but not one for lists of lists.
+		if usesArrays || hasNumPy && use.dimensions == 1 {
 			use.weight = max(use.weight, plausible)
 		}
 	}

@@ -19,20 +19,20 @@ PL_FAST void gather(char *saved, const char *element, int64_t count, int64_t str
 
 uint64_t *pl_save_elements(uint64_t *log, char *data, int64_t first, int64_t last, int64_t count, int scale) {
     if (first == last) return pl_save_element(log, data, first, scale);
-    int64_t size = 1 << scale, span = first < last ? last - first : first - last, stride = size;
+    int64_t size = 1 << scale, span = first < last ? last - first : first - last;
+    int64_t stride = span == count - 1 ? size : span / (count - 1) * size;
     char *lowest = data + Py_MIN(first, last) * size;
-    if (span == count - 1) {
-        memcpy(log, lowest, (size_t)(count * size));
-    } else {
-        stride = span / (count - 1) * size;
-        if (size == 8) gather((char *)log, lowest, count, stride, 8);
-        else if (size == 4) gather((char *)log, lowest, count, stride, 4);
-        else gather((char *)log, lowest, count, stride, (size_t)size);
-    }
+    uint64_t mark = PL_MARK(lowest, size);
+    /* A loop that adds into one row again and again saves it once. */
+    if (log != pl_undo_log && log[-1] == 0 && log[-2] == mark && log[-3] == (uint64_t)count && log[-4] == (uint64_t)stride) return log;
+    if (stride == size) memcpy(log, lowest, (size_t)(count * size));
+    else if (size == 8) gather((char *)log, lowest, count, stride, 8);
+    else if (size == 4) gather((char *)log, lowest, count, stride, 4);
+    else gather((char *)log, lowest, count, stride, (size_t)size);
     log += words_for(count, size);
     log[0] = (uint64_t)stride;
     log[1] = (uint64_t)count;
-    log[2] = PL_MARK(lowest, size);
+    log[2] = mark;
     log[3] = 0;
     return log + 4;
 }

@@ -1,8 +1,6 @@
 /* NumPy's scalars as objects, its error state and its functions; see typed/ndarray_scalars.h. */
 #include "typed/typed.h"
 
-#include <fenv.h>
-
 /* The place of np.False_ and np.True_ in the table of NumPy's C functions. */
 enum { BOOLS = 9 };
 
@@ -127,15 +125,13 @@ int pl_np_recognise_type(PyObject *object, int64_t tag) {
 
 int pl_np_apply(PyObject *name, double x, int64_t tag, PlUfuncCache *cache, double *result) {
     /* The two numbers lie apart, since some loops take another way if their operands are near. */
-    enum { APART = 32, ERRORS = FE_DIVBYZERO | FE_INVALID | FE_OVERFLOW | FE_UNDERFLOW };
+    enum { APART = 32 };
     static const Py_ssize_t count = 1, steps[2] = {0, 0};
     double room[APART + 1];
     int which = tag == PL_NP_FLOAT64;
-    if (cache->loops[which] == NULL || isnan(x)) return 0;
+    if (cache->loops[which] == NULL || !isfinite(x) || !pl_np_ignores_underflow(pl_thread_state())) return 0;
     pl_np_store_float(room, 0, tag, x);
-    if (fetestexcept(ERRORS)) feclearexcept(ERRORS);
     cache->loops[which]((char *[]){(char *)room, (char *)(room + APART)}, &count, steps, cache->loop_data[which]);
-    int errors = fetestexcept(ERRORS);
     *result = pl_np_load_float(room + APART, 0, tag);
-    return pl_np_check_load(*result, tag, room + APART, 0) && (errors == 0 || (errors == FE_UNDERFLOW && pl_np_ignores_underflow(pl_thread_state())));
+    return isfinite(*result);
 }

@@ -23,4 +23,11 @@ PL_FAST int pl_np_array(PyObject *object, int64_t set, int64_t dimensions, void 
 #define pl_np_stride(header, axis, tag) ((int64_t)PL_HEADER(header)->strides[axis] >> pl_np_scale(tag))
 
 #define pl_np_size(header) ((int64_t)pl_count_elements(PL_HEADER(header)->dimensions, PL_HEADER(header)->shape))
+/* Whether an object is a view that no weak reference follows, of an array that something else holds too. */
+PL_FAST int pl_np_is_shared_view(PyObject *object) {
+    PlNdarray *view = (PlNdarray *)object;
+    if (Py_TYPE(object) != pl_numpy.array_type || view->weak_references != NULL || view->base == NULL) return 0;
+    return Py_TYPE(view->base) == pl_numpy.array_type && Py_REFCNT(view->base) > 1 && !(view->flags & PL_NP_WRITES_BACK);
+}
+
 #define pl_np_row(array, index) PySequence_GetItem(array, index)

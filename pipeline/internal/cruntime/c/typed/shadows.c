@@ -116,7 +116,7 @@ void pl_frame_leave_in(PyThreadState *ts, PlFrame *fr, PlShadow *shadow, PlShado
 }
 
 static int find_memorable(PyObject *part, void *depth) {
-    if (pl_is_leaf(part) || PyBytes_CheckExact(part) || PyType_Check(part) || pl_np_is_scalar(part)) return 0;
+    if (pl_is_leaf(part) || PyBytes_CheckExact(part) || PyType_Check(part) || pl_np_is_scalar(part) || pl_np_is_shared_view(part)) return 0;
     PyTypeObject *type = Py_TYPE(part);
     int is_referred_to = type->tp_weaklistoffset != 0 && *(PyObject **)((char *)part + type->tp_weaklistoffset) != NULL;
     if ((uintptr_t)depth == 0 || is_referred_to || !(type == &PyTuple_Type || pl_class(type)->plain)) return 1;
