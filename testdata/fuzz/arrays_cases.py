@@ -81,6 +81,15 @@ def add_rows(m: np.ndarray, out: np.ndarray) -> None:
             out[j] += m[k, j] * m[k, j]
 
 
+def last_row(m: np.ndarray, never_plain: np.ndarray) -> Any:
+    for i in range(len(m)):
+        row = m[i]
+        row[0] += never_plain[i]
+    for i in range(len(m)):
+        m[i, 1] += never_plain[i]
+    return locals()["row"].tolist()
+
+
 def rows_outlive_their_array(m: np.ndarray) -> Any:
     def take_away() -> None:
         frame = sys._getframe(1)
@@ -192,6 +201,7 @@ for errors in "warn", "raise":
     with np.errstate(all=errors):
         show(add_rows, matrix, np.zeros(40))
 print(rows_outlive_their_array(np.arange(9.0).reshape(3, 3).copy()))
+show(last_row, np.arange(140.0).reshape(70, 2), np.ones(70, np.float16))
 show(too_long_to_undo, np.ones((4, 90000)))
 show(scatter, np.arange(9000) % 7, np.zeros(7, np.int64))
 show(scatter, np.arange(9000) % 8, np.zeros(7, np.int64))

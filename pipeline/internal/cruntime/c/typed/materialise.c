@@ -242,6 +242,11 @@ PyObject *pl_deoptimise(PyThreadState *ts, PlFrame *fr, PlShadow *shadow, PlCode
     }
     int failed = program[0] == '!' || run(&machine, program, carried) < 0;
     pl_publish(shadow);
+    /* The general version may assign any slot, so nothing that was published can be taken back later. */
+    if (machine.shadow != NULL) {
+        shadow->made_instances = 0;
+        memset(shadow->tags, 0, (size_t)shadow->map->count * sizeof *shadow->tags);
+    }
     if (failed) {
         pl_traceback(ts);
         fr->point = PL_FINISHED;
