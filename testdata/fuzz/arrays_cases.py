@@ -168,7 +168,7 @@ def fill_view(source: Any, step: int) -> list[int]:
     return view.tolist()[-3:]
 
 
-def fill_doubles(size: int) -> list[float]:
+def fill_doubles(size: int) -> list[Any]:
     data = bytearray(8 * size)
     view = memoryview(data).cast("d")
     for i in range(size):

@@ -93,12 +93,12 @@ func (s *Source) distinctSignatures(inferred []*hints.Type) (signatures [][]*hin
 	return signatures
 }
 
-// listsForArrays returns the hints of a version that takes lists, if some parameters are only guessed to be vectors of NumPy's. Otherwise it returns nil.
+// listsForArrays returns the hints of a version that takes lists of numbers, if some parameters are only guessed to be vectors of NumPy's. Otherwise it returns nil.
 func (s *Source) listsForArrays(inferred []*hints.Type) []*hints.Type {
 	asLists := slices.Clone(inferred)
 	for slot, hint := range inferred {
 		if array, ok := ShapedOf(hint); ok && hint.Open && array.Type == dtype.None && array.Dimensions != 0 && s.isSearched[slot] {
-			asLists[slot] = &hints.Type{Kind: hints.List, Given: true, Elem: hints.Nothing}
+			asLists[slot] = &hints.Type{Kind: hints.List, Given: true, Elem: &hints.Type{Kind: hints.Union, Given: true, Members: anyNumber.Members}}
 		}
 	}
 	asksForMore := func(info ir.ValueInfo) bool { return info.Constant != nil && info.Constant.Text == "shape" }

@@ -108,9 +108,9 @@ func Types(graph *Program, classes []*Class, spell bool) {
 	}
 	in.opaque = in.scalars[Unknown]
 	in.indexAttributes()
-	in.indexArrayUses()
 	in.indexAnnotations()
 	in.indexClasses(classes)
+	in.indexArrayUses()
 	in.linkStates()
 	in.applyProfiles()
 	for _, m := range graph.modules {

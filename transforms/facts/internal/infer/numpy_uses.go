@@ -54,7 +54,7 @@ func (in *inferrer) indexArrayUses() {
 			withNumPy[in.graph.moduleOf(d.Symbol.Scope)] = true
 		}
 	}
-	if len(withNumPy) == 0 && (!in.loaded["shape"] || in.stored["shape"]) {
+	if len(withNumPy) == 0 && (!in.loaded["shape"] || in.stored["shape"] || in.owners["shape"] != nil) {
 		return
 	}
 	in.arrayUses = map[any]*arrayUse{}
@@ -108,7 +108,7 @@ func (in *inferrer) noteArrayUse(n *python.Node, hasNumPy bool) {
 	isShape := value.Is(python.Attribute) && value.Str(python.FAttr) == "shape"
 	switch n.Kind {
 	case python.Attribute:
-		if name := n.Str(python.FAttr); (name == "shape" || name == "ndim" || name == "dtype") && !in.stored[name] {
+		if name := n.Str(python.FAttr); (name == "shape" || name == "ndim" || name == "dtype") && !in.stored[name] && in.owners[name] == nil {
 			in.useOf(value, 0, certain)
 		}
 	case python.Subscript:
