@@ -30,7 +30,7 @@ UNARY = "sqrt abs exp log sin cos tanh floor sign square isnan negative arctan l
 BINARY = "minimum maximum hypot arctan2 power add divide copysign logical_and".split()
 REDUCTIONS = "sum sum mean max min any all".split()
 DTYPES = ["f8"] * 12 + ["f4"] * 4 + ["i8"] * 4 + "? ? i1 u1 i2 u2 i4 u4 u8 q f2 c16 >f8 O".split()
-SHAPES = [(2,), (3,), (3,), (4,), (1,), (0,), (7,), (40,), (600,), (1100,), (9000,), (40000,)]
+SHAPES: list[tuple[int, ...]] = [(2,), (3,), (3,), (4,), (1,), (0,), (7,), (40,), (600,), (1100,), (9000,), (40000,)]
 SHAPES += [(3, 3), (5, 3), (4, 1), (1, 5), (9, 140), (3, 600), (70, 20), (3, 4, 5), (2, 1, 3, 2)]
 EDGES = [0.0, -0.0, 1.0, -1.0, float("inf"), float("nan"), 1e308, 5e-324, 1e-40, 3e38, 127, 2**31, 2**53 + 1, -(2**63)]
 
