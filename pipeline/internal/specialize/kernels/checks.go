@@ -78,11 +78,17 @@ func dropCoveredChecks(f *ir.Func, block *ir.Block, covered map[ir.Value]bool) {
 
 // checkSumsAfterwards moves the check of a running sum or product to after the loop: once it is not finite it stays so.
 func (c *counted) checkSumsAfterwards(block *ir.Block) {
-	f := c.outliner.f
-	var comesFrom func(v, total ir.Value) bool
-	comesFrom = func(v, total ir.Value) bool {
-		return v == total || len(c.definitions[v]) == 1 &&
-			slices.ContainsFunc(spreadingOperands(f, &c.definitions[v][0]), func(operand ir.Value) bool { return comesFrom(operand, total) })
+	f, ops := c.outliner.f, slices.Clone(block.Ops)
+	comesFrom := func(v, total ir.Value) bool {
+		sources := map[ir.Value]bool{v: true}
+		for _, op := range slices.Backward(ops) {
+			if len(op.Out) == 1 && sources[op.Out[0]] {
+				for _, operand := range spreadingOperands(f, &op) {
+					sources[operand] = true
+				}
+			}
+		}
+		return sources[total]
 	}
 	block.Ops = slices.DeleteFunc(block.Ops, func(check ir.Op) bool {
 		if !checksFloat(f, &check) || check.Prim != arrays.RequireInRange {
