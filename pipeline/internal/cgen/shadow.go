@@ -20,6 +20,8 @@ type shadowLayout struct {
 	words   int
 	// tags has the tag of each of the function's Shadows.
 	tags map[*ir.ValueState]int
+	// unpublished has the mask of each Publish, once one is asked for.
+	unpublished map[*ir.Op]uint64
 }
 
 type shadowEntry struct {
@@ -140,12 +142,57 @@ func (w *bodyWriter) publish(op *ir.Op) {
 	switch count := len(w.shadows.entries); {
 	case op.Prim == ir.PublishIfObserved:
 		w.line("if (pl_unlikely(pl_frame_is_observed(fr))) pl_publish(shadow);")
-	case w.inLoop[w.block.Index] && w.block.Hot && count > 0 && count <= mostInOwnPublisher:
+	case w.inLoop[w.block.Index] && w.block.Hot && count > 0 && count <= mostInOwnPublisher && w.unpublishedAt(op) != 0:
 		w.hasOwnPublisher = true
 		w.line("publish_", w.name, "(shadowed, fr);")
-	default:
+	case count == 0 || count > maskBits || !w.block.Hot:
 		w.line("pl_publish(shadow);")
+	case w.unpublishedAt(op) == 0:
+		w.line("pl_publish_callers(shadow);")
+	default:
+		w.line(fmt.Sprintf("pl_publish_some(shadow, %#xu);", w.unpublishedAt(op)))
 	}
+}
+
+// maskBits bounds the entries that a mask of them can name.
+const maskBits = 64
+
+// unpublishedAt returns a mask of the entries that may have changed since the Publish before a given one.
+func (w *bodyWriter) unpublishedAt(publish *ir.Op) uint64 {
+	l := w.shadows
+	if l.unpublished != nil {
+		return l.unpublished[publish]
+	}
+	l.unpublished = map[*ir.Op]uint64{}
+	all, atStart := uint64(1)<<len(l.entries)-1, make([]uint64, len(w.f.Blocks))
+	for hasGrown := true; hasGrown; {
+		hasGrown = false
+		flowTo := func(next *ir.Block, mask uint64) {
+			if next != nil && mask&^atStart[next.Index] != 0 {
+				atStart[next.Index], hasGrown = atStart[next.Index]|mask, true
+			}
+		}
+		for _, b := range w.f.Blocks {
+			mask := atStart[b.Index]
+			if b.Point != 0 {
+				mask = all
+			}
+			for i := range b.Ops {
+				switch op := &b.Ops[i]; {
+				case op.Prim == ir.Publish:
+					l.unpublished[op], mask = mask, 0
+				case op.Shadows():
+					mask |= 1 << l.bySlot[w.f.Values[op.Args[0]].Slot].index
+				case op.Prim.IsGuard() && op.Prim.Needs&ir.Shadows != 0:
+					mask = all // it may take back what was published
+				}
+				flowTo(b.Ops[i].OnFail, mask)
+			}
+			flowTo(b.Next[0], mask)
+			flowTo(b.Next[1], mask)
+		}
+	}
+	return l.unpublished[publish]
 }
 
 // writePublisher writes a function that publishes each int and float without going by the

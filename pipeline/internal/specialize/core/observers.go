@@ -74,9 +74,9 @@ func (b *Builder) Reshadow(v *Value) {
 func (b *Builder) publish() {
 	b.materialiseInstances(func(*Value) bool { return true })
 	for slot, local := range b.frames[0].locals {
-		// The box that is being passed may be a NaN, and the frame must show that same one.
+		// A box that is at hand spares making another. It may also be a NaN, and the frame must show that same one.
 		if v := local.value; v != nil && !b.exposed.any() && local.slot == empty && local.bound == ir.NoValue &&
-			v.Kind.rawType() == ir.Float && b.IsTemp(v.Object) && !v.MayLack && b.top.isVisible(slot) && b.top.Escapes[slot] {
+			v.Kind.IsNumber() && v.Kind != Boolean && b.IsTemp(v.Object) && !v.MayLack && b.top.isVisible(slot) && b.top.Escapes[slot] {
 			b.moveHome(slot, v)
 		}
 	}

@@ -42,21 +42,31 @@ PL_APART static void update_mirrors(PlFrame *fr, const PlShadowEntry *entry) {
     }
 }
 
+PL_FAST void publish_if_changed(PlShadow *shadow, int number) {
+    int tag = shadow->tags[number];
+    if (tag <= 0) return;
+    const PlShadowEntry *entry = &shadow->map->entries[number];
+    shadow->tags[number] = -tag;
+    publish_entry(shadow, entry, tag, words_of(shadow) + entry->first_word);
+    if (pl_unlikely(entry->mirrors != NULL)) update_mirrors(shadow->fr, entry);
+}
+
+/* A caller cannot change until this call returns, so it is published once. */
+PL_FAST PlShadow *take_caller(PlShadow *shadow) {
+    PlShadow *caller = shadow->caller;
+    shadow->caller = NULL;
+    return caller;
+}
+
 void pl_publish_all(PlShadow *shadow) {
     do {
-        const PlShadowMap *map = shadow->map;
-        for (int i = 0, count = map->count; i < count; i++) {
-            int tag = shadow->tags[i];
-            if (tag <= 0) continue;
-            shadow->tags[i] = -tag;
-            publish_entry(shadow, &map->entries[i], tag, words_of(shadow) + map->entries[i].first_word);
-            if (map->entries[i].mirrors != NULL) update_mirrors(shadow->fr, &map->entries[i]);
-        }
-        /* A caller cannot change until this call returns. */
-        PlShadow *caller = shadow->caller;
-        shadow->caller = NULL;
-        shadow = caller;
-    } while (shadow != NULL);
+        for (int i = 0, count = shadow->map->count; i < count; i++) publish_if_changed(shadow, i);
+    } while ((shadow = take_caller(shadow)) != NULL);
+}
+
+void pl_publish_some(PlShadow *shadow, uint64_t mask) {
+    for (; mask != 0; mask &= mask - 1) publish_if_changed(shadow, __builtin_ctzll(mask));
+    pl_publish(take_caller(shadow));
 }
 
 int pl_retract_instances(PlShadow *shadow) {

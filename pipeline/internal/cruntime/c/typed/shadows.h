@@ -62,6 +62,13 @@ PL_FAST void pl_publish(PlShadow *shadow) {
     if (shadow != NULL) pl_publish_all(shadow);
 }
 
+/* The same where only the entries in a mask, or none, can have changed. */
+void pl_publish_some(PlShadow *shadow, uint64_t mask);
+
+PL_FAST void pl_publish_callers(PlShadow *shadow) {
+    if (pl_unlikely(shadow->caller != NULL)) pl_publish_some(shadow, 0);
+}
+
 /* Each of these gives a box another number, if nothing else refers to it. The box may be null. */
 PL_FAST int pl_refill_float(PyObject *box, double value) {
     if (pl_unlikely(box == NULL || !PyFloat_CheckExact(box) || Py_REFCNT(box) != 1)) return 0;
