@@ -5,6 +5,7 @@
 package names
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pleach/pleach/pipeline/internal/hints"
@@ -41,7 +42,7 @@ func loadGlobal(b *core.Builder, op *ir.Op) bool {
 	worthwhile := core.OperandKind(hint) != core.Unknown
 	switch hint := hint.Sole(); hint.Kind {
 	case hints.Builtin:
-		worthwhile = core.HasTypedForm(hint.Name) || builtins.Lookup(hint.Name).PlainClass || hint.Name == "super" || b.InLoop() && strings.HasPrefix(hint.Name, "numpy.")
+		worthwhile = core.HasTypedForm(hint.Name) || builtins.Lookup(hint.Name).PlainClass || hint.Name == "super" && isPlainSuper(b, op.Out[0]) || b.InLoop() && strings.HasPrefix(hint.Name, "numpy.")
 		if hint.Name == name && !strings.Contains(name, ".") {
 			prim = peekBuiltin
 		}
@@ -68,6 +69,13 @@ func loadGlobal(b *core.Builder, op *ir.Op) bool {
 	})
 	v.Expected = b.ConstantGlobal(name)
 	return b.Define(op.Out[0], v)
+}
+
+// isPlainSuper reports whether a value is the super of super().method. Selection has a form for super with arguments.
+func isPlainSuper(b *core.Builder, super ir.Value) bool {
+	return slices.ContainsFunc(b.Walked().Blocks, func(block *ir.Block) bool {
+		return slices.ContainsFunc(block.Ops, func(op ir.Op) bool { return op.Prim == ir.LoadSuperMethod && op.Args[0] == super })
+	})
 }
 
 func numberStore(name string, of ir.Type) *ir.Prim {
