@@ -183,6 +183,8 @@ func (w *bodyWriter) unpublishedAt(publish *ir.Op) uint64 {
 					l.unpublished[op], mask = mask, 0
 				case op.Shadows():
 					mask |= 1 << l.bySlot[w.f.Values[op.Args[0]].Slot].index
+				case op.Binds() && l.bySlot[w.f.Values[op.Args[0]].Slot] != nil:
+					mask &^= 1 << l.bySlot[w.f.Values[op.Args[0]].Slot].index
 				case op.Prim.IsGuard() && op.Prim.Needs&ir.Shadows != 0:
 					mask = all // it may take back what was published
 				}
