@@ -81,6 +81,12 @@ def add_rows(m: np.ndarray, out: np.ndarray) -> None:
             out[j] += m[k, j] * m[k, j]
 
 
+def truncated(a: np.ndarray) -> Any:
+    for i in range(len(a)):
+        a[i] = int(a[i])
+    return a.tolist()
+
+
 def last_row(m: np.ndarray, never_plain: np.ndarray) -> Any:
     for i in range(len(m)):
         row = m[i]
@@ -202,6 +208,7 @@ for errors in "warn", "raise":
         show(add_rows, matrix, np.zeros(40))
 print(rows_outlive_their_array(np.arange(9.0).reshape(3, 3).copy()))
 show(last_row, np.arange(140.0).reshape(70, 2), np.ones(70, np.float16))
+show(truncated, np.linspace(-1.5, 1.5, 7))
 show(too_long_to_undo, np.ones((4, 90000)))
 show(scatter, np.arange(9000) % 7, np.zeros(7, np.int64))
 show(scatter, np.arange(9000) % 8, np.zeros(7, np.int64))

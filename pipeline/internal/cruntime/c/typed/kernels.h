@@ -26,9 +26,9 @@ typedef struct {
 #ifdef __clang__
 #define PL_VECTOR_KERNEL static __attribute__((PL_WITH_VECTORS noinline))
 #else
-/* Nothing reads the processor's flags, so a comparison may be moved out of a branch. */
+/* With no-trapping-math GCC would take (double)(int64_t)-0.5 for -0.0. */
 #define PL_VECTOR_KERNEL \
-    static __attribute__((PL_WITH_VECTORS noinline, optimize("O3", "no-strict-aliasing", "wrapv", "fp-contract=off", "no-math-errno", "no-trapping-math")))
+    static __attribute__((PL_WITH_VECTORS noinline, optimize("O3", "no-strict-aliasing", "wrapv", "fp-contract=off", "no-math-errno")))
 #endif
 #define PL_PLAIN_KERNEL static __attribute__((noinline))
 
