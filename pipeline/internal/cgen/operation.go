@@ -91,6 +91,10 @@ func (w *bodyWriter) release(object string, nullable, inert bool) string {
 	if inert || !w.f.IsTyped {
 		return "pl_" + verb + "(" + object + ");"
 	}
+	if w.linkage != linked {
+		// The shadow starts when the frame is linked. Until then, only what runs no code is released.
+		return "pl_" + verb + "_in(" + object + ", linked ? shadow : NULL);"
+	}
 	return "pl_" + verb + "_in(" + object + ", shadow);"
 }
 

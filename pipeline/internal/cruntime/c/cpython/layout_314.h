@@ -3,6 +3,8 @@
 
 #define PL_DICTS_START_TRACKED 1
 #define PL_DICTS_HAVE_TAGS 0
+/* These releases name a function's __annotate__ after it when they make the function, and not in its code. */
+#define PL_RENAMES_ANNOTATE (PY_MINOR_VERSION == 14 && PY_MICRO_VERSION >= 5)
 #define pl_forget_tuple_hash(tuple) (((PyTupleObject *)(tuple))->ob_hash = -1)
 #define pl_dict_can_hold(dict, value) ((void)(value), 1)
 

@@ -62,6 +62,12 @@ PL_APART static void leave_interpreted(PlFunction *fn) {
     if (with_hooks != NULL && !pl_is_observed(pl_thread_state(), fn->code_object)) Py_SETREF(fn->base.func_code, Py_NewRef(with_hooks));
 }
 
+static inline int rename_annotate(PyFunctionObject *annotate, PlFunction *owner) {
+    PyObject *name = PyUnicode_FromFormat("%U.__annotate__", owner->base.func_qualname);
+    if (name != NULL) pl_overwrite(&annotate->func_qualname, name);
+    return name == NULL ? -1 : 0;
+}
+
 PyObject *pl_make_function(PlFrame *fr, PlCode *code, PyObject *defaults, PyObject *kwdefaults, PyObject *annotations,
                            PyObject **cells, Py_ssize_t cell_count) {
     PlFunction *fn = NULL;
@@ -81,6 +87,7 @@ PyObject *pl_make_function(PlFrame *fr, PlCode *code, PyObject *defaults, PyObje
     fn->base.func_kwdefaults = kwdefaults;
 #if PY_MINOR_VERSION >= 14
     fn->base.func_annotate = annotations;
+    if (PL_RENAMES_ANNOTATE && annotations != NULL && rename_annotate((PyFunctionObject *)annotations, fn) < 0) return pl_drop((PyObject *)fn), NULL;
 #else
     fn->base.func_annotations = annotations;
 #endif
