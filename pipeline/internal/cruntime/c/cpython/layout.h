@@ -140,6 +140,7 @@ extern PyLongObject *pl_small_ints;
 #if PY_MINOR_VERSION >= 15
 #include "cpython/layout_315.h"
 #else
+#define pl_globals_begin_number_store pl_dict_begin_store
 #define pl_is_lazy_import(value) 0
 #endif
 

@@ -50,7 +50,7 @@ PL_FAST int pl_require_names(PyObject *globals, PyObject *builtins, PyObject *fu
 PyObject *pl_replace_leaf_global(PyObject *globals, PyObject *name, PyObject *box, PlGlobalCache *cache);
 
 PL_FAST PyObject *pl_global_to_refill(PyObject *globals, int is_first, PlGlobalCache *cache) {
-    int is_ready = cache->key == pl_global_key(globals, PL_IN_GLOBALS) && (!is_first || pl_dict_begin_store(globals));
+    int is_ready = cache->key == pl_global_key(globals, PL_IN_GLOBALS) && (!is_first || pl_globals_begin_number_store(globals));
     return pl_likely(is_ready) ? *pl_cached_place(globals, cache) : NULL;
 }
 

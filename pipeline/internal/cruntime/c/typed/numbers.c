@@ -75,7 +75,7 @@ PyObject *pl_replace_leaf_global(PyObject *globals, PyObject *name, PyObject *bo
     int is_cached = cache->key == pl_global_key(globals, PL_IN_GLOBALS);
     PyObject **place = is_cached ? pl_cached_place(globals, cache) : pl_dict_find(globals, name);
     /* A dict that is watched declines, since its watcher may run anything. */
-    if (place == PL_UNSURE || (place != NULL && !pl_is_leaf(*place)) || !pl_dict_begin_store(globals)) return pl_drop(box), NULL;
+    if (place == PL_UNSURE || (place != NULL && !pl_is_leaf(*place)) || !pl_globals_begin_number_store(globals)) return pl_drop(box), NULL;
     if (place != NULL) {
         pl_overwrite(place, box);
         if (!is_cached) pl_find_global(globals, globals, name, cache);
