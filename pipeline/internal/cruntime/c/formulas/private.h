@@ -52,8 +52,6 @@ typedef enum {
     PL_TERM_WHERE,
 } PlTermKind;
 
-typedef void (*PlInnerLoop)(char **operands, const Py_ssize_t *count, const Py_ssize_t *steps, void *data);
-
 /* One of the inner loops of a ufunc. */
 typedef struct {
     PlInnerLoop run;

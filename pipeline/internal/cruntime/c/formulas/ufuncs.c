@@ -1,19 +1,6 @@
 /* NumPy's functions, and the inner loops of its ufuncs. */
 #include "formulas/private.h"
 
-/* The start of a ufunc. Loop i takes and gives the types from types[i * operands] on. */
-typedef struct {
-    PyObject_HEAD
-    int inputs, outputs, operands, identity;
-    PlInnerLoop *loops;
-    void **data;
-    int loop_count, reserved;
-    const char *name, *types, *doc;
-    void *memory;
-    PyObject *function, *user_loops;
-    int has_core_dimensions;
-} Ufunc;
-
 typedef struct {
     char step;
     const char *name;
@@ -80,8 +67,8 @@ int pl_is_exact_ufunc(PyObject *ufunc) { return step_among(exact, Py_ARRAY_LENGT
 /* Another library's ufunc may have effects, so only NumPy's own will do. */
 int pl_is_elementwise(PyObject *function, int count) {
     static PyObject *own[32]; /* those seen lately */
-    Ufunc *ufunc = (Ufunc *)function;
-    PyObject *add = pl_ufunc_of_step('+'), **seen = &own[(uintptr_t)function / sizeof(Ufunc) % Py_ARRAY_LENGTH(own)];
+    PlUfunc *ufunc = (PlUfunc *)function;
+    PyObject *add = pl_ufunc_of_step('+'), **seen = &own[(uintptr_t)function / sizeof(PlUfunc) % Py_ARRAY_LENGTH(own)];
     if (add == NULL || Py_TYPE(function) != Py_TYPE(add) || ufunc->inputs != count || ufunc->outputs != 1 || ufunc->has_core_dimensions) return 0;
     if (*seen != function) {
         if (ufunc->name == NULL || PyDict_GetItemString(PyModule_GetDict(pl_numpy.module), ufunc->name) != function) return 0;
@@ -91,7 +78,7 @@ int pl_is_elementwise(PyObject *function, int count) {
 }
 
 int pl_find_loop(PyObject *object, int type, PlLoop *loop) {
-    Ufunc *ufunc = (Ufunc *)object;
+    PlUfunc *ufunc = (PlUfunc *)object;
     for (int i = 0; ufunc != NULL && i < ufunc->loop_count; i++) {
         const char *types = ufunc->types + i * ufunc->operands;
         if (types[0] != type || types[ufunc->inputs - 1] != type) continue;
@@ -102,7 +89,7 @@ int pl_find_loop(PyObject *object, int type, PlLoop *loop) {
 }
 
 int pl_has_integer_loop(PyObject *object) {
-    Ufunc *ufunc = (Ufunc *)object;
+    PlUfunc *ufunc = (PlUfunc *)object;
     for (int i = 0; i < ufunc->loop_count * ufunc->operands; i++) {
         if (i % ufunc->operands < ufunc->inputs && ufunc->types[i] < PL_NP_FLOAT32) return 1;
     }

@@ -37,6 +37,21 @@ typedef struct {
     PyObject *allocator;
 } PlNdarray;
 
+typedef void (*PlInnerLoop)(char **operands, const Py_ssize_t *count, const Py_ssize_t *steps, void *data);
+
+/* The start of a ufunc. Loop i takes and gives the types from types[i * operands] on. */
+typedef struct {
+    PyObject_HEAD
+    int inputs, outputs, operands, identity;
+    PlInnerLoop *loops;
+    void **data;
+    int loop_count, reserved;
+    const char *name, *types, *doc;
+    void *memory;
+    PyObject *function, *user_loops;
+    int has_core_dimensions;
+} PlUfunc;
+
 enum { PL_NP_C_ORDER = 0x1, PL_NP_F_ORDER = 0x2, PL_NP_OWNS_DATA = 0x4, PL_NP_ALIGNED = 0x100, PL_NP_WRITEABLE = 0x400, PL_NP_WRITES_BACK = 0x2000 };
 /* Set on a view, such as one from broadcast_arrays, that warns when it is written to. */
 #define PL_NP_WARNS_ON_WRITE 0x80000000u

@@ -92,27 +92,17 @@ int pl_np_is_quiet(double result, int64_t tag, double a, double b) {
     return (isnan(a) || isnan(b)) && (!isnan(a) || bits_of(a) == bits) && (!isnan(b) || bits_of(b) == bits);
 }
 
-/* The start of a ufunc. */
-typedef struct {
-    PyObject_HEAD
-    int inputs, outputs, operands, identity;
-    void (**loops)(char **, const Py_ssize_t *, const Py_ssize_t *, void *);
-    void **loop_data;
-    int loop_count, unused;
-    const char *name, *types;
-} UfuncLayout;
-
 int pl_np_recognise(PyObject *object, PyObject *name, PlUfuncCache *cache) {
     PyTypeObject *type = Py_TYPE(object);
     if (cache->function != NULL || strcmp(type->tp_name, "numpy.ufunc") != 0 || !pl_find_numpy(type)) return 0;
-    UfuncLayout *ufunc = (UfuncLayout *)object;
+    PlUfunc *ufunc = (PlUfunc *)object;
     if (PyDict_GetItem(PyModule_GetDict(pl_numpy.module), name) != object || PyUnicode_CompareWithASCIIString(name, ufunc->name) != 0) return 0;
     /* NumPy takes the first loop that suits. */
     for (int i = ufunc->loop_count - 1; i >= 0 && ufunc->operands == 2; i--) {
         int input = ufunc->types[2 * i], which = input - PL_NP_FLOAT32;
         if ((which == 0 || which == 1) && ufunc->types[2 * i + 1] == input) {
             cache->loops[which] = ufunc->loops[i];
-            cache->loop_data[which] = ufunc->loop_data == NULL ? NULL : ufunc->loop_data[i];
+            cache->loop_data[which] = ufunc->data == NULL ? NULL : ufunc->data[i];
         }
     }
     cache->function = pl_retained(object);
