@@ -97,7 +97,7 @@ var functions = []Row{
 	{Name: "slice", IsClass: true, Returns: "slice"},
 	{Name: "open", Returns: "file[str]"},
 	{Name: "object", IsClass: true, Returns: "object"},
-	{Name: "type", Returns: "type[$0]", Pure: Purity{Takes: Object, Gives: Object}, Shortcuts: map[int]string{1: "call_type"}},
+	{Name: "type", Returns: "type[$0]", Pure: Purity{Takes: Object, Gives: Object}, Typed: form("type", 1, 1), Shortcuts: map[int]string{1: "call_type"}},
 	{Name: "staticmethod", Returns: "staticmethod[$0]"},
 	{Name: "classmethod", Returns: "classmethod[$0]"},
 	{Name: "property", Returns: "property[$0]"},

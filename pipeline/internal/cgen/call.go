@@ -23,6 +23,7 @@ import (
 //
 // Where the code may run often, a Hot primitive calls pl_NAME_hot instead. A Quick one
 // first calls pl_NAME_quick with the address of each result, which gives true if it has done the work.
+// pl_NAME_try is called in the same way.
 
 // call is the C of an operation.
 type call struct {
@@ -60,13 +61,13 @@ func applied(name string, arguments []string) string {
 	return "pl_" + name + "(" + strings.Join(arguments, ", ") + ")"
 }
 
-// attempt returns the call of a Quick primitive's attempt.
-func (w *bodyWriter) attempt(op *ir.Op) string {
-	arguments, _ := w.arguments(op.Prim, op)
+// attempt returns the call of a primitive's attempt.
+func (w *bodyWriter) attempt(op *ir.Op, prim *ir.Prim, suffix string) string {
+	arguments, _ := w.arguments(prim, op)
 	for _, v := range op.Out {
 		arguments = append(arguments, "&"+w.value(v))
 	}
-	return applied(op.Prim.Name+"_quick", arguments)
+	return applied(prim.Name+suffix, arguments)
 }
 
 func (w *bodyWriter) callOf(op *ir.Op) (c call) {
@@ -82,7 +83,7 @@ func (w *bodyWriter) callOf(op *ir.Op) (c call) {
 		prim = prim.Base
 	}
 	name := prim.Name
-	if w.block.Hot && prim.Hot {
+	if w.isTight() && prim.Hot {
 		name += "_hot"
 	}
 	arguments, setup := w.arguments(prim, op)
@@ -115,7 +116,7 @@ func (w *bodyWriter) takeResults(op *ir.Op, c *call) {
 	}
 	c.after = after.String()
 	size := max(len(op.Out), 1)
-	if w.block.Hot && op.Prim.Hot {
+	if w.isTight() && op.Prim.Hot {
 		// An array of its own can stay in registers.
 		c.setup, c.after = "{ PyObject *out["+strconv.Itoa(size)+"]; "+c.setup, c.after+" }"
 	} else {
@@ -126,7 +127,8 @@ func (w *bodyWriter) takeResults(op *ir.Op, c *call) {
 type cacheKey struct {
 	kind     string
 	constant *ir.Constant
-	owner    int // the index of a function, or -1
+	owner    int    // the index of a function, or -1
+	op       *ir.Op // for a cache that is not shared
 }
 
 // cache returns the variable that holds an operation's cache, and declares it if it is new.
@@ -138,14 +140,15 @@ func (w *bodyWriter) cache(cache ir.Cache, op *ir.Op) string {
 	if cache.Key != 0 {
 		key.constant = w.f.Values[op.Args[cache.Key-1]].Constant
 	}
+	if key.constant == nil {
+		key.op = op
+	}
 	name := w.caches[key]
 	if name == "" {
 		w.cacheCount++
 		name = "cache" + strconv.Itoa(w.cacheCount)
 		fmt.Fprintf(&w.declarations, "static Pl%sCache %s;\n", key.kind, name)
-		if key.constant != nil {
-			w.caches[key] = name
-		}
+		w.caches[key] = name
 	}
 	return name
 }

@@ -3,6 +3,7 @@ package cgen
 import (
 	"bytes"
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 
@@ -24,9 +25,10 @@ type bodyWriter struct {
 	shadows *shadowLayout
 	// kernel is set while one is being written.
 	kernel *ir.Kernel
-	// hasOwnPublisher is set once a block calls it, and inLoop is by block.
-	hasOwnPublisher bool
-	inLoop          []bool
+	// changed has what may be unpublished here, and publishers what the version has a function for.
+	changed    changes
+	publishers []changes
+	inLoop     []bool // by block
 	// linkages is by block, and nil unless the frame is linked late.
 	linkages []linkage
 	linkage  linkage
@@ -35,6 +37,7 @@ type bodyWriter struct {
 	isEntry        bool // see isOwnEntry
 	// runsSeldom is set if no block is hot.
 	runsSeldom bool
+	size       int
 
 	block *ir.Block
 	open  *openScope
@@ -152,16 +155,16 @@ func (w *bodyWriter) blocks() []byte {
 	if w.ownsFrame {
 		w.linkages = planLinkage(w.f, graph.Order)
 	}
-	if w.f.IsTyped {
-		for _, loop := range graph.Loops() {
-			w.inLoop = append(w.inLoop, loop != nil)
-		}
+	for _, loop := range graph.Loops() {
+		w.inLoop = append(w.inLoop, loop != nil)
 	}
+	changedAtStart := w.findChanges(graph.Order)
 	const usualLine = 48
-	w.text.Grow(w.f.Size() * usualLine)
+	w.size = w.f.Size()
+	w.text.Grow(w.size * usualLine)
 	starts, scopes := make([]int, len(order)+1), findOpenScopes(w.f, graph.Order)
 	for i, b := range order {
-		w.block, w.at, w.linkage, w.open = b, -1, linked, scopes[b.Index]
+		w.block, w.at, w.linkage, w.open, w.changed = b, -1, linked, scopes[b.Index], changedAtStart[b.Index]
 		if w.linkages != nil {
 			w.linkage = w.linkages[b.Index]
 		}
@@ -172,9 +175,8 @@ func (w *bodyWriter) blocks() []byte {
 		}
 		for j := range b.Ops {
 			w.markLine(b.Ops[j].Pos)
-			w.linkIfNeeded(&b.Ops[j])
 			w.operation(&b.Ops[j])
-			w.open = w.open.after(w.f, &b.Ops[j])
+			w.open, w.changed = w.open.after(w.f, &b.Ops[j]), w.changesAfter(b, &b.Ops[j], w.changed)
 		}
 		var following *ir.Block
 		if i+1 < len(order) {
@@ -193,6 +195,20 @@ func (w *bodyWriter) blocks() []byte {
 	w.text = bytes.Buffer{}
 	return labelled
 }
+
+// isTight reports whether the present block is worth its fast paths inline. Elsewhere a call of the runtime is
+// as fast, since code that is a third as long more often stays in the processor's caches.
+func (w *bodyWriter) isTight() bool {
+	return w.block.Hot && (w.inLoop[w.block.Index] || w.size <= largestTight)
+}
+
+var largestTight = func() int {
+	n, _ := strconv.Atoi(os.Getenv("TIGHT"))
+	if n == 0 {
+		return 10000
+	}
+	return n
+}()
 
 func rank(b *ir.Block, expected []bool) int {
 	if expected[b.Index] && b.Exit != ir.Transfer {

@@ -21,8 +21,9 @@ const (
 	// Where both are possible, the C variable `linked` tells.
 )
 
-// mostLateLinks bounds the places at which one function links its frame inline.
-const mostLateLinks = 2
+// mostLateLinks bounds the places at which one function links its frame inline, and mostSlowLinks
+// the slots that it fills on slow paths, with two more for each such path.
+const mostLateLinks, mostSlowLinks = 2, 24
 
 // releasedBy returns the object or local whose release by an operation may run a finaliser, or NoValue.
 func releasedBy(f *ir.Func, op *ir.Op) ir.Value {
@@ -40,9 +41,9 @@ func needsFrame(op *ir.Op) bool {
 	return prim.NeedsFrame()
 }
 
-// linkageAfter is for an operation that needs the frame, unless its operands are plain.
-func linkageAfter(op *ir.Op, before linkage) linkage {
-	if op.Prim.PlainOnAtoms {
+// linkageAfter is for an operation that needs the frame, unless it turns out to run no code.
+func linkageAfter(b *ir.Block, op *ir.Op, before linkage) linkage {
+	if mayRunNothing(b, op) && op.Prim.Needs&ir.Frame == 0 {
 		return before | linked
 	}
 	return linked
@@ -52,9 +53,9 @@ func linkageAfter(op *ir.Op, before linkage) linkage {
 // may as well be linked on entry.
 func planLinkage(f *ir.Func, order []*ir.Block) []linkage {
 	states := make([]linkage, len(f.Blocks))
-	var links, freeReturns int
+	var links, slowLinks, freeReturns int
 	for changed := true; changed; {
-		changed, links, freeReturns = false, 0, 0
+		changed, links, slowLinks, freeReturns = false, 0, 0, 0
 		for _, b := range order {
 			if b.Index == 0 {
 				states[0] = unlinked
@@ -69,7 +70,9 @@ func planLinkage(f *ir.Func, order []*ir.Block) []linkage {
 			}
 			for i := range b.Ops {
 				if op := &b.Ops[i]; needsFrame(op) && state != linked {
-					if state = linkageAfter(op, state); b.Hot {
+					if state = linkageAfter(b, op, state); state != linked {
+						slowLinks += 2 + len(f.Locals)
+					} else if b.Hot {
 						links++
 					}
 				} else if releasedBy(f, op) != ir.NoValue {
@@ -84,7 +87,7 @@ func planLinkage(f *ir.Func, order []*ir.Block) []linkage {
 			reach(b.Next[1])
 		}
 	}
-	if freeReturns == 0 || links > mostLateLinks {
+	if freeReturns == 0 || links > mostLateLinks || slowLinks > mostSlowLinks {
 		return nil
 	}
 	return states
@@ -114,14 +117,21 @@ func (w *bodyWriter) linkIfNeeded(op *ir.Op) {
 		return
 	case !needsFrame(op):
 		return
-	case op.Prim.PlainOnAtoms:
-		w.line("if (!linked && !(pl_is_atom(", w.value(op.Args[0]), ") && pl_is_atom(", w.value(op.Args[1]), "))) { ", w.linkText(false), " }")
 	case w.linkage == unlinked:
 		w.line(w.linkText(w.block.Hot))
 	default:
 		w.line("if (!linked) { ", w.linkText(w.block.Hot), " }")
 	}
-	w.linkage = linkageAfter(op, w.linkage)
+	w.linkage = linked
+}
+
+// lateLink returns the statement that links the frame on the slow path of an operation.
+func (w *bodyWriter) lateLink(op *ir.Op) (text string) {
+	if w.linkage != linked {
+		text = "if (!linked) { " + w.linkText(false) + " } "
+	}
+	w.linkage = linkageAfter(w.block, op, w.linkage)
+	return text
 }
 
 // slotContent returns the C of what a slot holds.
@@ -167,14 +177,26 @@ func (w *bodyWriter) leaveText() string {
 			forwards = append(forwards, fmt.Sprintf("pl_xrelease_in(slot%d, caller);", slot))
 		}
 	}
+	const end = "    pl_release_in((PyObject *)fn, caller);\n    return result;\n"
+	const unlink = "if (pl_unlikely(!pl_frame_unlink(ts, fr))) goto leave_slowly; "
 	if len(forwards) > mostInlineReleases && w.linkages == nil {
-		return ""
+		text := "    " + unlink + "\n"
+		if len(w.f.FreeVars) == 0 {
+			named = 0
+		}
+		if named < len(w.f.Locals) {
+			text += fmt.Sprintf("    pl_release_slots_in(pl_slots(fr) + %d, %d, caller);\n", named, len(w.f.Locals)-named)
+		}
+		if named > 0 {
+			text += fmt.Sprintf("    pl_release_slots_in(pl_slots(fr), %d, caller);\n", named-len(w.f.FreeVars))
+		}
+		return text + end
 	}
-	backwards := slices.Clone(forwards)
-	slices.Reverse(backwards)
-	text := "    if (linked) { if (pl_unlikely(!pl_frame_unlink(ts, fr))) goto leave_slowly; " + strings.Join(reloads, " ") + " }\n"
+	text := "    if (linked) { " + unlink + strings.Join(reloads, " ") + " }\n"
 	if len(forwards) > 1 {
-		text += "    if (PL_RELEASES_BACKWARDS) { " + strings.Join(backwards, " ") + " return result; }\n"
+		backwards := slices.Clone(forwards)
+		slices.Reverse(backwards)
+		return text + "    if (PL_RELEASES_BACKWARDS) { " + strings.Join(backwards, " ") + " } else { " + strings.Join(forwards, " ") + " }\n" + end
 	}
-	return text + "    " + strings.Join(forwards, " ") + "\n    return result;\n"
+	return text + "    " + strings.Join(forwards, " ") + "\n" + end
 }

@@ -1,7 +1,10 @@
 package cgen
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/pleach/pleach/pipeline/internal/bytecode"
 	"github.com/pleach/pleach/pipeline/internal/ir"
@@ -13,6 +16,16 @@ func (w *bodyWriter) slot(local ir.Value) string { return strconv.Itoa(int(w.f.V
 
 func (w *bodyWriter) operation(op *ir.Op) {
 	start := w.text.Len()
+	if mayRunNothing(w.block, op) && runsUnknownCode(op) {
+		w.applyUnlessPlain(op)
+		w.trace(op, start)
+		return
+	}
+	w.linkIfNeeded(op)
+	if w.changed != 0 && publishesFirst(w.f, w.block, op) {
+		w.line(w.publishText(true))
+		w.changed = 0
+	}
 	switch {
 	case op.Prim == ir.Keep:
 	case op.Prim == ir.Retain, op.Prim == ir.Release:
@@ -22,8 +35,6 @@ func (w *bodyWriter) operation(op *ir.Op) {
 		w.bind(op)
 	case op.Prim == ir.Yield:
 		w.yield(op)
-	case op.Prim == ir.Publish, op.Prim == ir.PublishIfObserved:
-		w.publish(op)
 	case op.Shadows():
 		w.shadow(op)
 	case op.Prim == ir.Poll, op.Prim == ir.PollAndTell:
@@ -36,14 +47,45 @@ func (w *bodyWriter) operation(op *ir.Op) {
 		w.line("pl_scope_leave(ts, scope", strconv.Itoa(scopeNumber(w.f, op)), ");")
 	case op.Prim == ir.Receive:
 		w.line(w.value(op.Out[0]), " = ", w.word(int(w.f.Values[op.Args[0]].Int), op.Out[0]), ";")
-	case w.block.Hot && op.Prim.Quick:
-		w.line("if (!", w.attempt(op), ") {")
-		w.apply(op)
-		w.line("}")
-		w.at = -1
 	default:
 		w.apply(op)
 	}
+	w.trace(op, start)
+}
+
+// applyUnlessPlain writes an operation that needs the frame linked and published only if it comes to run code.
+func (w *bodyWriter) applyUnlessPlain(op *ir.Op) {
+	prim := op.Prim
+	if prim.Needs&ir.Frame != 0 {
+		w.linkIfNeeded(op)
+	}
+	var attempts []string
+	if prim.Quick && (w.isTight() || !isOptional(prim)) {
+		attempts = append(attempts, "!"+w.attempt(op, prim, "_quick"))
+	}
+	prepare := w.lateLink(op) + w.publishText(false)
+	if prim.Try && prepare != "" {
+		attempts = append(attempts, "!"+w.attempt(op, cmp.Or(prim.Base, prim), "_try"))
+	} else if prim.PlainOnAtoms && prepare != "" {
+		operands := slices.DeleteFunc(slices.Clone(op.Args), func(v ir.Value) bool { return w.f.Values[v].Type != ir.Object })
+		prepare = "if (!pl_are_atoms" + map[bool]string{true: "_hot"}[w.isTight()] + "(" + w.value(operands[0]) + ", " + w.value(operands[1]) + ")) { " + prepare + "}"
+	}
+	if len(attempts) > 0 {
+		w.line("if (", strings.Join(attempts, " && "), ") {")
+	}
+	if prepare != "" {
+		w.line(prepare)
+	}
+	if w.apply(op); len(attempts) > 0 {
+		w.line("}")
+		w.at = -1
+	}
+}
+
+// isOptional reports a Quick primitive whose attempt only repeats the start of what the runtime does.
+func isOptional(prim *ir.Prim) bool { return cmp.Or(prim.Base, prim).Cache.Kind == ir.AttrCache.Kind }
+
+func (w *bodyWriter) trace(op *ir.Op, start int) {
 	if w.traced && op.Pos >= 0 && int(op.Pos) < len(w.f.Positions) {
 		w.Trace(int(w.f.Positions[op.Pos].Line), string(w.text.Bytes()[start:]), w.isUsual)
 	}
@@ -88,14 +130,10 @@ func (w *bodyWriter) release(object string, nullable, inert bool) string {
 	if nullable {
 		verb = "x" + verb
 	}
-	if inert || !w.f.IsTyped {
+	if inert || w.changed == 0 {
 		return "pl_" + verb + "(" + object + ");"
 	}
-	if w.linkage != linked {
-		// The shadow starts when the frame is linked. Until then, only what runs no code is released.
-		return "pl_" + verb + "_in(" + object + ", linked ? shadow : NULL);"
-	}
-	return "pl_" + verb + "_in(" + object + ", shadow);"
+	return "pl_" + verb + "_in(" + object + ", " + w.unpublished() + ");"
 }
 
 func (w *bodyWriter) bind(op *ir.Op) {
@@ -211,6 +249,10 @@ func splitKept(f *ir.Func, yield *ir.Op) (objects, others []ir.Value) {
 // yield keeps objects in spare slots, where the collector sees them, and numbers in words.
 func (w *bodyWriter) yield(op *ir.Op) {
 	objects, others := splitKept(w.f, op)
+	if w.changed != 0 {
+		// A suspended frame is published when it is asked for.
+		w.line("if (pl_unlikely(pl_frame_is_observed(fr))) pl_publish(shadow);")
+	}
 	spare := func(i int) string { return strconv.Itoa(len(w.f.Locals) + i) }
 	for i, v := range objects {
 		w.line("PL_SET_SLOT(fr, ", spare(i), ", ", w.value(v), ");")

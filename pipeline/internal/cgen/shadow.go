@@ -20,27 +20,32 @@ type shadowLayout struct {
 	words   int
 	// tags has the tag of each of the function's Shadows.
 	tags map[*ir.ValueState]int
-	// unpublished has the mask of each Publish, once one is asked for.
-	unpublished map[*ir.Op]uint64
 }
 
 type shadowEntry struct {
-	slot              int32
+	slot int32
+	// A plain form has the word at index, and the others have size of them from word on.
 	index, word, size int
-	// programs has those of the forms other than an int and a float, by tag.
+	// programs has those of the forms that are not plain.
 	programs []string
-	// sole is Int or Float if the local is never shadowed as anything else.
-	sole ir.Type
+	// sole is the one plain form that the local is ever shadowed in, if there is one.
+	sole plainForm
 }
 
-// The tags that the runtime knows without a program.
-const (
-	intTag = iota + 1
-	floatTag
-	firstProgramTag
-)
+// plainForm is one that the runtime publishes without a program.
+type plainForm struct {
+	number      int
+	name, field string
+}
 
-var plainTypes = map[ir.Form]ir.Type{ir.BoxedInt: ir.Int, ir.BoxedFloat: ir.Float}
+var plainForms = map[ir.Form]plainForm{ir.BoxedInt: {1, "int", "i"}, ir.BoxedFloat: {2, "float", "f"}, ir.BoxedChar: {3, "char", "i"}}
+
+// A tag is a form, and above that the slot of a plain one.
+const (
+	firstProgram = 4
+	formBits     = 16
+	mostSlots    = 1 << 15
+)
 
 func newShadowLayout(f *ir.Func, numberOf constantNumbers) *shadowLayout {
 	l := &shadowLayout{bySlot: map[int32]*shadowEntry{}, tags: map[*ir.ValueState]int{}}
@@ -48,39 +53,43 @@ func newShadowLayout(f *ir.Func, numberOf constantNumbers) *shadowLayout {
 	for _, b := range f.Blocks {
 		for i := range b.Ops {
 			if op := &b.Ops[i]; op.Shadows() {
-				l.add(f.Values[op.Args[0]].Slot, f.ShadowOf(op), len(op.Args)-2, numberOf)
+				l.add(f, op, numberOf)
 			}
 		}
 	}
+	l.words = len(l.entries)
 	for i := range l.entries {
-		l.entries[i].word = l.words
-		l.words += l.entries[i].size
+		if entry := &l.entries[i]; entry.size > 1 {
+			entry.word, l.words = l.words, l.words+entry.size
+		}
 	}
 	return l
 }
 
-func (l *shadowLayout) add(slot int32, state *ir.ValueState, words int, numberOf constantNumbers) {
+func (l *shadowLayout) add(f *ir.Func, op *ir.Op, numberOf constantNumbers) {
+	slot, state := f.Values[op.Args[0]].Slot, f.ShadowOf(op)
+	form, isPlain := plainForms[state.Form]
+	if slot >= mostSlots || slices.ContainsFunc(f.Scopes, func(scope *ir.Func) bool { return slices.Contains(scope.Shown, int(slot)) }) {
+		form, isPlain = plainForm{}, false
+	}
 	entry := l.bySlot[slot]
 	if entry == nil {
-		l.entries = append(l.entries, shadowEntry{slot: slot, index: len(l.entries), sole: plainTypes[state.Form]})
+		l.entries = append(l.entries, shadowEntry{slot: slot, index: len(l.entries), word: len(l.entries), sole: form})
 		entry = &l.entries[len(l.entries)-1]
 		l.bySlot[slot] = entry
 	}
-	if entry.size = max(entry.size, words); entry.sole != plainTypes[state.Form] {
-		entry.sole = ir.Void
+	if entry.sole != form {
+		entry.sole = plainForm{}
 	}
-	switch state.Form {
-	case ir.BoxedInt:
-		l.tags[state] = intTag
-	case ir.BoxedFloat:
-		l.tags[state] = floatTag
-	default:
-		program := string(encodeValueState(state, numberOf))
-		if !slices.Contains(entry.programs, program) {
-			entry.programs = append(entry.programs, program)
-		}
-		l.tags[state] = firstProgramTag + slices.Index(entry.programs, program)
+	if isPlain {
+		l.tags[state] = int(slot)<<formBits | form.number
+		return
 	}
+	program := string(encodeValueState(state, numberOf))
+	if !slices.Contains(entry.programs, program) {
+		entry.programs = append(entry.programs, program)
+	}
+	entry.size, l.tags[state] = max(entry.size, len(op.Args)-2), firstProgram+slices.Index(entry.programs, program)
 }
 
 // declareShadow writes the variable `shadow`, through which this frame and those
@@ -117,8 +126,8 @@ func (w *bodyWriter) declareShadow(caller string) {
 		}
 	}
 	w.code.WriteString("    PL_SPARE PlShadow *const shadow = (PlShadow *)shadowed;\n")
-	if w.hasOwnPublisher {
-		w.writePublisher(shadowed)
+	for _, changed := range w.publishers {
+		w.writePublisher(shadowed, changed)
 	}
 }
 
@@ -132,85 +141,6 @@ func (frame *frame) placeShadow(body *ir.Func) {
 		frame.shadow = frame.words
 		frame.words += headerWords + (len(l.entries)+tagsInWord)/tagsInWord + l.words
 	}
-}
-
-// mostInOwnPublisher bounds the shadowed locals of a function that gets a publisher of its own.
-const mostInOwnPublisher = 6
-
-// publish writes a Publish or a PublishIfObserved.
-func (w *bodyWriter) publish(op *ir.Op) {
-	switch count := len(w.shadows.entries); {
-	case op.Prim == ir.PublishIfObserved:
-		w.line("if (pl_unlikely(pl_frame_is_observed(fr))) pl_publish(shadow);")
-	case w.inLoop[w.block.Index] && w.block.Hot && count > 0 && count <= mostInOwnPublisher && w.unpublishedAt(op) != 0:
-		w.hasOwnPublisher = true
-		w.line("publish_", w.name, "(shadowed, fr);")
-	case count == 0 || count > maskBits || !w.block.Hot:
-		w.line("pl_publish(shadow);")
-	case w.unpublishedAt(op) == 0:
-		w.line("pl_publish_callers(shadow);")
-	default:
-		w.line(fmt.Sprintf("pl_publish_some(shadow, %#xu);", w.unpublishedAt(op)))
-	}
-}
-
-// maskBits bounds the entries that a mask of them can name.
-const maskBits = 64
-
-// unpublishedAt returns a mask of the entries that may have changed since the Publish before a given one.
-func (w *bodyWriter) unpublishedAt(publish *ir.Op) uint64 {
-	l := w.shadows
-	if l.unpublished != nil {
-		return l.unpublished[publish]
-	}
-	l.unpublished = map[*ir.Op]uint64{}
-	all, atStart := uint64(1)<<len(l.entries)-1, make([]uint64, len(w.f.Blocks))
-	for hasGrown := true; hasGrown; {
-		hasGrown = false
-		flowTo := func(next *ir.Block, mask uint64) {
-			if next != nil && mask&^atStart[next.Index] != 0 {
-				atStart[next.Index], hasGrown = atStart[next.Index]|mask, true
-			}
-		}
-		for _, b := range w.f.Blocks {
-			mask := atStart[b.Index]
-			if b.Point != 0 {
-				mask = all
-			}
-			for i := range b.Ops {
-				switch op := &b.Ops[i]; {
-				case op.Prim == ir.Publish:
-					l.unpublished[op], mask = mask, 0
-				case op.Shadows():
-					mask |= 1 << l.bySlot[w.f.Values[op.Args[0]].Slot].index
-				case op.Binds() && l.bySlot[w.f.Values[op.Args[0]].Slot] != nil:
-					mask &^= 1 << l.bySlot[w.f.Values[op.Args[0]].Slot].index
-				case op.Prim.IsGuard() && op.Prim.Needs&ir.Shadows != 0:
-					mask = all // it may take back what was published
-				}
-				flowTo(b.Ops[i].OnFail, mask)
-			}
-			flowTo(b.Next[0], mask)
-			flowTo(b.Next[1], mask)
-		}
-	}
-	return l.unpublished[publish]
-}
-
-// writePublisher writes a function that publishes each int and float without going by the
-// map. That is several times as fast, mostly since the processor can predict its branches.
-func (w *bodyWriter) writePublisher(shadowed string) {
-	out, rest := &w.declarations, "((PlShadow *)shadowed)->caller != NULL"
-	fmt.Fprintf(out, "PL_APART static void publish_%s(%s *shadowed, PlFrame *fr) {\n", w.name, shadowed)
-	for _, entry := range w.shadows.entries {
-		tag := fmt.Sprintf("shadowed->tags[%d]", entry.index)
-		if of := entry.sole; of == ir.Void || w.mirrorsOf(entry.slot) != "NULL" {
-			rest += " || " + tag + " > 0"
-		} else {
-			fmt.Fprintf(out, "    if (%s > 0) { %[1]s = -%[1]s; pl_publish_%s(fr, %d, shadowed->words[%d].%s); }\n", tag, of, entry.slot, entry.word, wordFields[of])
-		}
-	}
-	fmt.Fprintf(out, "    if (%s) pl_publish_all((PlShadow *)shadowed);\n}\n", rest)
 }
 
 // mirrorsOf lists the places in the frames of inline scopes that show a slot.
@@ -239,8 +169,12 @@ func (w *bodyWriter) startShadow(caller string) string {
 func (w *bodyWriter) shadow(op *ir.Op) {
 	entry := w.shadows.bySlot[w.f.Values[op.Args[0]].Slot]
 	var text strings.Builder
+	first := entry.word
+	if w.shadows.tags[w.f.ShadowOf(op)]%(1<<formBits) < firstProgram {
+		first = entry.index
+	}
 	for i, v := range op.Args[2:] {
-		fmt.Fprintf(&text, "shadowed->words[%d].%s = %s; ", entry.word+i, wordFields[w.f.Values[v].Type], w.value(v))
+		fmt.Fprintf(&text, "shadowed->words[%d].%s = %s; ", first+i, wordFields[w.f.Values[v].Type], w.value(v))
 	}
 	tag := strconv.Itoa(w.shadows.tags[w.f.ShadowOf(op)])
 	if op.Prim == ir.ShadowIfEmpty {

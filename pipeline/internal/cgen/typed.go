@@ -53,7 +53,7 @@ func (w *bodyWriter) directCall(op *ir.Op) call {
 	} else {
 		callee = fmt.Sprintf("((PlResult (*)%s)(%s)->code->versions[%d])", parameterList(target.Func.Versions[target.Index]), function, target.Index)
 	}
-	text := callee + "(ts, shadow, " + function
+	text := callee + "(ts, " + w.unpublished() + ", " + function
 	for _, v := range op.Args[2:] {
 		text += ", " + w.value(v)
 	}
@@ -96,18 +96,17 @@ func (w *bodyWriter) typedFunction(f *ir.Func, version *ir.Version, blocks []byt
 	if w.deoptimises {
 		w.deoptimiseFunction(f)
 	}
-	leave := w.leaveText()
 	if w.hasLeaves {
-		out.WriteString("leave:\n" + leave)
+		out.WriteString("leave:\n" + w.leaveText())
 	}
-	if w.hasLeaves && leave != "" || w.deoptimises {
+	if w.hasLeaves || w.deoptimises {
 		out.WriteString("leave_slowly:\n")
 	}
 	out.WriteString("    pl_frame_leave_in(ts, fr, shadow, caller);\n    return result;\n}\n")
 }
 
-// admit writes the start of a typed version, which turns a call away if
-// the stack has no room, or if the version's guards keep failing.
+// admit writes the start of a typed version. It turns a call away if anything has to be seen to first, or if
+// its guards keep failing. Otherwise it keeps its function alive, which a direct caller only borrows.
 func (w *bodyWriter) admit(version *ir.Version) {
 	var boxed []string
 	for i, of := range version.Params {
@@ -115,13 +114,23 @@ func (w *bodyWriter) admit(version *ir.Version) {
 			boxed[i] = fmt.Sprintf("arg%d ? arg%[1]d : pl_new_%s(%s)", i, of, numberName(i))
 		}
 	}
-	test := fmt.Sprintf("!pl_has_room(ts, fn, %d)", w.frame.slots+w.frame.words)
+	polls, record := 0, "NULL"
+	if slices.ContainsFunc(w.f.Blocks, func(b *ir.Block) bool { return slices.ContainsFunc(b.Ops, isCall) }) {
+		polls = 1
+	}
+	test := fmt.Sprintf("!pl_is_clear(ts, fn, %d, %d)", w.frame.slots+w.frame.words, polls)
 	if w.deoptimises {
 		fmt.Fprintf(&w.declarations, "static PlRecord record_of_%s;\n", w.name)
-		test += " || !pl_admits(&record_of_" + w.name + ")"
+		record = "&record_of_" + w.name
+		test += " || !pl_admits(" + record + ")"
 	}
-	fmt.Fprintf(&w.code, "    if (%s) return (PlResult){pl_turn_away(ts, caller, fn, (PyObject *[]){%s})};\n    PL_FRAME(fr, ts, %d);\n",
-		test, strings.Join(append(boxed, "NULL"), ", "), w.frame.slots+w.frame.words)
+	fmt.Fprintf(&w.code, "    if (%s) return (PlResult){pl_turn_away(ts, caller, fn, (PyObject *[]){%s}, %s)};\n", test, strings.Join(append(boxed, "NULL"), ", "), record)
+	fmt.Fprintf(&w.code, "    PL_FRAME(fr, ts, %d);\n    pl_retain((PyObject *)fn);\n", w.frame.slots+w.frame.words)
+}
+
+// isCall reports an operation that runs other code and is given the thread for it.
+func isCall(op ir.Op) bool {
+	return op.Prim.Effect == ir.RunsCode && op.Prim.Needs&ir.Thread != 0 && len(op.Args) > 0
 }
 
 func (w *bodyWriter) deoptimiseFunction(f *ir.Func) {
@@ -145,7 +154,6 @@ func (w *bodyWriter) deoptimiseFunction(f *ir.Func) {
 func (w *moduleWriter) entry(f *ir.Func) {
 	out := &w.code
 	fmt.Fprintf(out, "\n%s {\n", w.define("PyObject *", w.entryName(f), entryParameters, true))
-	out.WriteString("    if (pl_is_observed(ts, fn->code_object)) return pl_run(ts, fn, args);\n")
 	for number, version := range f.Versions {
 		tests, arguments, numbers := []string{"1"}, "", ""
 		for i, of := range version.Params {

@@ -153,3 +153,12 @@ func (p *Pool) container(kind ConstantKind, items []*Constant) *Constant {
 	}
 	return p.intern(key.String(), Constant{Kind: kind, Items: items})
 }
+
+// ASCIIMembers returns the ASCII characters of a str as a set of 128 bits.
+func (c *Constant) ASCIIMembers() (low, high int64) {
+	var members [4]int64
+	for _, code := range []byte(c.Text) {
+		members[code/64] |= 1 << (code % 64)
+	}
+	return members[0], members[1]
+}

@@ -22,6 +22,8 @@ type Prim struct {
 	// Steals has a bit for each argument whose reference the primitive takes,
 	// even when it fails. The top bit stands for all later arguments too.
 	Steals uint16
+	// Holds has a bit for each argument to which it takes a reference of its own before it runs anything.
+	Holds  uint8
 	Effect Effect
 	Needs  Context
 	Cache  Cache
@@ -29,6 +31,9 @@ type Prim struct {
 	// Hot says that it has a second, inline form for code that may run often. Quick
 	// says that it has an attempt for such code, which runs nothing and may decline.
 	Hot, Quick bool
+	// Try says that it has an attempt out of line too. A typed version makes that where
+	// the primitive would have it link or publish its frame.
+	Try bool
 	// Base, if set, is the primitive that does the work when the attempt declines.
 	Base *Prim
 	// PlainOnAtoms says that it runs no Python code if its operands are numbers or strings.
@@ -115,6 +120,12 @@ func Allocation(name string, effect Effect, args ...Type) *Prim {
 // With gives a new primitive a cache.
 func (p *Prim) With(cache Cache) *Prim {
 	p.Cache = cache
+	return p
+}
+
+// Inlinable marks a new primitive as one that has an inline form too.
+func (p *Prim) Inlinable() *Prim {
+	p.Hot = true
 	return p
 }
 

@@ -48,20 +48,15 @@ var (
 
 	// Shadow(local, Int n, words...) notes that a local's value is now what
 	// Func.Shadows[n] makes of the words, whatever its slot holds. ShadowIfEmpty
-	// does so only if the slot is empty. Publish() then stores each such value in
-	// its slot, in this frame and in those that have called it directly.
+	// does so only if the slot is empty. Package cgen publishes each such value
+	// in its slot before other code runs.
 	Shadow        = &Prim{Name: "shadow", Args: Takes(Slot, Int), Rest: Anything, Effect: Pure}
 	ShadowIfEmpty = &Prim{Name: "shadow_if_empty", Args: Takes(Slot, Int), Rest: Anything, Effect: Pure}
-	Publish       = &Prim{Name: "publish", Needs: Shadows}
-
-	// PublishIfObserved() is enough before a Yield, since a suspended frame is published when it is asked for.
-	PublishIfObserved = &Prim{Name: "publish_if_observed"}
-
 	// CallTyped(Version, function, arguments...) calls a typed version directly. Each
 	// parameter has its object, which is null for a number without a box, and then its number
 	// if it has one. CallTypedForNumber gives null in place of a result that is unboxed.
-	CallTyped          = &Prim{Name: "call_typed", Args: Takes(Address, Object), Rest: Anything, Needs: Thread | Shadows, Result: Object, Fails: IfNull, Steals: StealsFrom(2), Direct: true}
-	CallTypedForNumber = &Prim{Name: "call_typed_for_number", Args: Takes(Address, Object), Rest: Anything, Needs: Thread | Shadows, Result: Object, Nullable: true, Fails: IfNegative, Steals: StealsFrom(2), Direct: true}
+	CallTyped          = &Prim{Name: "call_typed", Args: Takes(Address, Object), Rest: Anything, Needs: Thread | Shadows, Result: Object, Fails: IfNull, Steals: StealsFrom(2), Holds: 2, Direct: true}
+	CallTypedForNumber = &Prim{Name: "call_typed_for_number", Args: Takes(Address, Object), Rest: Anything, Needs: Thread | Shadows, Result: Object, Nullable: true, Fails: IfNegative, Steals: StealsFrom(2), Holds: 2, Direct: true}
 
 	// Retain and Release are placed by the reference-counting pass alone.
 	Retain  = &Prim{Name: "retain", Args: Takes(Object), Effect: Pure}

@@ -10,6 +10,8 @@ type Version struct {
 	Params []Type
 	// Result is Int or Float if direct callers can get the result unboxed.
 	Result Type
+	// IsNoisy says that it is expected to run unknown code, and so to need its callers' frames.
+	IsNoisy bool
 	// Conditions must hold of the arguments, beside what Params implies, for a
 	// call to start here. They only choose among versions: the body checks again.
 	Conditions []Condition

@@ -115,7 +115,7 @@ func (c *counter) endLoansIn(b *ir.Block) {
 		}
 		for _, death := range slices.Backward(dying) {
 			// An operation that only writes has finished with its arguments by then.
-			if c.isBorrowed(death.Value) && (op.Prim.Effect == ir.Writes || onlyStolen(op, death.Value)) && !c.handlerNeeds(op, death.Value) {
+			if c.isBorrowed(death.Value) && (op.Prim.Effect == ir.Writes || onlyStolen(op, death.Value) || onlyHeld(op, death.Value)) && !c.handlerNeeds(op, death.Value) {
 				live.remove(death.Value)
 			}
 		}
@@ -156,7 +156,7 @@ func (c *counter) endsLoan(op *ir.Op, v ir.Value, dying []flow.Death) bool {
 		return true // a suspended frame owns all that it keeps
 	case op.Binds() || op.Shadows():
 		return lender == op.Args[0]
-	case lender == ir.NoValue || op.Prim.Effect != ir.RunsCode || op.Prim == ir.Publish:
+	case lender == ir.NoValue || op.Prim.Effect != ir.RunsCode:
 		return false
 	}
 	// The code that runs may assign the local through its frame. From 3.14 the frame
@@ -231,6 +231,19 @@ func onlyStolen(op *ir.Op, v ir.Value) bool {
 	}
 	return slices.Contains(op.Args[:min(len(op.Args), distinct)], v) ||
 		op.Prim.StealsArg(distinct) && slices.Contains(op.Args, v)
+}
+
+// onlyHeld reports whether an operation uses a value, and needs it kept alive only until it starts.
+func onlyHeld(op *ir.Op, v ir.Value) bool {
+	if op.Prim.Holds == 0 {
+		return false
+	}
+	for i, arg := range op.Args {
+		if arg == v && op.Prim.Holds>>min(i, 8)&1 == 0 && !op.Prim.StealsArg(i) {
+			return false
+		}
+	}
+	return slices.Contains(op.Args, v)
 }
 
 func (c *counter) handlerNeeds(op *ir.Op, v ir.Value) bool {

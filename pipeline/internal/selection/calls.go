@@ -15,6 +15,9 @@ func withoutKeywords(call *ir.Op) []ir.Value { return slices.Concat(call.Args[:1
 
 // signatureOf gives the name of the global that a Call without keywords calls.
 func (s *selector) signatureOf(call *ir.Op) signature {
+	if symbol := s.f.Values[call.Args[0]].Symbol; symbol != nil && !s.hasKeywords(call) {
+		return signature{symbol.Name, len(call.Args) - 2}
+	}
 	load := cmp.Or(s.madeBy(call.Args[0], ir.LoadGlobal), s.madeBy(call.Args[0], loadBuiltin))
 	if load == nil || s.hasKeywords(call) {
 		return signature{}

@@ -46,6 +46,17 @@ func (s *selector) constantTest(b *ir.Block, i int) bool {
 	return s.withValue(op, shortTests[op.Prim])
 }
 
+func (s *selector) constantText(b *ir.Block, i int) bool {
+	op := &b.Ops[i]
+	c := s.constant(op.Args[0], ir.StrConstant)
+	if c == nil || !b.Hot {
+		return false
+	}
+	low, high := c.ASCIIMembers()
+	op.Prim, op.Args = containsChar, []ir.Value{op.Args[0], op.Args[1], s.f.Int64(low), s.f.Int64(high)}
+	return true
+}
+
 func isASCII(text string) bool {
 	for i := range len(text) {
 		if text[i] >= 0x80 {
@@ -58,7 +69,7 @@ func isASCII(text string) bool {
 // growingText lets `text += more` grow a local's str in place, as CPython does.
 func (s *selector) growingText(b *ir.Block, i int) bool {
 	sum, store := &b.Ops[i], opAt(b, i+1)
-	if store.Prim != ir.Store || store.Args[1] != sum.Out[0] {
+	if s.f.IsTyped || store.Prim != ir.Store || store.Args[1] != sum.Out[0] {
 		return false
 	}
 	if c := s.f.Values[sum.Args[1]].Constant; c != nil && c.Kind != ir.StrConstant {
@@ -69,6 +80,6 @@ func (s *selector) growingText(b *ir.Block, i int) bool {
 		return false
 	}
 	general := s.f.Symbol(ir.Address, ir.Symbol{Kind: ir.PrimSymbol, Name: sum.Prim.Name})
-	sum.Prim, sum.Args = addToLocal, []ir.Value{s.f.Int(int(s.f.Values[store.Args[0]].Slot)), sum.Args[0], sum.Args[1], general}
+	sum.Prim, sum.Args = ir.AddToLocal, []ir.Value{s.f.Int(int(s.f.Values[store.Args[0]].Slot)), sum.Args[0], sum.Args[1], general}
 	return true
 }

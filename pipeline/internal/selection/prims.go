@@ -73,15 +73,13 @@ var (
 	getOtherAttr = withoutAttempt(ir.GetAttr, "other")
 )
 
-// addToLocal(Int slot, a, b, general addition) is for a result that the local is about to get.
-var addToLocal = &ir.Prim{
-	Name: "add_to_local", Args: ir.Takes(ir.Int, ir.Object, ir.Object, ir.Address), Needs: ir.Frame, Result: ir.Object, Fails: ir.IfNull, Steals: 2,
-}
+// containsChar is for a constant str, and takes two words with a bit for each of its ASCII characters.
+var containsChar = quick(ir.Contains, "char", ir.Int, ir.Int)
 
 // variant returns a primitive that does what another does, given some more operands.
 func variant(of *ir.Prim, suffix string, more ...ir.Type) *ir.Prim {
 	prim := *of
-	prim.Name, prim.Args, prim.Hot, prim.Quick = of.Name+"_"+suffix, slices.Concat(of.Args, more), false, false
+	prim.Name, prim.Args, prim.Hot, prim.Quick, prim.Try = of.Name+"_"+suffix, slices.Concat(of.Args, more), false, false, false
 	return &prim
 }
 
@@ -94,6 +92,6 @@ func quick(of *ir.Prim, suffix string, more ...ir.Type) *ir.Prim {
 
 func withoutAttempt(of *ir.Prim, suffix string) *ir.Prim {
 	prim := variant(of, suffix)
-	prim.Base = of
+	prim.Base, prim.Try = of, of.Try
 	return prim
 }

@@ -19,6 +19,7 @@ var choices = map[*ir.Prim][]choice{
 	ir.CallMethod:      {(*selector).builtinMethod, (*selector).shortMethodCall},
 	ir.LoadGlobal:      {(*selector).builtinName},
 	ir.GetAttr:         {(*selector).attributePlace},
+	ir.Contains:        {(*selector).constantText},
 	ir.GetItem:         {(*selector).constantIndex},
 	ir.Binary[ir.Add]:  {(*selector).growingText, (*selector).constantStep},
 	ir.InPlace[ir.Add]: {(*selector).growingText, (*selector).constantStep},

@@ -72,23 +72,22 @@ func TestTypedVersionsDoWhatIsExpected(t *testing.T) {
 		{"a mask leaves room to multiply", loop + "t = (i & 255) * 3\n return t", "safe_mul", "checked_mul"},
 		{"every loop polls", loop + "t += 1\n return t", "poll", ""},
 		{"floats are unboxed", "import math\ndef f(xs):\n t = 0.0\n for x in xs:\n  t += math.sqrt(x * 0.5)\n return t", "float_mul math_sqrt float_add", "call"},
-		{"recursion is direct", "def f(n):\n return n if n < 2 else f(n - 1) + f(n - 2)", "call_typed checked_add", "load_global publish"},
+		{"recursion is direct", "def f(n):\n return n if n < 2 else f(n - 1) + f(n - 2)", "call_typed checked_add", "load_global"},
 		{"a small function is inlined under a guard", "def g(x): return x * x\ndef f(n):\n return g(n + 1) + 1", "runs_code checked_mul", "call"},
 		{"a passing instance is never made", point + loop + "t += P(i * 0.5).x\n return t", "float_add", "call new_instance"},
 		{"nor is one in a local", point + loop + "p = P(i * 0.5)\n  t += p.x\n return t", "shadow", "call new_instance"},
-		{"unless unknown code may find it", point + loop + "p = P(i * 0.5)\n  print()\n return t", "new_instance publish", ""},
+		{"unless unknown code may find it", point + loop + "p = P(i * 0.5)\n  print()\n return t", "new_instance", ""},
 		{"zip and enumerate make no tuples", "def f(a, b):\n t = 0\n for i, (x, y) in enumerate(zip(a, b)):\n  t += i * x + y\n return t", "checked_mul", "unpack call"},
 		{"enumerate is real if it may hold the last reference", "def f(a):\n for i, x in enumerate(a):\n  x = None\n  a[i] = i + 1", "new_enumerate", ""},
-		{"a loop of numbers boxes nothing for its frame", loop + "t += i\n return t", "shadow", "publish new_int"},
-		{"a function that reads its own frame is typed too", loop + "t += i\n return locals()", "checked_add publish", ""},
+		{"a loop of numbers boxes nothing for its frame", loop + "t += i\n return t", "shadow", "new_int"},
+		{"a function that reads its own frame is typed too", loop + "t += i\n return locals()", "checked_add", ""},
 		{"a dict is searched once", "def f(words):\n d = {}\n for w in words:\n  w = w.lower()\n  d[w] = d.get(w, 0) + 1", "find_entry store_int", "call_method"},
 		{"a character is a code point", "def f(s: str):\n return [c in '+-' for c in s]", "code_point has_bit", "contains"},
 		{"a pattern makes no tuple", "from dataclasses import dataclass\n@dataclass\nclass P:\n x: int\ndef f(p, n):\n match p, n:\n  case P(x), 0: return x + 1", "is_instance_of checked_add", "match_class build_tuple has_length"},
 		{"members of an enum are compared by identity", "import enum\nclass E(enum.Enum):\n A = 1\ndef f(e):\n return 1 if e == E.A else 2", "peek_class_attr plain_equality", "test_eq get_attr"},
 		{"guards on globals leave a loop that runs no unknown code", "def g(x): return x + 1\n" + loop + "t = g(t)\n return t", "poll_is_due", ""},
 		{"but not one that does", "def g(x): return x + 1\n" + loop + "t = g(t)\n  print()\n return t", "runs_code", "poll_is_due"},
-		{"a loop over what may be a list publishes only if it is not", "def f(xs):\n t = 0\n for x in xs:\n  t += x * 2\n return t", "next_in checked_mul", ""},
-		{"copying a list runs no code", "def f(n):\n xs = [1]\n for i in range(n):\n  xs = list(xs)", "list_slice", "call publish"},
+		{"copying a list runs no code", "def f(n):\n xs = [1]\n for i in range(n):\n  xs = list(xs)", "list_slice", "call"},
 		{"a hash has two words", "def f(h, n):\n for i in range(n):\n  h = (h ^ i) * 0x100000001B3 & 0xFFFFFFFFFFFFFFFF\n return h", "low_mul", "mul"},
 	} {
 		t.Run(c.name, func(t *testing.T) { requireOps(t, function(specialized(t, c.source), "f"), 0, c.has, c.lacks) })
@@ -151,7 +150,7 @@ func TestModulesOfOneBuildReachIntoEachOther(t *testing.T) {
 		"b": point + "K = 2.0\ndef scaled(x): return x * K\ndef total(n):\n while n > 9: n -= 9\n return n\n",
 	}, nil, 11)
 	Modules(modules...)
-	requireOps(t, function(modules[0], "f"), 0, "runs_foreign_code peek_global_of float_mul call_typed", "call_method call_function new_instance publish")
+	requireOps(t, function(modules[0], "f"), 0, "runs_foreign_code peek_global_of float_mul call_typed", "call_method call_function new_instance")
 	if function(modules[1], "scaled").Fingerprint == 0 || function(modules[0], "f").Fingerprint != 0 {
 		t.Error("just the functions that another module relies on have a fingerprint")
 	}

@@ -15,7 +15,7 @@ func callBuiltin(b *core.Builder, op *ir.Op, callee *core.Value, name string, ar
 		return false
 	}
 	if row.InBuiltins {
-		b.Emit(core.Require, b.Emit(ir.Is, b.Object(callee), b.Body.Builtin(name)))
+		b.RequireBuiltin(callee, name)
 	} else {
 		b.Emit(requireMath, b.Object(callee), b.Body.Str(row.Member()))
 	}

@@ -55,8 +55,8 @@ func callKnown(b *core.Builder, op *ir.Op, callee *core.Value, target *core.Sour
 		// A subclass from elsewhere may override it.
 		return !b.IsInlining() && callAnyOf(b, op, callee.Hint.Present())
 	case ok && !b.IsInlining() && target.VersionFor(params) != nil:
-		b.Emit(core.Require, b.IsCodeOf(b.Object(callee), target))
-		if mayPeel(b, target, params) {
+		peels := mayPeel(b, target, params)
+		if b.Emit(core.Require, b.IsCodeOf(b.Object(callee), target, peels)); peels {
 			return callUnlessBaseCase(b, op, target.VersionFor(params), params)
 		}
 		return callDirectly(b, op, callee, target.VersionFor(params), params)
@@ -72,7 +72,7 @@ func callThroughEntry(b *core.Builder, op *ir.Op, callee *core.Value, args core.
 		return false
 	}
 	objects := b.Objects(append([]*core.Value{callee}, args.Values...))
-	b.BeforeCall()
+	b.RunsCode()
 	return b.Answer(op, b.Owned(core.Unknown, b.Emit(callFunction, objects...)))
 }
 
@@ -138,7 +138,7 @@ func callAnyOf(b *core.Builder, op *ir.Op, likely []*hints.Type) bool {
 	slices.SortStableFunc(targets, func(x, y *core.Source) int { return rank(b, x) - rank(b, y) })
 	var paths []*core.Path
 	for _, target := range targets {
-		others := b.Fork(ir.Branch, b.IsCodeOf(b.Object(b.Operand(op.Args[0])), target))
+		others := b.Fork(ir.Branch, b.IsCodeOf(b.Object(b.Operand(op.Args[0])), target, b.CanInline(target)))
 		args, _ = b.ArgumentsOf(op)
 		if params, _ := target.Bind(args); b.CanInline(target) {
 			b.Answer(op, b.InlineChecked(target, b.Object(b.Operand(op.Args[0])), params))

@@ -16,7 +16,7 @@ var Knowledge = core.Knowledge{
 	Handlers: map[*ir.Prim]core.Handler{
 		ir.GetItem: getItem, ir.SetItem: setItem, ir.GetSlice: getSlice, ir.SetSlice: setSlice,
 		ir.Contains: contains, ir.BuildTuple: buildTuple, ir.Unpack: unpack, ir.Truth: truthOfContainer,
-		ir.LoadMethod: loadNativeMethod, ir.CallMethod: callNativeMethod,
+		ir.LoadMethod: loadNativeMethod, ir.CallMethod: callNativeMethod, ir.Call: callNativeMethod,
 		ir.IsSequence: isSequence, ir.HasLength: hasLength, ir.TupleItem: matchedItem,
 	},
 	Builtins: map[string]core.BuiltinForm{
@@ -33,7 +33,7 @@ var (
 		core.Dict: ir.Computation("dict_size", ir.Int, ir.Object),
 		core.Set:  ir.Computation("set_size", ir.Int, ir.Object),
 	}
-	anySize = &ir.Prim{Name: "length", Args: ir.Takes(ir.Object), Result: ir.Int, Fails: ir.IfNegative}
+	anySize = &ir.Prim{Name: "length", Args: ir.Takes(ir.Object), Result: ir.Int, Fails: ir.IfNegative, Try: true}
 	// checkIndex(index, size) gives the index counted from the start.
 	checkIndex = ir.Guard("index", ir.Int, ir.Int, ir.Int)
 	// itemAt(sequence, index) takes an index that is within it.

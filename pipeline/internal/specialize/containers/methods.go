@@ -51,7 +51,26 @@ func loadNativeMethod(b *core.Builder, op *ir.Op) bool {
 func callNativeMethod(b *core.Builder, op *ir.Op) bool {
 	callee := b.Operand(op.Args[0])
 	args, _ := b.ArgumentsOf(op)
-	return callee.Kind == core.NativeMethod && args.Keywords == nil && callNative(b, op, callee.Names[0], args.Values)
+	if callee.Kind != core.NativeMethod {
+		return op.Prim == ir.Call && args.Keywords == nil && callBoundMethod(b, op, callee, args.Values)
+	}
+	return args.Keywords == nil && callNative(b, op, callee.Names[0], args.Values)
+}
+
+// receiverOf(bound method, builtin type, name).
+var receiverOf = ir.Guard("receiver", ir.Object, ir.Object, ir.Object, ir.Name).With(ir.Cache{Kind: "Receiver"})
+
+// callBoundMethod is for a method that was kept in a variable, as after `append = items.append`.
+func callBoundMethod(b *core.Builder, op *ir.Op, callee *core.Value, args []*core.Value) bool {
+	hint := callee.Hint.Sole()
+	row := builtins.Lookup(hint.Name)
+	k := map[string]core.Kind{"list": core.List, "dict": core.Dict}[row.Owner]
+	if hint.Kind != hints.Builtin || callee.Kind != core.Unknown || k == core.Unknown || !row.Typed.Known() || !b.InLoop() {
+		return false
+	}
+	owner := b.Borrowed(b.Emit(receiverOf, b.Object(callee), b.Body.Builtin(row.Owner), b.Body.Str(row.Member())))
+	b.Expect(owner, k)
+	return callNative(b, op, row.Member(), slices.Insert(args, 0, owner))
 }
 
 // callNative calls such a method. The first argument is its owner.

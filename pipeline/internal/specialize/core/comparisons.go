@@ -34,7 +34,7 @@ func (b *Builder) is(op *ir.Op) bool {
 
 // isBuiltin takes it that a builtin has not been patched.
 func (b *Builder) isBuiltin(op *ir.Op) bool {
-	b.Emit(Require, b.Emit(ir.Is, b.Objects(b.Operands(op.Args))...))
+	b.RequireBuiltin(b.Operand(op.Args[0]), b.Walked().Values[op.Args[1]].Symbol.Name)
 	return b.Define(op.Out[0], b.KnownBool(true))
 }
 

@@ -54,10 +54,16 @@ func (b *Builder) ExitIfAbsent(op *ir.Op) *ir.Block {
 // IsInTry reports whether the function itself handles an exception from here.
 func (b *Builder) IsInTry() bool { return b.handler != nil && !unwindsAtOnce(b.handler) }
 
-// ReplacesInLocal reports whether an operation's result goes straight into the local that holds a value.
-func (b *Builder) ReplacesInLocal(op *ir.Op, v *Value) bool {
-	slot, home := b.homeOf(v)
-	return home != empty && slices.Equal(b.Following().Args, []ir.Value{b.top.Locals[slot], op.Out[0]})
+// GrowsLocal reports whether an operation is a sum, maybe of strs, that goes straight into the local from which its left operand was read.
+func (b *Builder) GrowsLocal(op *ir.Op) (slot int, grows bool) {
+	store := b.Following()
+	if op.Prim.Operator != ir.Add || store.Prim == nil || !store.Binds() || store.Args[1] != op.Out[0] {
+		return 0, false
+	}
+	slot = int(b.top.slotOf(store.Args[0]))
+	loadedFrom, isLoaded := b.top.loadedFrom[op.Args[0]]
+	mayBeText := func(v *Value) bool { return v.Likely() == Unknown || IsText(v.Likely()) }
+	return slot, isLoaded && int(loadedFrom) == slot && b.frames[0].locals[slot].slot == full && mayBeText(b.Operand(op.Args[0])) && mayBeText(b.Operand(op.Args[1]))
 }
 
 // HasGuarded reports whether there has been a guard since the last effect, so that one more adds little code.
@@ -87,6 +93,14 @@ func (b *Builder) StopInlining() { b.mayInline = false }
 
 // ForeignFunction returns the function being inlined if it is of another module, and otherwise NoValue.
 func (b *Builder) ForeignFunction() ir.Value { return b.frame().function }
+
+// RequireBuiltin guards that a value is the original builtin of a name.
+func (b *Builder) RequireBuiltin(v *Value, name string) {
+	if original := b.Body.Builtin(name); b.Object(v) != original {
+		b.Emit(Require, b.Emit(ir.Is, b.Object(v), original))
+	}
+	b.OutlivesUse(v)
+}
 
 // ConstantGlobal returns the int that the module of the function being walked gives a global, if it gives it nothing else.
 func (b *Builder) ConstantGlobal(name string) *ir.Constant {

@@ -3,7 +3,6 @@ package core
 import (
 	"fmt"
 
-	"github.com/pleach/pleach/pipeline/internal/hints"
 	"github.com/pleach/pleach/pipeline/internal/ir"
 )
 
@@ -103,13 +102,13 @@ func (b *Builder) RunsCode() bool {
 	}
 	b.mayInline, b.runsUnknown = false, b.runsUnknown || b.block.Hot
 	b.isMostlyGeneric = b.isMostlyGeneric || b.block.Hot && (b.InLoop() || !b.top.hasLoops)
-	b.publish()
+	b.prepareFrame()
 	b.expose(exposure{certainly: true})
 	b.Effect()
 	return true
 }
 
-// SeldomRunsCode is RunsCode for a primitive that publishes the frame itself, if it comes to that.
+// SeldomRunsCode is RunsCode for a primitive that is not expected to.
 func (b *Builder) SeldomRunsCode() bool {
 	if b.IsInlining() {
 		b.GaveUp = true
@@ -143,8 +142,6 @@ func (b *Builder) Generic(op *ir.Op) {
 		}
 	}
 	switch {
-	case isCall(prim) && b.Operand(op.Args[0]).Hint.Sole().Kind != hints.Builtin:
-		b.BeforeCall()
 	case prim == ir.Yield:
 		b.beforeYield()
 	case prim.Effect == ir.RunsCode:
@@ -157,6 +154,10 @@ func (b *Builder) Generic(op *ir.Op) {
 	out := make([]ir.Value, len(op.Out))
 	for i, temp := range op.Out {
 		out[i] = b.Body.NewTemp(from.Values[temp].Type, from.Values[temp].Hint)
+	}
+	if slot, grows := b.GrowsLocal(op); grows {
+		general := b.Body.Symbol(ir.Address, ir.Symbol{Kind: ir.PrimSymbol, Name: prim.Name})
+		prim, args = ir.AddToLocal, []ir.Value{b.Body.Int(slot), args[0], args[1], general}
 	}
 	b.emitInto(out, prim, args)
 	for i, temp := range op.Out {
@@ -171,10 +172,6 @@ func (b *Builder) Generic(op *ir.Op) {
 			b.Define(temp, b.NewValue(Value{Kind: Word, Raw: out[i]}))
 		}
 	}
-}
-
-func isCall(prim *ir.Prim) bool {
-	return prim == ir.Call || prim == ir.CallMethod || prim == ir.CallStar || prim == ir.CallForward
 }
 
 // keepsLarge reports whether an operation on a large int is likely to give another.

@@ -2,6 +2,7 @@ package core
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/pleach/pleach/pipeline/internal/flow"
 	"github.com/pleach/pleach/pipeline/internal/ir"
@@ -53,7 +54,7 @@ func isQuietLoop(f *ir.Func, blocks []*ir.Block) bool {
 			case i == 0 && j < pollOps, op.Shadows():
 			case prim.Effect != ir.Pure && (prim.Effect != ir.Writes || len(op.Out) > 0), op.Binds(), prim == ir.Keep, prim == requireUnobserved:
 				return false
-			case prim.Cache.Kind == WideCache.Kind:
+			case prim.Cache.Kind == WideCache.Kind, prim.Result == ir.Address && strings.HasPrefix(prim.Cache.Kind, ir.StoreCache.Kind):
 				return false // an instance's dict may be a module's globals too
 			case prim.Lends == 0 && prim != ir.Move && slices.ContainsFunc(op.Out, isOwned):
 				return false

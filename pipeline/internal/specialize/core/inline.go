@@ -17,6 +17,9 @@ const (
 var (
 	runsOwnCode     = ir.Computation("runs_code", ir.Bool, ir.Object, ir.Address).Needing(ir.Thread).AsSteady()
 	runsForeignCode = ir.Computation("runs_foreign_code", ir.Bool, ir.Object, ir.Int).Needing(ir.Thread).AsSteady()
+	// These are for a direct call, whose callee checks for itself that nothing observes it.
+	hasOwnCode     = ir.Computation("has_code", ir.Bool, ir.Object, ir.Address).AsSteady()
+	hasForeignCode = ir.Computation("has_foreign_code", ir.Bool, ir.Object, ir.Int).AsSteady()
 	// requireNames(function) checks that it has the globals and the builtins of the running one.
 	requireNames = ir.Guard("require_names", ir.Void, ir.Object).Needing(ir.Namespaces).AsSteady()
 	closureCell  = ir.Computation("closure_cell", ir.Object, ir.Object, ir.Int)
@@ -60,7 +63,7 @@ func (b *Builder) inlinedOperation(op *ir.Op) {
 // call, and the general version then makes a real one. Values that the caller
 // had in hand are stale afterwards.
 func (b *Builder) Inline(target *Source, function ir.Value, params []*Value) *Value {
-	b.Emit(Require, b.IsCodeOf(function, target))
+	b.Emit(Require, b.IsCodeOf(function, target, true))
 	return b.InlineChecked(target, function, params)
 }
 
@@ -109,12 +112,16 @@ func (s *Source) usesGlobals() bool {
 }
 
 // IsCodeOf gives a Bool that says whether an object is a function that runs a target's code.
-func (b *Builder) IsCodeOf(function ir.Value, target *Source) ir.Value {
+func (b *Builder) IsCodeOf(function ir.Value, target *Source, toInline bool) ir.Value {
+	own, foreign := hasOwnCode, hasForeignCode
+	if toInline {
+		own, foreign = runsOwnCode, runsForeignCode
+	}
 	if target.Module == b.Body.Module {
-		return b.Emit(runsOwnCode, function, b.Body.CodeOf(target.Func))
+		return b.Emit(own, function, b.Body.CodeOf(target.Func))
 	}
 	b.foreign = append(b.foreign, target)
-	return b.Emit(runsForeignCode, function, b.Body.Symbol(ir.Int, ir.Symbol{Kind: ir.DigestSymbol, Func: target.Func}))
+	return b.Emit(foreign, function, b.Body.Symbol(ir.Int, ir.Symbol{Kind: ir.DigestSymbol, Func: target.Func}))
 }
 
 // OnlyTests reports whether a block does no more than compare its function's locals.

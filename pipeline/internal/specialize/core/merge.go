@@ -180,8 +180,7 @@ func (b *Builder) keepCommonKnowledge(paths []*Path, groups []*group) {
 	if !slices.ContainsFunc(paths, func(p *Path) bool { return p.checkpoint != paths[0].checkpoint }) {
 		b.checkpoint = paths[0].checkpoint
 	}
-	b.polled = !slices.ContainsFunc(paths, func(p *Path) bool { return !p.polled })
-	b.published, b.exposed = !slices.ContainsFunc(paths, func(p *Path) bool { return !p.published }), paths[0].exposed
+	b.exposed = paths[0].exposed
 	for _, p := range paths[1:] {
 		b.exposed = b.exposed.join(p.exposed)
 	}

@@ -12,9 +12,9 @@ import (
 //   - Whenever a local gets a value that stays out of its slot, the unboxed words
 //     go to the frame's shadow as well. That costs a store or two.
 //   - Before an operation that runs unknown code, the shadows are published: each
-//     one that has changed is boxed into its slot. Where code runs only now and
-//     then, as in a finaliser, a signal handler or a callee that deoptimises, the
-//     runtime does that when the time comes.
+//     one that has changed is boxed into its slot. Package cgen places that. Where
+//     code runs only now and then, as in a finaliser, a signal handler or a callee
+//     that deoptimises, the runtime does it when the time comes.
 //   - Afterwards the locals are exposed. Before it relies again on what it knew of
 //     them, the typed version checks that nobody has looked at the frame, or else
 //     forgets what it knew.
@@ -44,7 +44,7 @@ func (b *Builder) shadow(prim *ir.Prim, slot int, v *Value) {
 	}
 	state := b.describeUnboxed(v)
 	b.Emit(prim, append([]ir.Value{b.Body.Locals[slot], b.Body.Int(len(b.Body.Shadows))}, state.AllWords()...)...)
-	b.Body.Shadows, b.published = append(b.Body.Shadows, state), false
+	b.Body.Shadows = append(b.Body.Shadows, state)
 }
 
 // describeUnboxed describes a value that staysOutOfSlots, without any of its boxes.
@@ -70,8 +70,8 @@ func (b *Builder) Reshadow(v *Value) {
 	}
 }
 
-// publish makes the frame true before an operation that runs unknown code.
-func (b *Builder) publish() {
+// prepareFrame is for before an operation that runs unknown code.
+func (b *Builder) prepareFrame() {
 	b.materialiseInstances(func(*Value) bool { return true })
 	for slot, local := range b.frames[0].locals {
 		// A box that is at hand spares making another. It may also be a NaN, and the frame must show that same one.
@@ -80,17 +80,12 @@ func (b *Builder) publish() {
 			b.moveHome(slot, v)
 		}
 	}
-	if !b.published {
-		b.Emit(ir.Publish)
-		b.published = true
-	}
 }
 
-// HasUnpublishedNumbers reports whether publishing would have anything to do, and no instance to make.
-func (b *Builder) HasUnpublishedNumbers() bool {
-	hasInstance := false
-	b.eachValue(func(v *Value) { hasInstance = hasInstance || v.Kind == VirtualInstance })
-	return !b.published && !hasInstance
+// HasVirtualInstance reports whether unknown code would have one made first.
+func (b *Builder) HasVirtualInstance() (found bool) {
+	b.eachValue(func(v *Value) { found = found || v.Kind == VirtualInstance })
+	return found
 }
 
 // materialiseInstances makes the virtual instances that pass a test. Unlike a
@@ -191,7 +186,7 @@ func (b *Builder) replacesAnyObject(store *ir.Op) bool {
 
 // poll serves signals and other threads, which the runtime publishes the frame for.
 func (b *Builder) poll(*ir.Op) bool {
-	b.mayInline, b.polled = false, true
+	b.mayInline = false
 	wasExposed := b.exposed.any()
 	b.expose(exposure{rarely: true})
 	b.Effect()
@@ -214,19 +209,6 @@ func (b *Builder) settleStaleSlots() {
 	}
 }
 
-// BeforeCall polls once on each path, since recursion is the other way to run for ever.
-func (b *Builder) BeforeCall() {
-	b.RunsCode()
-	b.pollOnce()
-}
-
-func (b *Builder) pollOnce() {
-	if !b.polled && !b.top.Suspends() {
-		b.Emit(ir.Poll)
-		b.polled = true
-	}
-}
-
 // BeforeDirectCall leaves it to the callee to publish this frame, if it comes to run unknown code.
 func (b *Builder) BeforeDirectCall(target *Version) {
 	b.called = append(b.called, target)
@@ -242,15 +224,11 @@ func (b *Builder) BeforeDirectCall(target *Version) {
 	b.mayInline = false
 	b.expose(exposure{certainly: true})
 	b.Effect()
-	b.pollOnce()
 }
 
 func (b *Builder) beforeYield() {
 	b.mayInline = false
 	b.materialiseInstances(func(*Value) bool { return true })
-	if !b.published {
-		b.Emit(ir.PublishIfObserved)
-	}
 	b.expose(exposure{certainly: true})
 	b.Effect()
 }

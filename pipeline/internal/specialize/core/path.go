@@ -57,10 +57,7 @@ type Path struct {
 	// scopes are the operations that entered the open inline scopes.
 	scopes     []*ir.Op
 	checkpoint *checkpoint
-	polled     bool
-	// published says that no shadow is out of date, in this frame or in those of direct callers.
-	published bool
-	exposed   exposure
+	exposed    exposure
 }
 
 // Reading names an attribute or a cell's content, by the id of its owner. For a global the
@@ -90,7 +87,7 @@ func (p *Path) clone() *Path {
 		}
 		return &made
 	}
-	other := &Path{block: p.block, frames: slices.Clone(p.frames), Read: maps.Clone(p.Read), scopes: slices.Clip(p.scopes), checkpoint: p.checkpoint, polled: p.polled, published: p.published, exposed: p.exposed}
+	other := &Path{block: p.block, frames: slices.Clone(p.frames), Read: maps.Clone(p.Read), scopes: slices.Clip(p.scopes), checkpoint: p.checkpoint, exposed: p.exposed}
 	for i := range other.frames {
 		frame := &other.frames[i]
 		frame.locals, frame.temps, frame.result = slices.Clone(frame.locals), maps.Clone(frame.temps), clone(frame.result)

@@ -211,7 +211,7 @@ func (s *Source) finish() {
 				used = append(used, point)
 			}
 		}
-		s.Versions = append(s.Versions, &ir.Version{Body: b.Body, Params: v.Params, Result: v.Result, Conditions: v.conditions})
+		s.Versions = append(s.Versions, &ir.Version{Body: b.Body, Params: v.Params, Result: v.Result, IsNoisy: v.isNoisy, Conditions: v.conditions})
 	}
 	if len(s.versions) > 0 {
 		s.openGeneral(used, offered)

@@ -14,6 +14,8 @@ type uses struct {
 	// These say, by slot, whether a local is ever an operand of arithmetic, whether it
 	// is ever indexed, searched or iterated over, and whether its object is ever needed.
 	computed, isSearched, Escapes []bool
+	// loadedFrom has the slot of each temporary that is read from a local.
+	loadedFrom map[ir.Value]int32
 	// isIndex has the temporaries and locals that have to be ints, and what those are computed from.
 	isIndex map[ir.Value]bool
 	// indexesArrays says that it meets NumPy's arrays of several dimensions, whose indices are tuples of ints.
@@ -46,6 +48,7 @@ func (s *Source) findUses(constants map[string]*ir.Constant) {
 
 func (s *Source) classifyLocals() {
 	loadedFrom := map[ir.Value]int32{}
+	s.loadedFrom = loadedFrom
 	for _, b := range s.order {
 		if !s.isExpected(b) {
 			continue

@@ -32,12 +32,8 @@ var Knowledge = core.Knowledge{
 
 var (
 	// rangeGoesOn(next, stop, step) and isInside(index, size).
-	rangeGoesOn = ir.Computation("range_goes_on", ir.Bool, ir.Int, ir.Int, ir.Int)
-	isInside    = ir.Computation("is_inside", ir.Bool, ir.Int, ir.Int)
-	// nextAndPublish publishes the frame itself, unless the iterator is that of a list or a tuple.
-	nextAndPublish = &ir.Prim{
-		Name: "next_in", Args: ir.Takes(ir.Object), Needs: ir.Thread | ir.Shadows, Result: ir.Object, Nullable: true, Fails: ir.IfNullSet,
-	}
+	rangeGoesOn     = ir.Computation("range_goes_on", ir.Bool, ir.Int, ir.Int, ir.Int)
+	isInside        = ir.Computation("is_inside", ir.Bool, ir.Int, ir.Int)
 	nextOfGenerator = &ir.Prim{
 		Name: "next_of_generator", Args: ir.Takes(ir.Object), Needs: ir.Thread, Result: ir.Object, Nullable: true, Fails: ir.IfNullSet, Direct: true,
 	}
@@ -116,7 +112,7 @@ func next(b *core.Builder, op *ir.Op) bool {
 	iterator := b.Operand(op.Args[0])
 	isKnown := iterator.Kind.IsIterator() || isGenerator(iterator)
 	// A generator is as likely to draw on another.
-	if !isKnown && (b.Walked().Suspends() || !b.HasUnpublishedNumbers()) {
+	if !isKnown && b.Walked().Suspends() {
 		return false
 	}
 	if b.Define(op.Out[0], advance(b, iterator, b.LoopExit())); isKnown {
@@ -176,8 +172,7 @@ func advance(b *core.Builder, iterator *core.Value, done *ir.Block) *core.Value 
 	if isGenerator(iterator) {
 		prim = nextOfGenerator
 	}
-	if prim == ir.Next && b.HasUnpublishedNumbers() {
-		prim = nextAndPublish
+	if prim == ir.Next && !b.HasVirtualInstance() {
 		b.SeldomRunsCode()
 	} else {
 		b.RunsCode()

@@ -20,13 +20,17 @@ var Knowledge = core.Knowledge{Handlers: map[*ir.Prim]core.Handler{
 }}
 
 var (
-	peekGlobal  = ir.Guard("peek_global", ir.Object, ir.Name).Needing(ir.Namespaces).With(ir.GlobalCache.By(0)).AsSteady()
-	peekBuiltin = ir.Guard("peek_builtin", ir.Object, ir.Name).Needing(ir.Namespaces).With(ir.GlobalCache.By(0)).AsSteady()
+	peekGlobal  = ir.Guard("peek_global", ir.Object, ir.Name).Needing(ir.Namespaces).With(ir.GlobalCache.By(0)).AsSteady().Inlinable()
+	peekBuiltin = ir.Guard("peek_builtin", ir.Object, ir.Name).Needing(ir.Namespaces).With(ir.GlobalCache.By(0)).AsSteady().Inlinable()
+	// isOriginal(name, builtin) checks that a name means the original builtin.
+	isOriginal    = ir.Guard("is_original", ir.Void, ir.Name, ir.Object).Needing(ir.Namespaces).With(originalCache.By(0)).AsSteady().Inlinable()
+	originalCache = ir.Cache{Kind: "Original", ModuleWide: true}
 	// ofFunction has their forms for inlined code of another module. Each takes the
 	// function, the name, and the name qualified by that module, for the cache.
 	ofFunction = map[*ir.Prim]*ir.Prim{
 		peekGlobal:  ir.Guard("peek_global_of", ir.Object, ir.Object, ir.Name, ir.Name).With(ir.GlobalCache.By(2)).AsSteady(),
 		peekBuiltin: ir.Guard("peek_builtin_of", ir.Object, ir.Object, ir.Name, ir.Name).With(ir.GlobalCache.By(2)).AsSteady(),
+		isOriginal:  ir.Guard("is_original_of", ir.Void, ir.Object, ir.Name, ir.Name, ir.Object).With(originalCache.By(2)).AsSteady(),
 	}
 	// storeNumber(name, number, Bool that it is the first since an effect) gives the number's box.
 	storeNumber = map[core.Kind]*ir.Prim{core.Integer: numberStore("store_global_int", ir.Int), core.Float: numberStore("store_global_float", ir.Float)}
@@ -42,10 +46,14 @@ func loadGlobal(b *core.Builder, op *ir.Op) bool {
 	worthwhile := core.OperandKind(hint) != core.Unknown
 	switch hint := hint.Sole(); hint.Kind {
 	case hints.Builtin:
-		worthwhile = core.HasTypedForm(hint.Name) || builtins.Lookup(hint.Name).PlainClass || hint.Name == "super" && isPlainSuper(b, op.Out[0]) || b.InLoop() && strings.HasPrefix(hint.Name, "numpy.")
-		if hint.Name == name && !strings.Contains(name, ".") {
+		row := builtins.Lookup(hint.Name)
+		worthwhile = core.HasTypedForm(hint.Name) || row.PlainClass || hint.Name == "super" && isPlainSuper(b, op.Out[0])
+		if hint.Name == name && (worthwhile || len(row.Shortcuts) > 0 && (b.IsInlining() || b.HasGuarded())) {
+			prim, worthwhile = isOriginal, true
+		} else if hint.Name == name {
 			prim = peekBuiltin
 		}
+		worthwhile = worthwhile || b.InLoop() && strings.HasPrefix(hint.Name, "numpy.")
 	case hints.Module:
 		worthwhile = hint.Name == "math" || b.InLoop()
 	case hints.Func, hints.ClassType, hints.Instance:
@@ -53,22 +61,32 @@ func loadGlobal(b *core.Builder, op *ir.Op) bool {
 	}
 	if worthwhile = worthwhile || b.Read[b.Global(name)] != nil; b.Following().Prim == ir.IsBuiltin {
 		worthwhile, prim = true, peekBuiltin
+		if b.Walked().Values[b.Following().Args[1]].Symbol.Name == name {
+			prim = isOriginal
+		}
 	}
-	if !worthwhile && !b.IsInlining() && !b.HasGuarded() {
+	// Selection has its own forms for calls of the other builtins.
+	if !worthwhile && !b.IsInlining() && (!b.HasGuarded() || prim == peekBuiltin) {
 		return false
 	}
-	if !worthwhile && !b.IsInlining() && prim == peekBuiltin {
-		return false // selection has its own forms for calls of builtins
-	}
-	function := b.ForeignFunction()
-	v := b.ReadOnce(b.Global(name), func() ir.Value {
-		if function == ir.NoValue {
-			return b.Emit(prim, b.Body.Str(name))
-		}
-		return b.Emit(ofFunction[prim], function, b.Body.Str(name), b.Body.Str(b.Walked().Module.Name+":"+name))
-	})
+	v := b.ReadOnce(b.Global(name), func() ir.Value { return lookUp(b, prim, name) })
 	v.Expected = b.ConstantGlobal(name)
 	return b.Define(op.Out[0], v)
+}
+
+// lookUp reads a global of the function being walked. A builtin that is found to be the original is a constant from then on.
+func lookUp(b *core.Builder, prim *ir.Prim, name string) ir.Value {
+	args, original := []ir.Value{b.Body.Str(name)}, []ir.Value(nil)
+	if prim == isOriginal {
+		original = append(original, b.Body.Builtin(name))
+	}
+	if function := b.ForeignFunction(); function != ir.NoValue {
+		prim, args = ofFunction[prim], []ir.Value{function, args[0], b.Body.Str(b.Walked().Module.Name + ":" + name)}
+	}
+	if found := b.Emit(prim, append(args, original...)...); original == nil {
+		return found
+	}
+	return original[0]
 }
 
 // isPlainSuper reports whether a value is the super of super().method. Selection has a form for super with arguments.

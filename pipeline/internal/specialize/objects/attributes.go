@@ -21,19 +21,25 @@ var (
 
 // These take an owner and a name, and go by an inline cache.
 var (
-	peekAttr       = ir.Guard("peek_attr", ir.Object, ir.Object, ir.Name).With(ir.AttrCache.By(1))
-	peekModuleAttr = ir.Guard("peek_module_attr", ir.Object, ir.Object, ir.Name).With(ir.AttrCache.By(1)).AsSteady()
-	peekClassAttr  = ir.Guard("peek_class_attr", ir.Object, ir.Object, ir.Name).With(ir.AttrCache.By(1)).AsSteady()
-	peekMethod     = ir.Guard("peek_method", ir.Object, ir.Object, ir.Name).With(ir.MethodCache.By(1))
+	peekAttr       = peek("peek_attr", ir.AttrCache)
+	peekSlot       = peek("peek_slot", ir.AttrCache)
+	peekNamedItem  = peek("peek_named_item", ir.AttrCache)
+	peekModuleAttr = peek("peek_module_attr", ir.AttrCache).AsSteady()
+	peekClassAttr  = peek("peek_class_attr", ir.AttrCache).AsSteady()
+	peekMethod     = peek("peek_method", ir.MethodCache)
 	attrPlace      = ir.Guard("attr_place", ir.Address, ir.Object, ir.Name).With(ir.StoreCache.By(1))
 	// ofSeveral has the polymorphic forms, for an owner that may be of several classes.
 	ofSeveral = map[*ir.Prim]*ir.Prim{
-		peekAttr:   ir.Guard("peek_any_attr", ir.Object, ir.Object, ir.Name).With(ir.Cache{Kind: "Attrs", ModuleWide: true}.By(1)),
-		peekMethod: ir.Guard("peek_any_method", ir.Object, ir.Object, ir.Name).With(ir.Cache{Kind: "Methods", ModuleWide: true}.By(1)),
+		peekAttr:   peek("peek_any_attr", ir.Cache{Kind: "Attrs", ModuleWide: true}),
+		peekMethod: peek("peek_any_method", ir.Cache{Kind: "Methods", ModuleWide: true}),
 		attrPlace:  ir.Guard("any_attr_place", ir.Address, ir.Object, ir.Name).With(ir.Cache{Kind: "Stores", ModuleWide: true}.By(1)),
 	}
 	typeOfObject = ir.Computation("type_of", ir.Object, ir.Object)
 )
+
+func peek(name string, cache ir.Cache) *ir.Prim {
+	return ir.Guard(name, ir.Object, ir.Object, ir.Name).With(cache.By(1)).Inlinable()
+}
 
 func checkClass(b *core.Builder, v *core.Value) {
 	if !v.Checked {
@@ -91,6 +97,10 @@ func probe(b *core.Builder, prim *ir.Prim, owner *core.Value, name string) ir.Va
 	} else if prim == peekAttr && owner.Hint.Sole().Kind == hints.ClassType {
 		prim = peekClassAttr
 		b.OutlivesUse(owner)
+	} else if classes := core.ClassesOfValue(owner); prim == peekAttr && (owner.Hint.Sole().Fields != nil || len(classes) == 1 && classes[0].NamedTuple) {
+		prim = peekNamedItem
+	} else if prim == peekAttr && len(classes) == 1 && classes[0].Defines("__slots__") {
+		prim = peekSlot
 	}
 	return b.Emit(prim, b.Object(owner), b.Body.Str(name))
 }

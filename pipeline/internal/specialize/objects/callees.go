@@ -85,8 +85,7 @@ func loadSuperMethod(b *core.Builder, op *ir.Op) bool {
 	}
 	for _, base := range class.MRO[1:] {
 		if def := base.Def(name, hints.PlainMethod); def != nil {
-			b.Emit(core.Require, b.Emit(ir.Is, b.Object(args[0]), b.Body.Builtin("super")))
-			b.OutlivesUse(args[0])
+			b.RequireBuiltin(args[0], "super")
 			function := b.Emit(inherited, typeOf(b, self), b.Object(args[1]), b.Body.Str(name))
 			b.OutlivesUse(args[1])
 			b.Emit(requireFunction, function)

@@ -33,7 +33,8 @@ var Knowledge = core.Knowledge{
 		return inlineOperator(b, op) || !b.GaveUp && compareByIdentity(b, op)
 	},
 	Builtins: map[string]core.BuiltinForm{
-		"isinstance": {Takes: func(args []*core.Value) bool { return namesPlainClasses(args[1]) }, Apply: isInstance},
+		"isinstance": {Takes: core.AnyArguments, Apply: isInstance},
+		"type":       {Takes: core.AnyArguments, Apply: func(b *core.Builder, args []*core.Value) *core.Value { return b.Borrowed(typeOf(b, args[0])) }},
 	},
 }
 
@@ -51,7 +52,12 @@ func callObject(b *core.Builder, op *ir.Op) bool {
 	return false
 }
 
-var peekInstance = ir.Guard("is_instance_of", ir.Bool, ir.Object, ir.Object)
+var (
+	peekInstance = ir.Guard("is_instance_of", ir.Bool, ir.Object, ir.Object).Inlinable()
+	// askInstance is for classes that may have a metaclass, and for tuples of them.
+	askInstance = &ir.Prim{Name: "is_instance", Args: ir.Takes(ir.Object, ir.Object), Result: ir.Bool, Fails: ir.IfNegative, Try: true}
+	askAnyOf    = &ir.Prim{Name: "is_instance_of_any", Args: ir.Takes(ir.Object), Rest: ir.Object, Result: ir.Bool, Fails: ir.IfNegative}
+)
 
 // namesPlainClasses reports whether a value is likely to be one or more classes that have no metaclass.
 func namesPlainClasses(v *core.Value) bool {
@@ -66,6 +72,14 @@ func isInstance(b *core.Builder, args []*core.Value) *core.Value {
 	object, classes := b.Object(args[0]), args[1:]
 	if args[1].Kind == core.VirtualTuple {
 		classes = args[1].Parts
+	}
+	if !namesPlainClasses(args[1]) {
+		prim, operands := askInstance, append([]ir.Value{object}, b.Objects(classes)...)
+		if len(classes) > 1 {
+			prim = askAnyOf
+		}
+		b.RunsCode()
+		return b.NewScalar(core.Boolean, b.Emit(prim, operands...))
 	}
 	found := b.Body.Bool(false)
 	for _, class := range classes {

@@ -28,8 +28,10 @@ var (
 	textIsChar  = ir.Computation("text_is_char", ir.Bool, ir.Object, ir.Int)
 	textHasChar = ir.Computation("text_has_char", ir.Bool, ir.Object, ir.Int)
 	// hasBit(code point, low word, high word) tests a set of ASCII characters.
-	hasBit    = ir.Computation("has_bit", ir.Bool, ir.Int, ir.Int, ir.Int)
-	textTruth = ir.Guard("text_truth", ir.Bool, ir.Object)
+	hasBit = ir.Computation("has_bit", ir.Bool, ir.Int, ir.Int, ir.Int)
+	// hasBitOrChar takes the str too, for other characters.
+	hasBitOrChar = ir.Computation("has_bit_or_char", ir.Bool, ir.Int, ir.Int, ir.Int, ir.Object)
+	textTruth    = ir.Guard("text_truth", ir.Bool, ir.Object)
 )
 
 func textOperator(b *core.Builder, op *ir.Op) bool {
@@ -91,7 +93,7 @@ func compareTexts(b *core.Builder, operator ir.Operator, left, right *core.Value
 
 // addTexts leaves alone a sum that a local gets back, which may grow in place.
 func addTexts(b *core.Builder, op *ir.Op, left, right *core.Value) *core.Value {
-	if b.ReplacesInLocal(op, left) {
+	if _, grows := b.GrowsLocal(op); grows {
 		return nil
 	}
 	for _, v := range []*core.Value{left, right} {
@@ -124,15 +126,15 @@ func format(b *core.Builder, op *ir.Op) bool {
 
 func hasChar(b *core.Builder, text, character *core.Value) ir.Value {
 	c := b.ConstantOf(text)
-	if c == nil || strings.ContainsFunc(c.Text, func(r rune) bool { return r > unicode.MaxASCII }) {
+	if c == nil {
 		b.Expect(text, core.Str)
 		return b.Emit(textHasChar, b.Object(text), character.Raw)
 	}
-	var members [2]int64
-	for _, code := range []byte(c.Text) {
-		members[code/64] |= 1 << (code % 64)
+	low, high := c.ASCIIMembers()
+	if strings.ContainsFunc(c.Text, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return b.Emit(hasBitOrChar, character.Raw, b.Body.Int64(low), b.Body.Int64(high), b.Object(text))
 	}
-	return b.Emit(hasBit, character.Raw, b.Body.Int64(members[0]), b.Body.Int64(members[1]))
+	return b.Emit(hasBit, character.Raw, b.Body.Int64(low), b.Body.Int64(high))
 }
 
 func ord(b *core.Builder, args []*core.Value) *core.Value {

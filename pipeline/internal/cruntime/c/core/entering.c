@@ -104,7 +104,7 @@ static PyObject *interpret_bound(PyThreadState *ts, PlFunction *fn, PyObject **b
     return result;
 }
 
-static PyObject *discard_arguments(PlFunction *fn, PyObject **args) {
+PyObject *pl_discard_arguments(PlFunction *fn, PyObject **args) {
     for (int i = 0; i < fn->code->param_count; i++) pl_xdrop(args[i]);
     return NULL;
 }
@@ -137,7 +137,7 @@ PyObject *pl_enter_on_new_chunk(PyThreadState *ts, PlFunction *fn, PyObject **ar
     PyObjectArenaAllocator arenas;
     PyObject_GetArenaAllocator(&arenas);
     _PyStackChunk *chunk = take_chunk(&arenas, size);
-    if (chunk == NULL) return PyErr_NoMemory(), discard_arguments(fn, args);
+    if (chunk == NULL) return PyErr_NoMemory(), pl_discard_arguments(fn, args);
 
     if (outer != NULL) outer->top = top - outer->data;
     chunk->previous = outer;
@@ -156,7 +156,7 @@ PyObject *pl_enter_on_new_chunk(PyThreadState *ts, PlFunction *fn, PyObject **ar
 
 PyObject *pl_enter_otherwise(PyThreadState *ts, PlFunction *fn, PyObject **args) {
     for (int i = 0; i < fn->code->param_count; i++) {
-        if (args[i] == NULL) return discard_arguments(fn, args);
+        if (args[i] == NULL) return pl_discard_arguments(fn, args);
     }
     int is_short = pl_lacks_room(ts, fn->code->slot_count + fn->code->word_count);
     return is_short && !pl_must_interpret(ts, fn->code_object) ? pl_enter_on_new_chunk(ts, fn, args, fn->entry) : interpret_bound(ts, fn, args);

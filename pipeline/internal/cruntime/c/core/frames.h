@@ -108,6 +108,9 @@ PL_FAST int pl_can_enter(PyThreadState *ts, PlFunction *fn, Py_ssize_t size) {
 /* Makes such a call if it cannot. It takes the bound arguments, of which one may be null after a failure. */
 PyObject *pl_enter_otherwise(PyThreadState *ts, PlFunction *fn, PyObject **args);
 
+/* Releases them instead, and gives null. */
+PyObject *pl_discard_arguments(PlFunction *fn, PyObject **args);
+
 /* Serves signals, waiting threads and the collector. */
 int pl_serve_requests(PyThreadState *ts);
 

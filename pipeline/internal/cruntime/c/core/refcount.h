@@ -7,8 +7,13 @@
 /* What a fast path gives when it leaves the work to CPython. It has then done nothing. */
 #define PL_DECLINED ((PyObject *)1)
 
-/* Frees an object whose count has reached zero. It is all that this layer needs from those above. */
+/* Frees an object whose count has reached zero. These are all that this layer needs from those above. */
 void pl_dealloc(PyObject *object);
+/* The same for a typed version, whose frame has to be published if that comes to run a finaliser; see typed/shadows.h. */
+typedef struct PlShadow PlShadow;
+void pl_dealloc_in(PyObject *object, PlShadow *shadow);
+/* The shadow that it was given. It is null whenever any code other than the runtime's own runs. */
+extern PlShadow *pl_unpublished;
 /* Has CPython free it instead, which may run any code. */
 void pl_dealloc_foreign(PyObject *object);
 

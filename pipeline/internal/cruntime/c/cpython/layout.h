@@ -99,6 +99,11 @@ typedef struct {
     Py_ssize_t marks[];
 } PlMatchLayout;
 
+/* The start of the state of the module _sre. */
+typedef struct {
+    PyTypeObject *pattern_type, *match_type;
+} PlRegexModuleLayout;
+
 /* What the _abc module keeps for an abstract class: sets of weak references to classes. The
    refusals hold while their version equals the module's count of registrations. */
 typedef struct {
@@ -202,6 +207,14 @@ PL_FAST PyDictKeysObject *pl_shared_keys(PyTypeObject *type) { return ((PyHeapTy
 /* The entries of a table, which are PyDictKeyEntry or PyDictUnicodeEntry as its kind says. */
 PL_FAST void *pl_keys_entries(PyDictKeysObject *keys) {
     return keys->dk_indices + ((size_t)1 << keys->dk_log2_index_bytes);
+}
+
+/* A number that is never 0, and is the same for two tables only if they have as many entries, of one kind and at one offset. */
+PL_FAST uint16_t pl_table_layout(PyDictKeysObject *keys) {
+    _Static_assert(offsetof(PyDictKeysObject, dk_kind) == offsetof(PyDictKeysObject, dk_log2_index_bytes) + 1, "the two bytes are read as one");
+    uint16_t layout;
+    __builtin_memcpy(&layout, &keys->dk_log2_index_bytes, sizeof layout);
+    return layout;
 }
 
 /* What a table's bucket holds: the index of an entry, DKIX_EMPTY or DKIX_DUMMY. */

@@ -58,12 +58,20 @@ PL_FAST void pl_count_empty_keys(PyDictKeysObject *keys, int change) { keys->dk_
 /* The dict of a type, borrowed. */
 PL_FAST PyObject *pl_type_dict(PyTypeObject *type) { return type->tp_dict; }
 
-/* Takes the next number from a range's iterator, or returns 0 at its end. */
+typedef struct {
+    PyObject_HEAD
+    long index, start, step, length;
+} PlRangeIteratorLayout;
+
+/* Fills in a new iterator of a range. */
+PL_FAST void pl_range_iterator_start(PyObject *object, int64_t start, int64_t step, int64_t length) {
+    PlRangeIteratorLayout *iterator = (PlRangeIteratorLayout *)object;
+    iterator->index = 0, iterator->start = start, iterator->step = step, iterator->length = length;
+}
+
+/* Takes the next number from one, or returns 0 at its end. */
 PL_FAST int pl_range_iterator_next(PyObject *object, int64_t *number) {
-    struct {
-        PyObject_HEAD
-        long index, start, step, length;
-    } *iterator = (void *)object;
+    PlRangeIteratorLayout *iterator = (PlRangeIteratorLayout *)object;
     if (iterator->index >= iterator->length) return 0;
     *number = iterator->start + iterator->index++ * iterator->step;
     return 1;

@@ -65,6 +65,11 @@ static inline uint64_t pl_stamp_keys(PyObject *dict) {
 
 #define pl_stamp_builtins pl_stamp_keys
 
+PL_FAST void pl_range_iterator_start(PyObject *object, int64_t start, int64_t step, int64_t length) {
+    _PyRangeIterObject *iterator = (_PyRangeIterObject *)object;
+    iterator->start = start, iterator->step = step, iterator->len = length;
+}
+
 PL_FAST int pl_range_iterator_next(PyObject *object, int64_t *number) {
     _PyRangeIterObject *iterator = (_PyRangeIterObject *)object;
     if (iterator->len <= 0) return 0;

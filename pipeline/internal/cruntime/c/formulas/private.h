@@ -24,7 +24,7 @@ PL_FAST PyObject *pl_follow_steps(PlProgram *r, PyObject *object) {
         if (*r->step == 'c') {
             object = PyCell_GET(object);
         } else if (*r->step == '.') {
-            object = pl_peek_module_attr(object, *r->operand++, &r->cache->lookups[r->lookups++].attribute);
+            object = pl_peek_module_attr_hot(object, *r->operand++, &r->cache->lookups[r->lookups++].attribute);
         } else {
             break;
         }

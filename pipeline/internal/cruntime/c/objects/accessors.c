@@ -1,4 +1,4 @@
-/* Interpreted functions that only read an attribute, or hash one, as those behind every enum do.
+/* Functions that only read an attribute, or hash one, as those behind every enum do.
    Calling one from C costs several times its work, so that work is done here without a frame. */
 #include "objects/private.h"
 
@@ -49,6 +49,11 @@ PL_FAST Accessor *accessor_of(PyObject *function, Shape shape) {
     return accessor->code == (PyObject *)code && accessor->shape == shape && !pl_is_observed(pl_thread_state(), code) ? accessor : NULL;
 }
 
+PyObject *pl_attribute_given_by(PyObject *function) {
+    Accessor *accessor = accessor_of(function, GIVES_ATTRIBUTE);
+    return accessor == NULL ? NULL : accessor->attribute;
+}
+
 PyObject *pl_peek_result(PyObject *function, PyObject *argument) {
     Accessor *accessor = accessor_of(function, GIVES_ATTRIBUTE);
     return accessor == NULL ? NULL : pl_peek_attr(argument, accessor->attribute, &accessor->attribute_cache);
@@ -58,8 +63,8 @@ Py_hash_t pl_hash_by_accessor(PyObject *key) {
     PyFunctionObject *method = (PyFunctionObject *)pl_lookup(Py_TYPE(key), PL_SPECIAL(hash))->value;
     Accessor *accessor = accessor_of((PyObject *)method, CALLS_GLOBAL_ON_ATTRIBUTE);
     if (accessor == NULL) return -1;
-    if (pl_peek_builtin(method->func_globals, method->func_builtins, accessor->callee, &accessor->callee_cache) != PL_BUILTIN(hash)) return -1;
-    PyObject *value = pl_peek_attr(key, accessor->attribute, &accessor->attribute_cache);
+    if (pl_peek_builtin_hot(method->func_globals, method->func_builtins, accessor->callee, &accessor->callee_cache) != PL_BUILTIN(hash)) return -1;
+    PyObject *value = pl_peek_by_route(key, accessor->attribute, &accessor->attribute_cache, PL_IN_VALUES);
     return value == NULL || Py_TYPE(value)->tp_flags & Py_TPFLAGS_HEAPTYPE || PyTuple_CheckExact(value) ? -1 : pl_plain_hash(value);
 }
 

@@ -27,15 +27,27 @@ PL_FAST void remember(PlAttrCache *cache, PyTypeObject *type, PlRoute route, PyO
 }
 
 static void remember_entry(PlAttrCache *cache, PyTypeObject *type, PlRoute route, PyObject *dict, PyObject *name) {
-    if (pl_dict_keys(dict)->dk_kind == DICT_KEYS_GENERAL) return;
-    Py_ssize_t index = pl_keys_find(pl_dict_keys(dict), name);
-    if (index >= 0) remember(cache, type, route, NULL, index);
+    PyDictKeysObject *keys = pl_dict_keys(dict);
+    Py_ssize_t index = keys->dk_kind == DICT_KEYS_GENERAL ? -1 : pl_keys_find(keys, name);
+    if (index < 0) return;
+    remember(cache, type, route, NULL, index);
+    size_t offset = (char *)((PyDictUnicodeEntry *)pl_keys_entries(keys) + index) - (char *)keys;
+    cache->dict.table = keys->dk_kind == DICT_KEYS_UNICODE && offset <= UINT32_MAX ? pl_table_layout(keys) : 0;
+    cache->dict.entry_offset = (uint32_t)offset;
 }
 
 /* The dict that the cache leads to, or null if the instance has none, or inline values in its place. */
 PL_FAST PyObject *cached_dict(PyObject *owner, PlAttrCache *cache) {
-    PyObject *dict = *(PyObject **)((char *)owner + cache->dict_offset);
-    return (uintptr_t)dict & 1 ? NULL : dict;
+    PyObject *dict = *(PyObject **)((char *)owner + cache->dict.offset);
+    return PY_MINOR_VERSION == 12 && (uintptr_t)dict & 1 ? NULL : dict;
+}
+
+/* The place in such a dict that the cache leads to, or null. The entries that a table has not used are zeros. */
+PL_FAST PyObject **cached_place(PyObject *dict, PyObject *name, PlAttrCache *cache) {
+    PyDictKeysObject *keys = pl_dict_keys(dict);
+    if (pl_unlikely(pl_table_layout(keys) != cache->dict.table)) return pl_hinted_place(dict, name, cache->index);
+    PyDictUnicodeEntry *entry = (PyDictUnicodeEntry *)((char *)keys + cache->dict.entry_offset);
+    return pl_likely(entry->me_key == name) ? &entry->me_value : NULL;
 }
 
 /* Points the cache at the instance's dict and gives that, unless it has none or its inline values serve as well. */
@@ -43,38 +55,102 @@ static PyObject *locate_dict(PyObject *owner, PlLookup *lookup, PlAttrCache *cac
     if (lookup->storage == PL_NO_DICT || lookup->storage == PL_COMPUTED_DICT) return NULL;
     if (lookup->storage == PL_VALUES_OR_DICT && pl_inline_values(owner) != NULL) return NULL;
     cache->key = 0;
-    cache->dict_offset = lookup->storage == PL_DICT_AT_OFFSET ? Py_TYPE(owner)->tp_dictoffset : PL_MANAGED_DICT_OFFSET;
+    cache->dict.offset = (int16_t)(lookup->storage == PL_DICT_AT_OFFSET ? Py_TYPE(owner)->tp_dictoffset : PL_MANAGED_DICT_OFFSET);
     return cached_dict(owner, cache);
 }
 
 PL_FAST int is_method(PyObject *value) { return (Py_TYPE(value)->tp_flags & Py_TPFLAGS_METHOD_DESCRIPTOR) != 0; }
 
+/* Keys lose their version when they gain a name. A small dict is as quickly searched, and its instance may be short-lived. */
+#define LEAST_STAMPED_ENTRIES 16
+
+PL_APART static PyObject *method_unless_found(PyObject *dict, PyObject *name, PlAttrCache *cache) {
+    if (pl_dict_find(dict, name) != NULL) return NULL;
+    PyDictKeysObject *keys = pl_dict_keys(dict);
+    if (keys->dk_kind == DICT_KEYS_UNICODE && keys->dk_nentries >= LEAST_STAMPED_ENTRIES) cache->index = pl_stamp_keys(dict);
+    return cache->value;
+}
+
+PL_FAST int lacks_method(PyObject *dict, PlAttrCache *cache) { return dict != NULL && pl_dict_keys(dict)->dk_version == cache->index && cache->index != 0; }
+
 PL_FAST PyObject *method_unless_in_dict(PyObject *owner, PyObject *name, PlAttrCache *cache) {
     PyObject *dict = cached_dict(owner, cache);
     if (dict == NULL) return pl_type_has_values(Py_TYPE(owner)) ? NULL : cache->value;
-    return pl_dict_find(dict, name) == NULL ? cache->value : NULL;
+    return lacks_method(dict, cache) ? cache->value : method_unless_found(dict, name, cache);
+}
+
+PL_FAST uint64_t cached_route(PyObject *owner, PlAttrCache *cache) { return cache->key - pl_route_key(Py_TYPE(owner), 0); }
+
+/* The method that the site's cache leads to with no search, or null. */
+PL_FAST PyObject *cached_method(PyObject *owner, PlMethodCache *cache, uint64_t route) {
+    if (route == PL_METHOD_UNLESS_SET) return pl_method_unless_set(owner, cache);
+    return route == PL_METHOD || (route == PL_METHOD_UNLESS_IN_DICT && lacks_method(cached_dict(owner, cache), cache)) ? cache->value : NULL;
 }
 
 PL_FAST PyObject *module_dict(PyObject *module) { return ((PyModuleObject *)module)->md_dict; }
 
-/* Follows the routes to data that pl_cached_attr does not. What a class has is not yet bound. */
+/* Serves a site that sees many types from the shared table, without the cost of a whole search. */
+PL_FAST PyObject *own_value_by_table(PyObject *owner, PyObject *name, PlAttrCache *cache) {
+    PyTypeObject *type = Py_TYPE(owner);
+    PlLookup *lookup = pl_lookup_home(type->tp_version_tag, name);
+    if (lookup->name != name || lookup->version != type->tp_version_tag) return NULL;
+    PyObject *value = NULL;
+    if (lookup->load == PL_IN_VALUES) {
+        PyObject **values = pl_readable_values(owner);
+        if (values != NULL) value = values[lookup->index];
+    } else if (lookup->load == PL_IN_SLOT) {
+        value = *(PyObject **)((char *)owner + lookup->index);
+    } else if (lookup->load == PL_IN_TUPLE && lookup->index < Py_SIZE(owner)) {
+        value = PL_TUPLE_ITEMS(owner)[lookup->index];
+    }
+    if (value != NULL) remember(cache, type, lookup->load, NULL, lookup->index);
+    return value;
+}
+
+/* The data that the caches lead to, borrowed, or null. It calls nothing, so those who inline it save no registers. */
 PL_FAST PyObject *cached_data(PyObject *owner, PyObject *name, PlAttrCache *cache, uint64_t route) {
     PyObject **place;
+    if (route == PL_IN_VALUES) return pl_attr_by_route(owner, cache, PL_IN_VALUES);
+    if (route == PL_IN_DICT) {
+        PyObject *dict = cached_dict(owner, cache);
+        place = dict == NULL ? NULL : cached_place(dict, name, cache);
+        return place == NULL ? NULL : *place;
+    }
+    if (route == PL_IN_SLOT) return pl_attr_by_route(owner, cache, PL_IN_SLOT);
+    if (route > PL_CUSTOM) return own_value_by_table(owner, name, cache);
     if (route == PL_IN_MODULE) {
         place = pl_hinted_place(module_dict(owner), name, cache->index);
         return place == NULL || *place == NULL || pl_is_lazy_import(*place) ? NULL : *place;
     }
-    if (route == PL_IN_CLASS) return ((PyTypeObject *)owner)->tp_version_tag == cache->index ? cache->value : NULL;
-    if (route == PL_IN_DICT) {
-        PyObject *dict = cached_dict(owner, cache);
-        place = dict == NULL ? NULL : pl_hinted_place(dict, name, cache->index);
-        return place == NULL ? NULL : *place;
-    }
+    if (route == PL_IN_CLASS) return ((PyTypeObject *)owner)->tp_version_tag == cache->index && Py_TYPE(cache->value)->tp_descr_get == NULL ? cache->value : NULL;
+    if (route == PL_IN_TUPLE) return pl_attr_by_route(owner, cache, PL_IN_TUPLE);
     if (route == PL_CLASS_DATA_UNLESS_SET) {
         if (pl_readable_values(owner) == NULL) return NULL;
         return (size_t)pl_shared_keys(Py_TYPE(owner))->dk_nentries == cache->index ? cache->value : NULL;
     }
     return route == PL_CLASS_DATA ? cache->value : NULL;
+}
+
+/* The same, or what a property would give that only reads an attribute. */
+PL_FAST PyObject *cached_result(PyObject *owner, PyObject *name, PlAttrCache *cache) {
+    uint64_t route = cached_route(owner, cache);
+    if (route - PL_GETTER_OF_VALUE > 1) return cached_data(owner, name, cache, route);
+    PyObject *getter = ((PlPropertyLayout *)cache->value)->getter;
+    if (getter == NULL || !pl_is_any_function(getter) || ((PyFunctionObject *)getter)->func_code != (PyObject *)cache->getter_code) return NULL;
+    if (pl_may_be_observed(pl_thread_state(), cache->getter_code)) return NULL;
+    if (route == PL_GETTER_OF_SLOT) return *(PyObject **)((char *)owner + cache->index);
+    PyObject **values = pl_readable_values(owner);
+    return values != NULL ? values[cache->index] : NULL;
+}
+
+/* Points the cache past a property, if its getter is compiled and only reads one of the instance's own values. */
+static void remember_getter(PlAttrCache *cache, PyTypeObject *type, PyObject *property) {
+    PyObject *getter = ((PlPropertyLayout *)property)->getter;
+    PyObject *name = getter != NULL && pl_is_function(getter) ? pl_attribute_given_by(getter) : NULL;
+    PlLookup *lookup = name == NULL ? NULL : pl_current_lookup(type, name);
+    if (lookup == NULL || (lookup->load != PL_IN_VALUES && lookup->load != PL_IN_SLOT)) return;
+    remember(cache, type, lookup->load == PL_IN_SLOT ? PL_GETTER_OF_SLOT : PL_GETTER_OF_VALUE, property, lookup->index);
+    cache->getter_code = ((PlFunction *)getter)->code_object;
 }
 
 /* Where an attribute was found, which says what remains to be done with it. */
@@ -95,6 +171,7 @@ static Found find_in_instance(PyObject *owner, PlLookup *lookup, PlAttrCache *ca
         return (Found){value, value != NULL ? AS_IT_IS : UNKNOWN};
     }
     if (route == PL_IN_TUPLE && lookup->index < Py_SIZE(owner)) return (Found){PL_TUPLE_ITEMS(owner)[lookup->index], AS_IT_IS};
+    if (route == PL_PROPERTY) remember_getter(cache, type, value);
     if (value != NULL && Py_TYPE(value)->tp_descr_set != NULL && Py_TYPE(value)->tp_descr_get != NULL) {
         return (Found){value, IN_TYPE};
     }
@@ -108,7 +185,7 @@ static Found find_in_instance(PyObject *owner, PlLookup *lookup, PlAttrCache *ca
     }
     if (value == NULL) return (Found){NULL, ABSENT};
     int may_have_dict = dict != NULL || lookup->storage == PL_MANAGED_DICT || lookup->storage == PL_DICT_AT_OFFSET;
-    if (is_settled && may_have_dict && is_method(value)) remember(cache, type, PL_METHOD_UNLESS_IN_DICT, value, 0);
+    if (is_settled && may_have_dict && cache->key == 0 && is_method(value)) remember(cache, type, PL_METHOD_UNLESS_IN_DICT, value, 0);
     return (Found){value, IN_TYPE};
 }
 
@@ -178,7 +255,7 @@ PL_RARE static PyObject *descriptor_failed(PyObject *owner, PyObject *name) {
 PL_APART static PyObject *read_property(PyObject *owner, PyObject *name, PyObject *property) {
     PyObject *getter = ((PlPropertyLayout *)property)->getter;
     if (getter == NULL) return PyObject_GetAttr(owner, name);
-    PyObject *value = pl_is_function(getter) ? NULL : pl_peek_result(getter, owner);
+    PyObject *value = pl_peek_result(getter, owner);
     if (value != NULL) return pl_retained(value);
     value = pl_is_function(getter) ? pl_call_compiled1(getter, owner) : pl_bind_descriptor(property, owner, Py_TYPE(owner));
     return pl_likely(value != NULL) ? value : descriptor_failed(owner, name);
@@ -197,7 +274,7 @@ static PyObject *finish_load(PyObject *owner, PyObject *name, Found found) {
         value = pl_bind_descriptor(found.value, NULL, (PyTypeObject *)owner);
         break;
     case ABSENT:
-        if (!pl_lookup(Py_TYPE(owner), name)->has_fallback) return PyObject_GetAttr(owner, name);
+        if (!pl_lookup(Py_TYPE(owner), name)->has_fallback) return pl_raise_attribute_error(owner, name);
         if ((value = pl_compiled_special(Py_TYPE(owner), PL_SPECIAL(getattr))) == NULL) return PyObject_GetAttr(owner, name);
         value = pl_call_compiled2(value, owner, name);
         return value != NULL ? value : blame(owner, name);
@@ -208,58 +285,46 @@ static PyObject *finish_load(PyObject *owner, PyObject *name, Found found) {
 }
 
 PL_APART static PyObject *get_attr_uncached(PyObject *owner, PyObject *name, PlAttrCache *cache) {
-    if (cache->key == pl_route_key(Py_TYPE(owner), PL_DESCRIPTOR)) {
+    uint64_t route = cached_route(owner, cache);
+    if (route == PL_PROPERTY) return read_property(owner, name, cache->value);
+    if (route == PL_DESCRIPTOR) {
         if (cache->value == pl_class_getter) return pl_retained((PyObject *)Py_TYPE(owner));
         PyObject *descriptor = pl_retained(cache->value);
         PyObject *value = Py_TYPE(descriptor)->tp_descr_get(descriptor, owner, (PyObject *)Py_TYPE(owner));
         pl_release(descriptor);
         return value != NULL ? value : descriptor_failed(owner, name);
     }
-    PyObject *method = pl_cached_method(owner, cache);
+    PyObject *method = cached_method(owner, cache, route);
     if (method != NULL) return pl_bind_descriptor(method, owner, Py_TYPE(owner));
     return finish_load(owner, name, find(owner, name, cache));
 }
 
-/* Serves a site that sees many types from the shared table, without the cost of refilling its own cache. */
-PL_FAST PyObject *own_value_by_table(PyObject *owner, PyObject *name, PlAttrCache *cache) {
-    PyTypeObject *type = Py_TYPE(owner);
-    PlLookup *lookup = pl_lookup_home(type->tp_version_tag, name);
-    if (lookup->name != name || lookup->version != type->tp_version_tag) return NULL;
-    PyObject *value = NULL;
-    if (lookup->load == PL_IN_VALUES) {
-        PyObject **values = pl_readable_values(owner);
-        if (values != NULL) value = values[lookup->index];
-    } else if (lookup->load == PL_IN_SLOT) {
-        value = *(PyObject **)((char *)owner + lookup->index);
-    } else if (lookup->load == PL_IN_TUPLE && lookup->index < Py_SIZE(owner)) {
-        value = PL_TUPLE_ITEMS(owner)[lookup->index];
-    }
-    if (value != NULL) remember(cache, type, lookup->load, NULL, lookup->index);
-    return value;
-}
-
-PL_FAST PyObject *quick_data(PyObject *owner, PyObject *name, PlAttrCache *cache) {
-    PyObject *value = pl_cached_attr(owner, cache);
-    if (value != NULL) return value;
-    uint64_t route = cache->key - pl_route_key(Py_TYPE(owner), 0);
-    if (route > PL_CUSTOM) return own_value_by_table(owner, name, cache);
-    value = cached_data(owner, name, cache, route);
-    return route == PL_IN_CLASS && value != NULL && Py_TYPE(value)->tp_descr_get != NULL ? NULL : value;
-}
-
 PyObject *pl_get_attr(PyObject *owner, PyObject *name, PlAttrCache *cache) {
-    if (cache->key == pl_route_key(Py_TYPE(owner), PL_PROPERTY)) return read_property(owner, name, cache->value);
-    PyObject *value = quick_data(owner, name, cache);
+    PyObject *value = cached_result(owner, name, cache);
     return pl_likely(value != NULL) ? pl_retained(value) : get_attr_uncached(owner, name, cache);
 }
 
-PyObject *pl_find_attr(PyObject *owner, PyObject *name, PlAttrCache *cache) {
-    PyObject *value = quick_data(owner, name, cache);
-    if (value != NULL) return value;
+PyObject *pl_try_attr(PyObject *owner, PyObject *name, PlAttrCache *cache) {
+    PyObject *value = cached_result(owner, name, cache);
+    return pl_likely(value != NULL) ? pl_retained(value) : NULL;
+}
+
+PL_APART static PyObject *peek_uncached(PyObject *owner, PyObject *name, PlAttrCache *cache) {
     Found found = find(owner, name, cache);
     if (found.source == AS_IT_IS || found.value == NULL) return found.value;
     int is_itself = found.source == IN_OWNER_CLASS && (pl_is_any_function(found.value));
     return is_itself || Py_TYPE(found.value)->tp_descr_get == NULL ? found.value : NULL;
+}
+
+PyObject *pl_peek_attr(PyObject *owner, PyObject *name, PlAttrCache *cache) {
+    PyObject *value = cached_data(owner, name, cache, cached_route(owner, cache));
+    return pl_likely(value != NULL) ? value : peek_uncached(owner, name, cache);
+}
+
+PyObject *pl_peek_any_attr(PyObject *owner, PyObject *name, PlAttrsCache *caches) {
+    PlAttrCache *cache = pl_way(owner, caches);
+    PyObject *value = cached_data(owner, name, cache, cached_route(owner, cache));
+    return pl_likely(value != NULL) ? value : peek_uncached(owner, name, cache);
 }
 
 PyObject *pl_get_optional_attr(PyObject *owner, PyObject *name) {
@@ -295,12 +360,23 @@ PL_FAST PyObject *method_by_table(PyObject *owner, PyObject *name, PlMethodCache
     return lookup->value;
 }
 
-PyObject *pl_find_method(PyObject *owner, PyObject *name, PlMethodCache *cache) {
+PL_APART static PyObject *peek_other_method(PyObject *owner, PyObject *name, PlMethodCache *cache) {
     int has_dict = cache->key == pl_route_key(Py_TYPE(owner), PL_METHOD_UNLESS_IN_DICT);
     PyObject *method = has_dict ? method_unless_in_dict(owner, name, cache) : method_by_table(owner, name, cache);
     if (method != NULL) return method;
     Found found = find(owner, name, cache);
     return found.source == IN_TYPE && is_method(found.value) ? found.value : NULL;
+}
+
+PyObject *pl_peek_method(PyObject *owner, PyObject *name, PlMethodCache *cache) {
+    PyObject *method = cached_method(owner, cache, cached_route(owner, cache));
+    return pl_likely(method != NULL) ? method : peek_other_method(owner, name, cache);
+}
+
+PyObject *pl_peek_any_method(PyObject *owner, PyObject *name, PlMethodsCache *caches) {
+    PlMethodCache *cache = pl_way(owner, caches);
+    PyObject *method = cached_method(owner, cache, cached_route(owner, cache));
+    return pl_likely(method != NULL) ? method : peek_other_method(owner, name, cache);
 }
 
 /* Unwraps what a class has into a callee and its first argument, both borrowed, or returns 0 if it must be bound. */
@@ -340,23 +416,26 @@ PL_APART static int load_other_callee(PyObject *owner, PyObject *name, PlMethodC
     return out[0] == NULL ? -1 : 0;
 }
 
-int pl_load_method(PyObject *owner, PyObject *name, PlMethodCache *cache, PyObject **out) {
-    PyObject *method = pl_cached_method(owner, cache);
-    if (method == NULL) {
-        uint64_t route = cache->key - pl_route_key(Py_TYPE(owner), 0);
-        if (route <= PL_CUSTOM) {
-            PyObject *value = Py_REFCNT(owner) > 1 ? quick_data(owner, name, cache) : NULL;
-            if (value == NULL) return load_other_callee(owner, name, cache, out);
-            pl_release_shared(owner);
-            out[0] = pl_retained(value);
-            out[1] = NULL;
-            return 0;
-        }
-        if ((method = method_by_table(owner, name, cache)) == NULL) return load_other_callee(owner, name, cache, out);
+PL_FAST int load_cached_callee(PyObject *owner, PyObject *name, PlMethodCache *cache, PyObject **out) {
+    uint64_t route = cached_route(owner, cache);
+    PyObject *method = route > PL_CUSTOM ? method_by_table(owner, name, cache) : cached_method(owner, cache, route);
+    if (method != NULL) {
+        out[0] = pl_retained(method);
+        out[1] = owner;
+        return 1;
     }
-    out[0] = pl_retained(method);
-    out[1] = owner;
-    return 0;
+    PyObject *value = route <= PL_CUSTOM && Py_REFCNT(owner) > 1 ? cached_data(owner, name, cache, route) : NULL;
+    if (value == NULL) return 0;
+    pl_release_shared(owner);
+    out[0] = pl_retained(value);
+    out[1] = NULL;
+    return 1;
+}
+
+int pl_try_load_method(PyObject *owner, PyObject *name, PlMethodCache *cache, PyObject **out) { return load_cached_callee(owner, name, cache, out); }
+
+int pl_load_method(PyObject *owner, PyObject *name, PlMethodCache *cache, PyObject **out) {
+    return pl_likely(load_cached_callee(owner, name, cache, out)) ? 0 : load_other_callee(owner, name, cache, out);
 }
 
 /* What the first class after `start` in a type's order has under a name, or null. */
@@ -448,42 +527,72 @@ PL_APART static int set_attr_uncached(PyObject *owner, PyObject *name, PyObject 
     return status;
 }
 
-PL_APART static int set_attr_elsewhere(PyObject *owner, PyObject *name, PyObject *value, PlStoreCache *cache) {
-    if (cache->key == pl_route_key(Py_TYPE(owner), PL_IN_DICT)) {
-        PyObject *dict = cached_dict(owner, cache);
-        PyObject **place = dict == NULL ? NULL : pl_hinted_place(dict, name, cache->index);
-        if (place != NULL && *place != NULL && pl_dict_may_overwrite(dict, value)) {
-            pl_overwrite(place, value);
-            return 0;
-        }
-    }
-    return set_attr_uncached(owner, name, value, cache);
-}
-
 PL_APART static int succeed_after_release(PyObject *object) {
     pl_release(object);
     return 0;
 }
 
-int pl_set_attr(PyObject *owner, PyObject *name, PyObject *value, PlStoreCache *cache) {
-    PyObject **place = place_to_store(owner, cache->key - pl_route_key(Py_TYPE(owner), 0), cache->index);
-    if (pl_unlikely(place == NULL)) return set_attr_elsewhere(owner, name, value, cache);
+PL_FAST int finish_store(PyObject **place, PyObject *value) {
     PyObject *old = *place;
     *place = value;
-    return old == NULL ? 0 : succeed_after_release(old);
+    if (old == NULL || Py_REFCNT(old) == 1) return old == NULL ? 0 : succeed_after_release(old);
+    pl_release_shared(old);
+    return 0;
+}
+
+PL_APART static int set_attr_elsewhere(PyObject *owner, PyObject *name, PyObject *value, PlStoreCache *cache) {
+    if (cache->key == pl_route_key(Py_TYPE(owner), PL_IN_DICT)) {
+        PyObject *dict = cached_dict(owner, cache);
+        PyObject **place = dict == NULL ? NULL : cached_place(dict, name, cache);
+        if (place != NULL && *place != NULL && pl_dict_may_overwrite(dict, value)) return finish_store(place, value);
+    }
+    return set_attr_uncached(owner, name, value, cache);
+}
+
+int pl_set_attr(PyObject *owner, PyObject *name, PyObject *value, PlStoreCache *cache) {
+    PyObject **place = place_to_store(owner, cached_route(owner, cache), cache->index);
+    return pl_likely(place != NULL) ? finish_store(place, value) : set_attr_elsewhere(owner, name, value, cache);
+}
+
+int pl_try_set_attr(PyObject *owner, PyObject *name, PyObject *value, PlStoreCache *cache) {
+    uint64_t route = cached_route(owner, cache);
+    PyObject **place = place_to_store(owner, route, cache->index);
+    if (place != NULL && *place == NULL) return *place = value, 1;
+    if (route == PL_IN_DICT) {
+        PyObject *dict = cached_dict(owner, cache);
+        place = dict == NULL ? NULL : cached_place(dict, name, cache);
+        if (place == NULL || *place == NULL || !pl_dict_may_overwrite(dict, value)) return 0;
+    }
+    return place != NULL && pl_try_overwrite(place, value);
+}
+
+PL_FAST PyObject **cached_slot(PyObject *owner, PyObject *name, PlStoreCache *cache) {
+    uint64_t route = cached_route(owner, cache);
+    PyObject **place = NULL;
+    if (route == PL_IN_SLOT) {
+        place = (PyObject **)((char *)owner + cache->index);
+    } else if (route == PL_IN_VALUES && pl_inline_values(owner) != NULL) {
+        place = pl_inline_values(owner) + cache->index;
+    } else if (route == PL_IN_DICT) {
+        /* Whatever is stored, the collector must already know of the dict. */
+        PyObject *dict = cached_dict(owner, cache);
+        if (dict != NULL && pl_gc_is_tracked(dict) && (place = cached_place(dict, name, cache)) != NULL && !pl_dict_begin_store(dict)) return NULL;
+    }
+    return place != NULL && *place != NULL ? place : NULL;
+}
+
+PL_APART static PyObject **find_slot_uncached(PyObject *owner, PyObject *name, PlStoreCache *cache) {
+    PlLookup *lookup = pl_current_lookup(Py_TYPE(owner), name);
+    if (lookup->store == PL_IN_VALUES || lookup->store == PL_IN_SLOT) remember(cache, Py_TYPE(owner), lookup->store, NULL, lookup->index);
+    PyObject *dict = lookup->store == PL_IN_VALUES || lookup->store == PL_GENERIC ? locate_dict(owner, lookup, cache) : NULL;
+    if (dict != NULL && PyDict_CheckExact(dict) && !PyModule_Check(owner)) {
+        if (!pl_gc_is_tracked(dict)) pl_gc_track(dict);
+        remember_entry(cache, Py_TYPE(owner), PL_IN_DICT, dict, name);
+    }
+    return cached_slot(owner, name, cache);
 }
 
 PyObject **pl_find_attr_slot(PyObject *owner, PyObject *name, PlStoreCache *cache) {
-    PyTypeObject *type = Py_TYPE(owner);
-    if (cache->key != pl_route_key(type, PL_IN_SLOT)) {
-        PlLookup *lookup = pl_current_lookup(type, name);
-        if (lookup->store != PL_IN_VALUES && lookup->store != PL_IN_SLOT) return NULL;
-        remember(cache, type, lookup->store, NULL, lookup->index);
-        if (lookup->store == PL_IN_VALUES) {
-            PyObject **values = pl_inline_values(owner);
-            return values != NULL && values[cache->index] != NULL ? &values[cache->index] : NULL;
-        }
-    }
-    PyObject **place = (PyObject **)((char *)owner + cache->index);
-    return *place != NULL ? place : NULL;
+    PyObject **place = cached_slot(owner, name, cache);
+    return pl_likely(place != NULL) ? place : find_slot_uncached(owner, name, cache);
 }

@@ -12,8 +12,10 @@ typedef enum {
     PL_METHOD_UNLESS_SET, /* the same, while the shared keys number `index` and the values are inline */
     PL_PROPERTY,         /* `value` is a property */
     PL_DESCRIPTOR,       /* `value` is another data descriptor, of a type that cannot change */
-    PL_IN_DICT,          /* `index` is the likely entry of the instance's dict, which is at `dict_offset` */
-    PL_METHOD_UNLESS_IN_DICT,
+    PL_IN_DICT,          /* `index` is the likely entry of the instance's dict, which `dict` describes */
+    PL_METHOD_UNLESS_IN_DICT, /* `index` is a version of keys that lack the name, or 0 */
+    PL_GETTER_OF_VALUE,  /* `value` is a property, and `getter_code` only reads the inline value at `index` */
+    PL_GETTER_OF_SLOT,   /* the same for a slot */
     PL_IN_MODULE,        /* `index` is the likely entry of the module's dict */
     PL_IN_CLASS,         /* the owner is a class, `index` is its version, and `value` is what it has */
     PL_CLASS_DATA,       /* like PL_METHOD, for a `value` that is no descriptor */
@@ -23,17 +25,24 @@ typedef enum {
     PL_CUSTOM,           /* by the type's own rules */
 } PlRoute;
 
-_Static_assert(PL_CUSTOM < 16, "a route takes four bits of a key");
+_Static_assert(PL_CUSTOM < 32, "a route takes five bits of a key");
 
 typedef struct {
     uint64_t key;
     PyObject *value; /* borrowed from the class */
     size_t index;
-    Py_ssize_t dict_offset;
+    union {
+        struct {
+            int16_t offset;        /* of the dict in the instance */
+            uint16_t table;        /* the pl_table_layout of dicts whose entry is at `entry_offset` in their keys */
+            uint32_t entry_offset;
+        } dict;
+        PyCodeObject *getter_code; /* that of a compiled function, which is never freed */
+    };
 } PlAttrCache;
 typedef PlAttrCache PlStoreCache, PlMethodCache;
 
-PL_FAST uint64_t pl_route_key(PyTypeObject *type, PlRoute route) { return (uint64_t)type->tp_version_tag * 16 + route; }
+PL_FAST uint64_t pl_route_key(PyTypeObject *type, PlRoute route) { return (uint64_t)type->tp_version_tag * 32 + route; }
 
 /* Where instances keep attributes of their own. */
 typedef enum { PL_NO_DICT, PL_VALUES_OR_DICT, PL_MANAGED_DICT, PL_DICT_AT_OFFSET, PL_COMPUTED_DICT } PlStorage;
@@ -92,36 +101,52 @@ PL_FAST PyObject *pl_inherited(PyTypeObject *type, PyObject *start, PyObject *na
 int pl_load_super_method(PyObject *super, PyObject *start, PyObject *self, PyObject *name, PlSuperCache *cache,
                          PyObject **out);
 
-/* The peeks, out of line. They refill the cache. */
-PyObject *pl_find_attr(PyObject *owner, PyObject *name, PlAttrCache *cache);
-PyObject *pl_find_method(PyObject *owner, PyObject *name, PlMethodCache *cache);
-PyObject **pl_find_attr_slot(PyObject *owner, PyObject *name, PlStoreCache *cache);
+/* For a site that sees several classes: one of the usual caches for each. */
+typedef struct {
+    PlAttrCache ways[16];
+} PlAttrsCache, PlMethodsCache, PlStoresCache;
 
-/* The instance's own value if the site's cache leads to it, or null. */
-PL_FAST PyObject *pl_cached_attr(PyObject *owner, PlAttrCache *cache) {
-    uint64_t route = cache->key - pl_route_key(Py_TYPE(owner), 0);
-    if (pl_likely(route == PL_IN_VALUES)) {
-        PyObject **values = pl_readable_values(owner);
-        return pl_likely(values != NULL) ? values[cache->index] : NULL;
-    }
+PL_FAST PlAttrCache *pl_way(PyObject *owner, PlAttrsCache *cache) { return &cache->ways[Py_TYPE(owner)->tp_version_tag % 16]; }
+
+/* Data of an instance, a class or a module that needs no descriptor to run. */
+PyObject *pl_peek_attr(PyObject *owner, PyObject *name, PlAttrCache *cache);
+PyObject *pl_peek_any_attr(PyObject *owner, PyObject *name, PlAttrsCache *caches);
+/* The function or method descriptor of the owner's class, unless the owner shadows it. */
+PyObject *pl_peek_method(PyObject *owner, PyObject *name, PlMethodCache *cache);
+PyObject *pl_peek_any_method(PyObject *owner, PyObject *name, PlMethodsCache *caches);
+PyObject **pl_find_attr_slot(PyObject *owner, PyObject *name, PlStoreCache *cache);
+/* These serve what the caches lead to without running code. Otherwise they do nothing, and give null or 0. */
+PyObject *pl_try_attr(PyObject *owner, PyObject *name, PlAttrCache *cache);
+int pl_try_set_attr(PyObject *owner, PyObject *name, PyObject *value, PlStoreCache *cache);
+int pl_try_load_method(PyObject *owner, PyObject *name, PlMethodCache *cache, PyObject **out);
+
+/* The instance's own value if the site's cache leads to it by one route, which is a constant, or null. */
+PL_FAST PyObject *pl_attr_by_route(PyObject *owner, PlAttrCache *cache, PlRoute route) {
+    if (pl_unlikely(cache->key != pl_route_key(Py_TYPE(owner), route))) return NULL;
     if (route == PL_IN_SLOT) return *(PyObject **)((char *)owner + cache->index);
-    return route == PL_IN_TUPLE && cache->index < (size_t)Py_SIZE(owner) ? PL_TUPLE_ITEMS(owner)[cache->index] : NULL;
+    if (route == PL_IN_TUPLE) return pl_likely(cache->index < (size_t)Py_SIZE(owner)) ? PL_TUPLE_ITEMS(owner)[cache->index] : NULL;
+    PyObject **values = pl_readable_values(owner);
+    return pl_likely(values != NULL) ? values[cache->index] : NULL;
 }
 
-PL_FAST PyObject *pl_cached_method(PyObject *owner, PlMethodCache *cache) {
-    uint64_t route = cache->key - pl_route_key(Py_TYPE(owner), 0);
-    if (route != PL_METHOD && pl_unlikely(route != PL_METHOD_UNLESS_SET || pl_readable_values(owner) == NULL ||
-                                          (size_t)pl_shared_keys(Py_TYPE(owner))->dk_nentries != cache->index)) {
+PL_FAST PyObject *pl_peek_by_route(PyObject *owner, PyObject *name, PlAttrCache *cache, PlRoute route) {
+    PyObject *value = pl_attr_by_route(owner, cache, route);
+    return pl_likely(value != NULL) ? value : pl_peek_attr(owner, name, cache);
+}
+
+/* The method if the site's cache leads to it past inline values, or null. */
+PL_FAST PyObject *pl_method_unless_set(PyObject *owner, PlMethodCache *cache) {
+    if (pl_unlikely(cache->key != pl_route_key(Py_TYPE(owner), PL_METHOD_UNLESS_SET) || pl_readable_values(owner) == NULL ||
+                    (size_t)pl_shared_keys(Py_TYPE(owner))->dk_nentries != cache->index)) {
         return NULL;
     }
     if (cache->value == NULL) __builtin_unreachable();
     return cache->value;
 }
 
-/* Data of an instance, a class or a module that needs no descriptor to run. */
-PL_FAST PyObject *pl_peek_attr(PyObject *owner, PyObject *name, PlAttrCache *cache) {
-    PyObject *value = pl_cached_attr(owner, cache);
-    return pl_likely(value != NULL) ? value : pl_find_attr(owner, name, cache);
+PL_FAST PyObject *pl_peek_method_hot(PyObject *owner, PyObject *name, PlMethodCache *cache) {
+    PyObject *method = pl_method_unless_set(owner, cache);
+    return pl_likely(method != NULL) ? method : pl_peek_method(owner, name, cache);
 }
 
 /* The place of a name's value if it is in a given entry of a dict, or null. */
@@ -135,16 +160,10 @@ PL_FAST PyObject **pl_hinted_place(PyObject *dict, PyObject *name, size_t index)
 }
 
 /* pl_peek_attr for an owner that is likely to be a module. */
-PL_FAST PyObject *pl_peek_module_attr(PyObject *owner, PyObject *name, PlAttrCache *cache) {
+PL_FAST PyObject *pl_peek_module_attr_hot(PyObject *owner, PyObject *name, PlAttrCache *cache) {
     int is_cached = cache->key == pl_route_key(Py_TYPE(owner), PL_IN_MODULE);
     PyObject **place = pl_likely(is_cached) ? pl_hinted_place(((PyModuleObject *)owner)->md_dict, name, cache->index) : NULL;
-    return pl_likely(place != NULL && *place != NULL && !pl_is_lazy_import(*place)) ? *place : pl_find_attr(owner, name, cache);
-}
-
-/* The function or method descriptor of the owner's class, unless the owner shadows it. */
-PL_FAST PyObject *pl_peek_method(PyObject *owner, PyObject *name, PlMethodCache *cache) {
-    PyObject *method = pl_cached_method(owner, cache);
-    return pl_likely(method != NULL) ? method : pl_find_method(owner, name, cache);
+    return pl_likely(place != NULL && *place != NULL && !pl_is_lazy_import(*place)) ? *place : pl_peek_attr(owner, name, cache);
 }
 
 /* The place of an inline value or a slot that is set, and that a store would simply overwrite. */
@@ -164,18 +183,9 @@ PL_FAST void pl_init_value(PyObject *owner, Py_ssize_t index, PyObject *value) {
     pl_note_first_store(values, index);
 }
 
-/* The quick forms of pl_get_attr, for an attribute that is expected among the inline values and in a slot. */
-PL_FAST int pl_quick_value(PyObject *owner, PlAttrCache *cache, PyObject **value) {
-    if (pl_unlikely(cache->key != pl_route_key(Py_TYPE(owner), PL_IN_VALUES))) return 0;
-    PyObject **values = pl_readable_values(owner);
-    if (pl_unlikely(values == NULL || (*value = values[cache->index]) == NULL)) return 0;
-    pl_retain(*value);
-    return 1;
-}
-
-PL_FAST int pl_quick_slot(PyObject *owner, PlAttrCache *cache, PyObject **value) {
-    if (pl_unlikely(cache->key != pl_route_key(Py_TYPE(owner), PL_IN_SLOT))) return 0;
-    if (pl_unlikely((*value = *(PyObject **)((char *)owner + cache->index)) == NULL)) return 0;
+/* The quick form of pl_get_attr, for an attribute that is expected by one route. */
+PL_FAST int pl_quick_attr(PyObject *owner, PlAttrCache *cache, PlRoute route, PyObject **value) {
+    if (pl_unlikely((*value = pl_attr_by_route(owner, cache, route)) == NULL)) return 0;
     pl_retain(*value);
     return 1;
 }
@@ -185,7 +195,7 @@ PL_FAST int pl_quick_slot(PyObject *owner, PlAttrCache *cache, PyObject **value)
     X(add) X(sub) X(mul) X(matmul) X(truediv) X(floordiv) X(mod) X(pow) X(lshift) X(rshift) X(and) X(or) X(xor) \
     X(lt) X(le) X(eq) X(ne) X(gt) X(ge) X(neg) X(bool) X(len) X(abs) X(contains) X(getitem) X(setitem) X(next)  \
     X(call) X(init) X(new) X(getattr) X(getattribute) X(class) X(hash) X(iter) X(instancecheck) \
-    X(setattr) X(delitem) X(get) X(match_args)
+    X(setattr) X(set_name) X(delitem) X(get) X(match_args)
 
 #define PL_SPECIAL_INDEX(name) PL_SPECIAL_##name,
 enum { PL_SPECIAL_NAMES(PL_SPECIAL_INDEX) PL_SPECIAL_COUNT };

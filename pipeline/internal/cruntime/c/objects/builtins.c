@@ -193,6 +193,22 @@ static PyObject *list_of_range(PlRangeLayout *range) {
     return list;
 }
 
+/* Taking the list from its pool starts no collection, which could change the dict. */
+static PyObject *list_of_keys(PyObject *dict) {
+    if (((PyDictObject *)dict)->ma_values != NULL || pl_pools.lists.top == NULL) return PySequence_List(dict);
+    PyObject *list = PyDict_GET_SIZE(dict) == 0 ? pl_build_list(NULL, 0) : pl_blank_list(PyDict_GET_SIZE(dict)), *key;
+    for (Py_ssize_t i = 0, position = 0; list != NULL && i < Py_SIZE(list) && PyDict_Next(dict, &position, &key, NULL); i++) PL_LIST_ITEMS(list)[i] = pl_retained(key);
+    return list;
+}
+
+static PyObject *range_of(PyObject **args, Py_ssize_t count) {
+    for (Py_ssize_t i = 0; i < count; i++) {
+        if (!pl_is_short(args[i])) return PL_DECLINED;
+    }
+    int64_t step = count == 3 ? pl_short_value(args[2]) : 1;
+    return step == 0 ? PL_DECLINED : pl_new_range(count > 1 ? pl_short_value(args[0]) : 0, pl_short_value(args[count > 1]), step);
+}
+
 PyObject *pl_call_builtin_type(PyTypeObject *type, PyObject **args, Py_ssize_t count) {
     if (count == 1) {
         PyObject *value = args[0];
@@ -204,6 +220,7 @@ PyObject *pl_call_builtin_type(PyTypeObject *type, PyObject **args, Py_ssize_t c
             return pl_copy_to_tuple(((PyListObject *)value)->ob_item, Py_SIZE(value));
         }
         if (type == &PyList_Type && (PyList_CheckExact(value) || PyTuple_CheckExact(value))) return pl_copy_to_list(value, 0, Py_SIZE(value));
+        if (type == &PyList_Type && PyDict_CheckExact(value)) return list_of_keys(value);
         if (type == &PyList_Type && PyRange_Check(value)) return list_of_range((PlRangeLayout *)value);
         if (type == &PyFloat_Type && pl_is_text(value)) {
             PyObject *number = pl_text_to_float(value);
@@ -211,5 +228,11 @@ PyObject *pl_call_builtin_type(PyTypeObject *type, PyObject **args, Py_ssize_t c
         }
         if (type == &PyFloat_Type && pl_is_short(value)) return pl_box_float((double)pl_short_value(value));
     }
+    if (type == &PyRange_Type && count >= 1 && count <= 3) {
+        PyObject *range = range_of(args, count);
+        if (range != PL_DECLINED) return range;
+    }
+    if (type == &PyList_Type && count == 0) return pl_build_list(NULL, 0);
+    if (type == &PyDict_Type && count == 0) return pl_new_dict();
     return type->tp_vectorcall != NULL ? type->tp_vectorcall((PyObject *)type, args, count, NULL) : PL_DECLINED;
 }

@@ -171,6 +171,12 @@ PL_RARE void pl_add_shortcuts(PyMethodDef *definitions, const PlNamedShortcut *n
     }
 }
 
+/* Every builtin type's __new__ has one definition, and the type as its self. */
+static PyObject *new_object(PyObject *self, PyObject **args, Py_ssize_t count) {
+    int only_allocates = self == (PyObject *)&PyBaseObject_Type && count == 1 && PyType_Check(args[0]) && pl_class((PyTypeObject *)args[0])->plain;
+    return only_allocates ? pl_new_instance((PyTypeObject *)args[0]) : PL_DECLINED;
+}
+
 PL_RARE int pl_shortcuts_init(void) {
     /* These come first, so that no other can take their place: they do more than save time. */
     pl_add_shortcuts(((PyTypeObject *)PyExc_BaseExceptionGroup)->tp_methods, pl_group_shortcuts);
@@ -179,6 +185,7 @@ PL_RARE int pl_shortcuts_init(void) {
     if (module != NULL && PyModule_Check(module) && PyModule_GetDef(module) != NULL) {
         pl_add_shortcuts(PyModule_GetDef(module)->m_methods, pl_builtin_shortcuts);
     }
+    if (PyCFunction_Check(pl_object_new)) pl_add_shortcuts(((PyCFunctionObject *)pl_object_new)->m_ml, (const PlNamedShortcut[]){{"__new__", new_object}, {NULL, NULL}});
     pl_add_shortcuts(PyList_Type.tp_methods, pl_list_shortcuts);
     pl_add_shortcuts(PyDict_Type.tp_methods, pl_dict_shortcuts);
     pl_add_shortcuts(PyUnicode_Type.tp_methods, pl_str_shortcuts);
@@ -251,18 +258,21 @@ PL_RARE static int initialise_generally(PyObject *object, PyObject *keywords, Py
     return status;
 }
 
+/* Takes the result of an __init__. */
+PL_FAST int check_initialised(PyObject *result) {
+    if (pl_likely(result == Py_None)) return pl_release_shared(result), 0;
+    if (result != NULL) PyErr_Format(PyExc_TypeError, "__init__() should return None, not '%.200s'", Py_TYPE(result)->tp_name);
+    pl_xdrop(result);
+    return -1;
+}
+
 PL_FAST int initialise(PyThreadState *ts, PyObject *object, PyObject *keywords, PyObject **args, Py_ssize_t count) {
     PyTypeObject *type = Py_TYPE(object);
     if (type->tp_init == PyBaseObject_Type.tp_init && type->tp_new != PyBaseObject_Type.tp_new) return 0;
     PlClass *known = pl_class(type);
     PyObject *init = known->init != NULL ? known->init : known->interpreted_init;
     if (init == NULL) return initialise_generally(object, keywords, args, count);
-    PyObject *result = call_prefixed(ts, init, object, keywords, args, count);
-    if (result == NULL) return -1;
-    int status = result == Py_None ? 0 : -1;
-    if (status < 0) PyErr_Format(PyExc_TypeError, "__init__() should return None, not '%.200s'", Py_TYPE(result)->tp_name);
-    pl_release(result);
-    return status;
+    return check_initialised(call_prefixed(ts, init, object, keywords, args, count));
 }
 
 /* For a class that has a compiled __init__ and the __new__ of a builtin other than object, as an exception may. */
@@ -310,8 +320,9 @@ PL_FAST PyObject *construct(PyThreadState *ts, PyTypeObject *type, PyObject *key
     return NULL;
 }
 
-/* Whether object.__new__(type) would simply allocate. */
-PL_FAST int is_plain_class(PyObject *type) { return PyType_Check(type) && pl_class((PyTypeObject *)type)->plain; }
+PL_APART static PyObject *construct_apart(PyThreadState *ts, PyTypeObject *type, PyObject **args, Py_ssize_t count) {
+    return construct(ts, type, NULL, args, count);
+}
 
 /* Calls a builtin type's slot by its name, as super().__init__(...) may, without the tuples that CPython would make. */
 PL_APART static PyObject *call_slot(PyWrapperDescrObject *slot, PyObject **args, Py_ssize_t count) {
@@ -328,28 +339,33 @@ PL_APART static PyObject *call_slot(PyWrapperDescrObject *slot, PyObject **args,
     return result;
 }
 
-/* Calls a function or a method of C's without keywords, borrowing the arguments. It declines anything else. */
-PL_FAST PyObject *call_native(PyObject *callee, PyObject **args, Py_ssize_t count) {
-    PyTypeObject *kind = Py_TYPE(callee), *owner = NULL;
-    PyMethodDef *definition;
+/* A call of a function or a method of C's. */
+typedef struct {
+    PyMethodDef *definition; /* null if the callee is anything else */
     PyObject *self;
+    PyTypeObject *owner;
+    int takes_self; /* from the arguments */
+} NativeCall;
+
+PL_FAST NativeCall native_call_of(PyObject *callee, PyObject **args, Py_ssize_t count) {
+    PyTypeObject *kind = Py_TYPE(callee);
     if (kind == &PyMethodDescr_Type) {
-        owner = PyDescr_TYPE(callee);
-        if (count == 0 || !PyObject_TypeCheck(args[0], owner)) return PL_DECLINED;
-        definition = ((PyMethodDescrObject *)callee)->d_method;
-        self = *args++;
-        count--;
-    } else if (kind == &PyCFunction_Type || kind == &PyCMethod_Type) {
-        if (callee == pl_object_new && count == 1 && is_plain_class(args[0])) return pl_new_instance((PyTypeObject *)args[0]);
-        if (kind == &PyCMethod_Type) owner = ((PyCMethodObject *)callee)->mm_class;
-        definition = ((PyCFunctionObject *)callee)->m_ml;
-        self = ((PyCFunctionObject *)callee)->m_self;
-    } else {
-        return kind == &PyWrapperDescr_Type ? call_slot((PyWrapperDescrObject *)callee, args, count) : PL_DECLINED;
+        PyTypeObject *owner = PyDescr_TYPE(callee);
+        int suits = count > 0 && PyObject_TypeCheck(args[0], owner);
+        return suits ? (NativeCall){((PyMethodDescrObject *)callee)->d_method, args[0], owner, 1} : (NativeCall){NULL};
     }
-    PlShortcut shortcut = shortcut_of(definition);
-    PyObject *result = shortcut != NULL ? shortcut(self, args, count) : PL_DECLINED;
-    if (result == PL_DECLINED) result = call_definition(definition, self, owner, args, count);
+    if (kind != &PyCFunction_Type && kind != &PyCMethod_Type) return (NativeCall){NULL};
+    PyCFunctionObject *function = (PyCFunctionObject *)callee;
+    return (NativeCall){function->m_ml, function->m_self, kind == &PyCMethod_Type ? ((PyCMethodObject *)callee)->mm_class : NULL, 0};
+}
+
+/* Calls such a function without keywords, borrowing the arguments. It declines anything else. */
+PL_APART static PyObject *call_native(PyObject *callee, PyObject **args, Py_ssize_t count, int tries_shortcut) {
+    NativeCall call = native_call_of(callee, args, count);
+    if (call.definition == NULL) return Py_IS_TYPE(callee, &PyWrapperDescr_Type) ? call_slot((PyWrapperDescrObject *)callee, args, count) : PL_DECLINED;
+    PlShortcut shortcut = tries_shortcut ? shortcut_of(call.definition) : NULL;
+    PyObject *result = shortcut != NULL ? shortcut(call.self, args + call.takes_self, count - call.takes_self) : PL_DECLINED;
+    if (result == PL_DECLINED) result = call_definition(call.definition, call.self, call.owner, args + call.takes_self, count - call.takes_self);
     return pl_likely(result != NULL) ? result : _Py_CheckFunctionResult(pl_thread_state(), callee, NULL, NULL);
 }
 
@@ -381,7 +397,7 @@ PL_APART static PyObject *call_borrowing(PyThreadState *ts, PyObject *callee, Py
 
 PL_APART static PyObject *call_other(PyThreadState *ts, PyObject *callee, PyObject *keywords, PyObject **args, Py_ssize_t count,
                                      size_t spare) {
-    PyObject *result = keywords == NULL ? call_native(callee, args, count) : PL_DECLINED;
+    PyObject *result = keywords == NULL ? call_native(callee, args, count, 1) : PL_DECLINED;
     if (result == PL_DECLINED) result = call_borrowing(ts, callee, keywords, args, count, spare);
     release_all(args, count);
     return result;
@@ -412,23 +428,68 @@ PL_FAST PyObject *enter_short(PyThreadState *ts, PyObject *callee, PyObject **ar
     return result;
 }
 
-PL_FAST PyObject *call_short(PyThreadState *ts, PyObject *callee, PyObject **args, Py_ssize_t count) {
+/* Makes an instance of a class whose __init__ is compiled and takes just the arguments, which it borrows. It may decline. */
+PL_FAST PyObject *construct_short(PyThreadState *ts, PyTypeObject *type, PyObject **args, Py_ssize_t count) {
+    PlClass *known = &pl_classes[type->tp_version_tag % PL_CLASSES];
+    PyObject *init = known->init, *bound[5];
+    /* Taking the instance from its pool starts no collection, which could change the class. */
+    if (known->key != pl_route_key(type, 1) || !known->direct || known->new_ != NULL || known->pool.top == NULL || !pl_takes_exactly(init, count + 1)) return PL_DECLINED;
+    PyObject *object = pl_pooled_instance(type, known);
+    bound[0] = pl_retained(object);
+#pragma GCC unroll 4
+    for (Py_ssize_t i = 0; i < count; i++) bound[1 + i] = pl_retained(args[i]);
+    if (pl_likely(check_initialised(enter_short(ts, pl_retained(init), bound)) == 0)) return object;
+    pl_drop(object);
+    return NULL;
+}
+
+PL_FAST int is_method_of_exactly(PyObject *callee, PyObject **args, Py_ssize_t count) {
+    return Py_IS_TYPE(callee, &PyMethodDescr_Type) && count > 0 && Py_IS_TYPE(args[0], PyDescr_TYPE(callee));
+}
+
+/* What is left to do once call_short has been declined. */
+PL_APART static PyObject *call_declined(PyThreadState *ts, PyObject *callee, PyObject **args, Py_ssize_t count) {
+    PyObject *result = call_native(callee, args, count, Py_IS_TYPE(callee, &PyMethodDescr_Type) && !is_method_of_exactly(callee, args, count));
+    return result != PL_DECLINED ? result : call_borrowing(ts, callee, NULL, args, count, PY_VECTORCALL_ARGUMENTS_OFFSET);
+}
+
+/* The part of call_native that ends in one call, and so has nothing to keep. It may decline, also after a shortcut has. */
+PL_FAST PyObject *call_native_at_once(PyMethodDef *definition, PyObject *self, PyObject **args, Py_ssize_t count) {
+    PlShortcut shortcut = shortcut_of(definition);
+    if (shortcut != NULL) return shortcut(self, args, count);
+    return definition->ml_flags & (METH_METHOD | METH_VARARGS) ? PL_DECLINED : call_definition(definition, self, NULL, args, count);
+}
+
+/* `all` has the callee, a spare element, and the arguments. Keeping them there leaves no register to save. */
+PL_FAST PyObject *call_short(PyThreadState *ts, PyObject **all, Py_ssize_t count) {
+    PyObject *callee = all[0], **args = all + 2, *result;
     PyTypeObject *kind = Py_TYPE(callee);
-    PyObject *result;
-    if (kind == &PyMethod_Type) {
+    if (is_method_of_exactly(callee, args, count)) {
+        result = call_native_at_once(((PyMethodDescrObject *)callee)->d_method, args[0], args + 1, count - 1);
+    } else if (kind == &PyCFunction_Type || kind == &PyCMethod_Type) {
+        result = call_native_at_once(((PyCFunctionObject *)callee)->m_ml, ((PyCFunctionObject *)callee)->m_self, args, count);
+    } else if (kind == &PyMethod_Type) {
         PyObject *function = PyMethod_GET_FUNCTION(callee);
         args[-1] = pl_retained(PyMethod_GET_SELF(callee));
         result = pl_is_function(function) ? call_compiled(ts, (PlFunction *)function, NULL, args - 1, count + 1)
                                           : call_other(ts, function, NULL, args - 1, count + 1, 0);
+        return pl_release(all[0]), result;
     } else if (pl_is_function(callee)) {
         result = call_with_defaults(ts, (PlFunction *)callee, args, count);
+        return pl_release(all[0]), result;
+    } else if (kind != &PyType_Type) {
+        result = PL_DECLINED;
+    } else if (((PyTypeObject *)callee)->tp_flags & Py_TPFLAGS_HEAPTYPE) {
+        if ((result = construct_short(ts, (PyTypeObject *)callee, args, count)) == PL_DECLINED) result = construct_apart(ts, (PyTypeObject *)callee, args, count);
     } else {
-        result = call_native(callee, args, count);
-        if (result == PL_DECLINED) result = call_borrowing(ts, callee, NULL, args, count, PY_VECTORCALL_ARGUMENTS_OFFSET);
-#pragma GCC unroll 4
-        for (Py_ssize_t i = 0; i < count; i++) pl_release(args[i]);
+        result = pl_call_builtin_type((PyTypeObject *)callee, args, count);
     }
-    pl_release(callee);
+    if (pl_unlikely((uintptr_t)result <= (uintptr_t)PL_DECLINED)) {
+        result = result == NULL ? _Py_CheckFunctionResult(ts, all[0], NULL, NULL) : call_declined(ts, all[0], args, count);
+    }
+#pragma GCC unroll 4
+    for (Py_ssize_t i = 0; i < count; i++) pl_release(args[i]);
+    pl_release(all[0]);
     return result;
 }
 
@@ -437,7 +498,7 @@ PL_FAST PyObject *call_short(PyThreadState *ts, PyObject *callee, PyObject **arg
 /* A function that needs no binding is entered apart from the rest, and so with few registers to save. */
 #define DEFINE_SHORT_CALL(count, parameters, arguments)                                               \
     PL_APART static PyObject *call_other##count(PyThreadState *ts, PyObject *callee LIST parameters) { \
-        return call_short(ts, callee, (PyObject *[]){NULL LIST arguments} + 1, count);                \
+        return call_short(ts, (PyObject *[]){callee, NULL LIST arguments}, count);                    \
     }                                                                                                 \
     PyObject *pl_call##count(PyThreadState *ts, PyObject *callee LIST parameters) {                    \
         if (!pl_takes_exactly(callee, count)) return call_other##count(ts, callee LIST arguments);    \

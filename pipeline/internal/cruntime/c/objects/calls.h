@@ -74,11 +74,13 @@ PyObject *pl_call_compiled2(PyObject *function, PyObject *first, PyObject *secon
 /* isinstance() with a class or a tuple, and with the items of a tuple; int(), str() and len(). */
 int pl_is_instance(PyObject *object, PyObject *classes);
 int pl_is_instance_of_any(PyObject *object, PyObject **classes, Py_ssize_t count);
-/* Whether an object is an instance of one class, or -1 if telling would run code. */
-int pl_peek_instance(PyObject *object, PyObject *class_);
+/* pl_is_instance, or -1 if telling would run code. */
+int pl_peek_instance(PyObject *object, PyObject *classes);
 PyObject *pl_to_int(PyObject *value);
 PyObject *pl_to_str(PyObject *value);
 Py_ssize_t pl_length(PyObject *object);
+/* The same, or -1 with no exception for anything but a builtin container. */
+Py_ssize_t pl_peek_length(PyObject *object);
 
 /* What is known of one version of a class. */
 typedef struct {

@@ -7,27 +7,52 @@ PL_FAST size_t index_within(PyObject *key, Py_ssize_t size) {
     return (size_t)(index < 0 ? index + size : index);
 }
 
+PL_FAST PyObject *tuple_item(PyObject *tuple, PyObject *key) {
+    size_t index = index_within(key, Py_SIZE(tuple));
+    return index < (size_t)Py_SIZE(tuple) ? pl_retained(PL_TUPLE_ITEMS(tuple)[index]) : NULL;
+}
+
+/* Only a character that CPython keeps one of, so that it cannot fail. */
+PL_FAST PyObject *text_item(PyObject *text, PyObject *key) {
+    size_t index = index_within(key, PL_TEXT_SIZE(text));
+    if (index >= (size_t)PL_TEXT_SIZE(text)) return NULL;
+    Py_UCS4 code = PyUnicode_IS_COMPACT_ASCII(text) ? pl_ascii(text)[index] : PyUnicode_KIND(text) != 0 ? PyUnicode_READ_CHAR(text, index) : 256;
+    return code < 256 ? pl_retained(pl_latin1[code]) : NULL;
+}
+
+/* The item of a builtin sequence, or of a subclass that leaves its subscripts alone, or null. */
+PL_FAST PyObject *sequence_item(PyObject *container, PyObject *key) {
+    PyTypeObject *type = Py_TYPE(container);
+    if (type == &PyList_Type) {
+        size_t index = index_within(key, Py_SIZE(container));
+        return index < (size_t)Py_SIZE(container) ? pl_retained(PL_LIST_ITEMS(container)[index]) : NULL;
+    }
+    if (type == &PyUnicode_Type || pl_is_indexed_as(type, &PyUnicode_Type)) return text_item(container, key);
+    if (type == &PyTuple_Type || pl_is_indexed_as(type, &PyTuple_Type)) return tuple_item(container, key);
+    if (type != &PyBytes_Type && type != &PyByteArray_Type) return NULL;
+    size_t index = index_within(key, Py_SIZE(container));
+    char *bytes = type == &PyBytes_Type ? PyBytes_AS_STRING(container) : ((PyByteArrayObject *)container)->ob_start;
+    return index < (size_t)Py_SIZE(container) ? pl_retained((PyObject *)&pl_small_ints[_PY_NSMALLNEGINTS + (uint8_t)bytes[index]]) : NULL;
+}
+
+PL_APART static PyObject *try_dict_item(PyObject *dict, PyObject *key) {
+    PyObject **place = pl_dict_find(dict, key);
+    return pl_was_found(place) ? pl_retained(*place) : NULL;
+}
+
+PyObject *pl_try_item(PyObject *container, PyObject *key) {
+    if (pl_is_indexed_as(Py_TYPE(container), &PyDict_Type)) return try_dict_item(container, key);
+    return pl_is_short(key) ? sequence_item(container, key) : NULL;
+}
+
 PL_APART static PyObject *get_other_item(PyObject *container, PyObject *key) {
     PyTypeObject *type = Py_TYPE(container);
     if (type->tp_as_mapping == NULL || type->tp_as_mapping->mp_subscript == NULL) return PyObject_GetItem(container, key);
-    if (type->tp_as_mapping->mp_subscript == PyDict_Type.tp_as_mapping->mp_subscript) {
-        PyObject **place = pl_dict_find(container, key);
-        if (pl_was_found(place)) return pl_retained(*place);
-    } else if (pl_is_short(key) && pl_is_indexed_as(type, &PyTuple_Type)) {
-        size_t index = index_within(key, Py_SIZE(container));
-        if (index < (size_t)Py_SIZE(container)) return pl_retained(PL_TUPLE_ITEMS(container)[index]);
-    } else if (pl_is_short(key) && pl_is_indexed_as(type, &PyUnicode_Type) && PyUnicode_KIND(container) != 0) {
-        size_t index = index_within(key, PyUnicode_GET_LENGTH(container));
-        if (index < (size_t)PyUnicode_GET_LENGTH(container)) return pl_char(PyUnicode_READ_CHAR(container, index));
-    } else if (type->tp_flags & Py_TPFLAGS_HEAPTYPE) {
-        PyObject *method = pl_lookup(type, PL_SPECIAL(getitem))->value;
-        if (method != NULL && pl_is_function(method)) return pl_call_compiled2(method, container, key);
-        if (method == pl_dict_getitem && PyDict_Check(container)) {
-            PyObject **place = pl_dict_find(container, key);
-            if (pl_was_found(place)) return pl_retained(*place);
-        }
-    }
-    return type->tp_as_mapping->mp_subscript(container, key);
+    int is_dict = pl_is_indexed_as(type, &PyDict_Type);
+    PyObject *method = !is_dict && type->tp_flags & Py_TPFLAGS_HEAPTYPE ? pl_lookup(type, PL_SPECIAL(getitem))->value : NULL;
+    if (method != NULL && pl_is_function(method)) return pl_call_compiled2(method, container, key);
+    PyObject *item = is_dict || (method == pl_dict_getitem && PyDict_Check(container)) ? try_dict_item(container, key) : NULL;
+    return item != NULL ? item : type->tp_as_mapping->mp_subscript(container, key);
 }
 
 PL_APART static PyObject *get_dict_item(PyObject *dict, PyObject *key) {
@@ -36,21 +61,9 @@ PL_APART static PyObject *get_dict_item(PyObject *dict, PyObject *key) {
 }
 
 PyObject *pl_get_item(PyObject *container, PyObject *key) {
-    PyTypeObject *type = Py_TYPE(container);
-    if (type == &PyDict_Type) return get_dict_item(container, key);
-    if (!pl_is_short(key)) return get_other_item(container, key);
-    if (type == &PyList_Type || type == &PyTuple_Type) {
-        size_t index = index_within(key, Py_SIZE(container));
-        if (index < (size_t)Py_SIZE(container)) return pl_retained(pl_sequence_items(container)[index]);
-    } else if (pl_is_text(container)) {
-        size_t index = index_within(key, PyUnicode_GET_LENGTH(container));
-        if (index < (size_t)PyUnicode_GET_LENGTH(container)) return pl_char(PyUnicode_READ_CHAR(container, index));
-    } else if (type == &PyBytes_Type || type == &PyByteArray_Type) {
-        size_t index = index_within(key, Py_SIZE(container));
-        char *bytes = type == &PyBytes_Type ? PyBytes_AS_STRING(container) : ((PyByteArrayObject *)container)->ob_start;
-        if (index < (size_t)Py_SIZE(container)) return pl_box_int((uint8_t)bytes[index]);
-    }
-    return get_other_item(container, key);
+    if (PyDict_CheckExact(container)) return get_dict_item(container, key);
+    PyObject *item = pl_is_short(key) ? sequence_item(container, key) : NULL;
+    return item != NULL ? item : get_other_item(container, key);
 }
 
 PL_APART static int set_other_item(PyObject *container, PyObject *key, PyObject *value) {
@@ -87,6 +100,12 @@ int pl_set_item(PyObject *container, PyObject *key, PyObject *value) {
     return set_other_item(container, key, value);
 }
 
+int pl_try_store(PyObject *container, PyObject *key, PyObject *value) {
+    if (PyDict_CheckExact(container)) return pl_dict_try_store(container, key, value);
+    size_t index = PyList_CheckExact(container) && pl_is_short(key) ? index_within(key, Py_SIZE(container)) : SIZE_MAX;
+    return index != SIZE_MAX && index < (size_t)Py_SIZE(container) && pl_try_overwrite(&PL_LIST_ITEMS(container)[index], value);
+}
+
 int pl_delete_item(PyObject *container, PyObject *key) {
     if (PyList_CheckExact(container) && pl_is_short(key)) {
         PyObject *item = pl_list_pop(container, &key, 1);
@@ -105,45 +124,36 @@ PL_APART static int other_contains(PyObject *container, PyObject *item) {
     return PySequence_Contains(container, item);
 }
 
-/* Strs and ints are equal to nothing of the other kind, nor to what is compared by identity. */
-PL_FAST int is_simple(PyObject *object) { return pl_is_text(object) || PyLong_CheckExact(object) || Py_TYPE(object)->tp_richcompare == PyBaseObject_Type.tp_richcompare || object == Py_None; }
-
 PL_APART static int sequence_contains(PyObject *container, PyObject *item) {
-    PyObject **items = pl_sequence_items(container);
-    int simple = is_simple(item);
-    Py_ssize_t i = 0;
-    if (pl_is_short(item)) {
-        for (int64_t wanted = pl_short_value(item); i < Py_SIZE(container) && pl_is_short(items[i]); i++) {
-            if (pl_short_value(items[i]) == wanted) return 1;
-        }
+    PyObject **next = pl_sequence_items(container), **end = next + Py_SIZE(container);
+    if (pl_is_ascii(item)) {
+        for (Py_UCS1 first = pl_ascii(item)[0]; next < end && *next != item && pl_is_ascii(*next) && pl_ascii(*next)[0] != first;) next++;
+    } else if (pl_is_short(item)) {
+        for (int64_t wanted = pl_short_value(item); next < end && pl_is_short(*next) && pl_short_value(*next) != wanted;) next++;
     }
-    for (; i < Py_SIZE(container); i++) {
-        PyObject *other = items[i];
-        if (other == item) return 1;
-        if (!simple || !is_simple(other)) return PySequence_Contains(container, item);
-        if (Py_TYPE(other) != Py_TYPE(item) || !pl_is_atom(item)) continue;
-        if (PyUnicode_CheckExact(item) ? pl_same_text(other, item) : pl_plain_equal(other, item)) return 1;
+    for (; next < end; next++) {
+        int equal = *next == item ? 1 : pl_peek_equal(*next, item);
+        if (equal != 0) return equal;
     }
     return 0;
 }
 
 PL_APART static int dict_contains(PyObject *dict, PyObject *key) {
     PyObject **place = pl_dict_find(dict, key);
-    return place != PL_UNSURE ? place != NULL : PyDict_Contains(dict, key);
+    return place != PL_UNSURE ? place != NULL : -1;
 }
 
-PL_APART static int set_contains(PyObject *set, PyObject *key) {
-    int found = pl_set_peek(set, key);
-    return found >= 0 ? found : PySequence_Contains(set, key);
+int pl_peek_contains(PyObject *container, PyObject *item) {
+    PyTypeObject *type = Py_TYPE(container);
+    if (type == &PyDict_Type) return dict_contains(container, item);
+    if (type == &PySet_Type || type == &PyFrozenSet_Type) return pl_set_peek(container, item);
+    if (type == &PyTuple_Type || type == &PyList_Type) return sequence_contains(container, item);
+    return pl_is_text(container) && pl_is_text(item) ? pl_text_contains(container, item) : -1;
 }
 
 int pl_contains(PyObject *container, PyObject *item) {
-    PyTypeObject *type = Py_TYPE(container);
-    if (type == &PyDict_Type) return dict_contains(container, item);
-    if (type == &PySet_Type || type == &PyFrozenSet_Type) return set_contains(container, item);
-    if (type == &PyTuple_Type || type == &PyList_Type) return sequence_contains(container, item);
-    if (pl_is_text(container) && pl_is_text(item)) return pl_text_contains(container, item);
-    return other_contains(container, item);
+    int found = pl_peek_contains(container, item);
+    return pl_likely(found >= 0) ? found : other_contains(container, item);
 }
 
 /* What len() makes of the result of __len__, which it takes. */
@@ -172,11 +182,23 @@ PL_APART static Py_ssize_t other_length(PyObject *object) {
     return length;
 }
 
-Py_ssize_t pl_length(PyObject *object) {
+PL_FAST Py_ssize_t builtin_length(PyObject *object) {
     PyTypeObject *type = Py_TYPE(object);
     if (pl_is_text(object)) return PyUnicode_GET_LENGTH(object);
     if (type == &PyList_Type || type == &PyTuple_Type || type == &PyBytes_Type) return Py_SIZE(object);
-    return type == &PyDict_Type ? PyDict_GET_SIZE(object) : other_length(object);
+    lenfunc length = type->tp_as_sequence != NULL && type->tp_as_sequence->sq_length != NULL ? type->tp_as_sequence->sq_length
+                     : type->tp_as_mapping != NULL ? type->tp_as_mapping->mp_length : NULL;
+    if (PyDict_Check(object)) return length == PyDict_Type.tp_as_mapping->mp_length ? PyDict_GET_SIZE(object) : -1;
+    if (PyTuple_Check(object)) return length == PyTuple_Type.tp_as_sequence->sq_length ? Py_SIZE(object) : -1;
+    if (PyUnicode_Check(object)) return length == PyUnicode_Type.tp_as_sequence->sq_length && PyUnicode_KIND(object) != 0 ? PL_TEXT_SIZE(object) : -1;
+    return type == &PySet_Type || type == &PyFrozenSet_Type ? PySet_GET_SIZE(object) : -1;
+}
+
+Py_ssize_t pl_peek_length(PyObject *object) { return builtin_length(object); }
+
+Py_ssize_t pl_length(PyObject *object) {
+    Py_ssize_t length = builtin_length(object);
+    return length >= 0 ? length : other_length(object);
 }
 
 /* A small list grows by CPython's own steps, which sys.getsizeof shows. */

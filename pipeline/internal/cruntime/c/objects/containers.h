@@ -26,9 +26,10 @@ PL_FAST int pl_is_text(PyObject *object) {
 
 PL_FAST int pl_is_ascii(PyObject *object) { return PyUnicode_CheckExact(object) && PyUnicode_IS_COMPACT_ASCII(object); }
 
-/* Whether a type is a builtin sequence, or a subclass that leaves its subscripts alone. */
+/* Whether a type is str, tuple or dict, or a subclass that leaves its subscripts alone. */
 PL_FAST int pl_is_indexed_as(PyTypeObject *type, PyTypeObject *builtin) {
-    return type->tp_as_mapping != NULL && type->tp_as_mapping->mp_subscript == builtin->tp_as_mapping->mp_subscript && PyType_IsSubtype(type, builtin);
+    unsigned long family = builtin == &PyTuple_Type ? Py_TPFLAGS_TUPLE_SUBCLASS : builtin == &PyDict_Type ? Py_TPFLAGS_DICT_SUBCLASS : Py_TPFLAGS_UNICODE_SUBCLASS;
+    return type->tp_flags & family && type->tp_as_mapping->mp_subscript == builtin->tp_as_mapping->mp_subscript;
 }
 
 /* Make an ASCII str of at least two characters, which the caller fills in. */
@@ -47,6 +48,8 @@ PyObject *pl_substring(PyObject *text, Py_ssize_t start, Py_ssize_t stop);
 PyObject *pl_add_texts(PyObject *a, PyObject *b);
 __attribute__((pure)) int pl_texts_equal(PyObject *a, PyObject *b);
 int pl_text_contains(PyObject *text, PyObject *part);
+/* For a str that is not all ASCII. */
+int pl_text_has_wide_char(PyObject *text, Py_UCS4 code);
 
 PyObject *pl_int_to_text(int64_t value);
 /* The conversion is 0, 's', 'r' or 'a', and the spec may be null. */
@@ -56,6 +59,8 @@ PyObject *pl_concat(PyObject **pieces, Py_ssize_t count);
 /* Compares strs, ints and tuples of them: 1 if equal, 0 if not, and -1 for other objects. */
 __attribute__((pure)) int pl_plain_equal(PyObject *a, PyObject *b);
 
+/* The same for any objects whose == runs no code, such as None and most instances. */
+int pl_peek_equal(PyObject *a, PyObject *b);
 /* Orders numbers, strs and tuples of them: -1, 0 or 1, and PL_UNORDERED for NaN and other objects. */
 #define PL_UNORDERED 2
 int pl_plain_order(PyObject *a, PyObject *b);
@@ -87,6 +92,12 @@ PL_FAST int pl_dict_may_overwrite(PyObject *dict, PyObject *value) {
 
 /* dict[key] = value for an exact dict. Takes the value. */
 int pl_dict_store(PyObject *dict, PyObject *key, PyObject *value);
+
+/* The attempts of the next three, and of pl_next. They run no code, and decline with -1, null and 0. */
+int pl_peek_contains(PyObject *container, PyObject *item);
+PyObject *pl_try_item(PyObject *container, PyObject *key);
+int pl_try_store(PyObject *container, PyObject *key, PyObject *value);
+PyObject *pl_try_next(PyObject *iterator);
 
 int pl_contains(PyObject *container, PyObject *item);
 PyObject *pl_get_item(PyObject *container, PyObject *key);
@@ -125,6 +136,11 @@ PL_FAST int pl_list_append(PyObject *object, PyObject *item) {
 }
 
 int pl_unpack(PyObject *iterable, Py_ssize_t count, PyObject **items);
+/* A range's numbers are within PL_RANGE_LIMIT, and its step is not 0. */
+#define PL_RANGE_LIMIT (INT64_C(1) << 62)
+PyObject *pl_new_range(int64_t start, int64_t stop, int64_t step);
+PyObject *pl_new_range_iterator(int64_t start, int64_t stop, int64_t step);
+
 PyObject *pl_get_iter(PyObject *iterable);
 /* Gives null without an exception at the end. */
 PyObject *pl_next(PyThreadState *ts, PyObject *iterator);

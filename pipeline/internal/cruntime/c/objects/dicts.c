@@ -9,8 +9,7 @@ typedef struct {
 } Probe;
 enum { UNDECIDED = -3 };
 
-/* A hasty search calls nothing, and so gives up on a key that has the right hash but is another object. */
-PL_FAST Probe probe_names(PyDictKeysObject *keys, PyObject *name, Py_hash_t hash, int hasty) {
+PL_FAST Probe probe_names(PyDictKeysObject *keys, PyObject *name, Py_hash_t hash) {
     PyDictUnicodeEntry *entries = pl_keys_entries(keys);
     size_t mask = ((size_t)1 << keys->dk_log2_size) - 1, perturb = (size_t)hash;
     for (size_t bucket = perturb & mask;; bucket = pl_next_bucket(bucket, &perturb, mask)) {
@@ -20,35 +19,34 @@ PL_FAST Probe probe_names(PyDictKeysObject *keys, PyObject *name, Py_hash_t hash
         PyObject *other = entries[index].me_key;
         if (other == name) return (Probe){index, bucket};
         if (pl_known_hash(other) != hash) continue;
-        if (hasty) return (Probe){UNDECIDED, 0};
         if (pl_texts_equal(other, name)) return (Probe){index, bucket};
     }
 }
 
-PL_FAST Probe probe_any(PyDictKeysObject *keys, PlKey key, Py_hash_t hash, int hasty) {
+PL_FAST Probe probe_any(PyDictKeysObject *keys, PlKey key, Py_hash_t hash) {
     PyDictKeyEntry *entries = pl_keys_entries(keys);
     size_t mask = ((size_t)1 << keys->dk_log2_size) - 1, perturb = (size_t)hash;
     for (size_t bucket = perturb & mask;; bucket = pl_next_bucket(bucket, &perturb, mask)) {
         Py_ssize_t index = pl_keys_bucket(keys, bucket);
         if (index == DKIX_EMPTY) return (Probe){index, bucket};
         if (index < 0 || entries[index].me_hash != hash) continue;
-        int equal = pl_matches_key(entries[index].me_key, key, hasty);
+        int equal = pl_matches_key(entries[index].me_key, key);
         if (equal != 0) return (Probe){equal > 0 ? index : UNDECIDED, bucket};
     }
 }
 
-Py_ssize_t pl_keys_find(PyDictKeysObject *keys, PyObject *name) { return probe_names(keys, name, pl_quick_hash(name), 0).index; }
+Py_ssize_t pl_keys_find(PyDictKeysObject *keys, PyObject *name) { return probe_names(keys, name, pl_quick_hash(name)).index; }
 
 /* Gives what pl_dict_find does, and also the bucket for a key that is absent. */
-PL_FAST PyObject **search(PyObject *object, PyObject *key, Py_hash_t hash, int hasty, size_t *bucket) {
+PL_FAST PyObject **search(PyObject *object, PyObject *key, Py_hash_t hash, size_t *bucket) {
     PyDictObject *dict = (PyDictObject *)object;
     PyDictKeysObject *keys = dict->ma_keys;
     Probe probe;
     if (keys->dk_kind == DICT_KEYS_GENERAL) {
-        probe = probe_any(keys, pl_object_key(key), hash, hasty);
+        probe = probe_any(keys, pl_object_key(key), hash);
         if (probe.index >= 0) return &((PyDictKeyEntry *)pl_keys_entries(keys))[probe.index].me_value;
     } else if (PyUnicode_CheckExact(key)) {
-        probe = probe_names(keys, key, hash, hasty);
+        probe = probe_names(keys, key, hash);
         if (probe.index >= 0) {
             if (dict->ma_values == NULL) return &((PyDictUnicodeEntry *)pl_keys_entries(keys))[probe.index].me_value;
             PyObject **place = dict->ma_values->values + probe.index;
@@ -63,27 +61,63 @@ PL_FAST PyObject **search(PyObject *object, PyObject *key, Py_hash_t hash, int h
 
 PL_APART static PyObject **find_carefully(PyObject *dict, PyObject *key) {
     size_t bucket;
+    int64_t number;
+    if (pl_unbox_int(key, &number)) return pl_dict_find_int(dict, number);
     Py_hash_t hash = pl_quick_hash(key);
-    return hash == -1 ? PL_UNSURE : search(dict, key, hash, 0, &bucket);
+    return hash == -1 ? PL_UNSURE : search(dict, key, hash, &bucket);
+}
+
+/* These are for tables with an index of single bytes, which most dicts have, and a key that is its own witness. They call nothing. */
+PL_FAST PyObject **find_name_in_small(PyDictKeysObject *keys, PyObject *name, size_t *vacancy) {
+    size_t mask = ((size_t)1 << keys->dk_log2_size) - 1, perturb = (size_t)pl_known_hash(name), bucket = perturb & mask;
+    PyDictUnicodeEntry *entries = (PyDictUnicodeEntry *)(keys->dk_indices + mask + 1);
+    for (Py_ssize_t index; (index = (int8_t)keys->dk_indices[bucket]) != DKIX_EMPTY; bucket = pl_next_bucket(bucket, &perturb, mask)) {
+        if (index < 0) continue;
+        if (entries[index].me_key == name) return &entries[index].me_value;
+        if (pl_known_hash(entries[index].me_key) == pl_known_hash(name)) return PL_UNSURE;
+    }
+    *vacancy = bucket;
+    return NULL;
+}
+
+PL_FAST PyObject **find_object_in_small(PyDictKeysObject *keys, PyObject *key, Py_hash_t hash, size_t *vacancy) {
+    size_t mask = ((size_t)1 << keys->dk_log2_size) - 1, perturb = (size_t)hash, bucket = perturb & mask;
+    PyDictKeyEntry *entries = (PyDictKeyEntry *)(keys->dk_indices + mask + 1);
+    for (Py_ssize_t index; (index = (int8_t)keys->dk_indices[bucket]) != DKIX_EMPTY; bucket = pl_next_bucket(bucket, &perturb, mask)) {
+        if (index >= 0 && entries[index].me_hash == hash) return entries[index].me_key == key ? &entries[index].me_value : PL_UNSURE;
+    }
+    *vacancy = bucket;
+    return NULL;
+}
+
+/* Gives PL_UNSURE for whatever those two do not serve. */
+PL_FAST PyObject **find_in_small(PyObject *dict, PyObject *key, Py_hash_t *hash, size_t *vacancy) {
+    PyDictKeysObject *keys = pl_dict_keys(dict);
+    if (keys->dk_log2_size >= 8) return PL_UNSURE;
+    if (PyUnicode_CheckExact(key)) {
+        if ((*hash = pl_known_hash(key)) == -1) return PL_UNSURE;
+        if (keys->dk_kind == DICT_KEYS_UNICODE) return find_name_in_small(keys, key, vacancy);
+    } else if (pl_is_short(key)) {
+        *hash = pl_short_value(key) - (pl_short_value(key) == -1);
+    } else if (PyType_CheckExact(key)) {
+        *hash = pl_address_hash(key);
+    } else {
+        return PL_UNSURE;
+    }
+    return keys->dk_kind == DICT_KEYS_GENERAL ? find_object_in_small(keys, key, *hash, vacancy) : PL_UNSURE;
 }
 
 PyObject **pl_dict_find(PyObject *dict, PyObject *key) {
     size_t bucket;
-    PyObject **place = PL_UNSURE;
-    if (PyUnicode_CheckExact(key)) {
-        if (pl_likely(pl_known_hash(key) != -1)) place = search(dict, key, pl_known_hash(key), 1, &bucket);
-    } else if (pl_is_short(key)) {
-        place = search(dict, key, pl_int_hash(pl_short_value(key)), 1, &bucket);
-    } else if (PyType_CheckExact(key)) {
-        place = search(dict, key, pl_address_hash(key), 1, &bucket);
-    }
-    return pl_likely(place != PL_UNSURE) ? place : find_carefully(dict, key);
+    Py_hash_t hash;
+    PyObject **place = find_in_small(dict, key, &hash, &bucket);
+    return pl_likely(place != PL_UNSURE) ? place : pl_dict_keys(dict) == pl_empty_keys && pl_is_atom(key) ? NULL : find_carefully(dict, key);
 }
 
 PL_FAST PyObject **find_numbers(PyObject *dict, PlKey key) {
     PyDictKeysObject *keys = pl_dict_keys(dict);
     if (keys->dk_kind != DICT_KEYS_GENERAL) return NULL;
-    Py_ssize_t index = probe_any(keys, key, pl_numbers_hash(key), 0).index;
+    Py_ssize_t index = probe_any(keys, key, pl_numbers_hash(key)).index;
     return index >= 0 ? &((PyDictKeyEntry *)pl_keys_entries(keys))[index].me_value : index == UNDECIDED ? PL_UNSURE : NULL;
 }
 
@@ -125,17 +159,33 @@ PL_FAST void give_first_keys(PyObject *dict, PyObject *key) {
     pl_count_empty_keys(pl_empty_keys, -1);
 }
 
-int pl_dict_store(PyObject *dict, PyObject *key, PyObject *value) {
+/* Stores where a search has ended, or returns 0. With `quietly`, also if freeing the old value might run code. */
+PL_FAST int store_found(PyObject *dict, PyObject *key, Py_hash_t hash, PyObject *value, PyObject **place, size_t bucket, int quietly) {
+    if (place == NULL) return append_entry(dict, key, hash, value, bucket);
+    if (place == PL_UNSURE || !pl_dict_may_overwrite(dict, value)) return 0;
+    return quietly ? pl_try_overwrite(place, value) : (pl_overwrite(place, value), 1);
+}
+
+PL_APART static int store_carefully(PyObject *dict, PyObject *key, PyObject *value, int quietly) {
     size_t bucket = 0;
     Py_hash_t hash = pl_quick_hash(key);
-    if (pl_dict_keys(dict) == pl_empty_keys && hash != -1) give_first_keys(dict, key);
-    PyObject **place = hash == -1 ? PL_UNSURE : search(dict, key, hash, 0, &bucket);
-    if (place == NULL) {
-        if (append_entry(dict, key, hash, value, bucket)) return 0;
-    } else if (place != PL_UNSURE && pl_dict_may_overwrite(dict, value)) {
-        pl_overwrite(place, value);
-        return 0;
-    }
+    if (hash == -1) return 0;
+    PyObject **place = search(dict, key, hash, &bucket);
+    return store_found(dict, key, hash, value, place, bucket, quietly);
+}
+
+PL_FAST int try_store(PyObject *dict, PyObject *key, PyObject *value, int quietly) {
+    size_t bucket = 0;
+    Py_hash_t hash = 0;
+    if (pl_dict_keys(dict) == pl_empty_keys && (pl_is_atom(key) || PyTuple_CheckExact(key))) give_first_keys(dict, key);
+    PyObject **place = find_in_small(dict, key, &hash, &bucket);
+    return pl_likely(place != PL_UNSURE) ? store_found(dict, key, hash, value, place, bucket, quietly) : store_carefully(dict, key, value, quietly);
+}
+
+int pl_dict_try_store(PyObject *dict, PyObject *key, PyObject *value) { return try_store(dict, key, value, 1); }
+
+int pl_dict_store(PyObject *dict, PyObject *key, PyObject *value) {
+    if (pl_likely(try_store(dict, key, value, 0))) return 0;
     int status = PyDict_SetItem(dict, key, value);
     pl_release(value);
     return status;

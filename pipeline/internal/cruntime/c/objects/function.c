@@ -13,7 +13,7 @@ PL_FAST PlFunction *allocate(void) {
 /* Borrowed, or null. */
 PL_FAST PyObject *module_name(PyObject *globals) {
     static PlGlobalCache cache;
-    PyObject *name = pl_peek_global(globals, globals, PL_ID(__name__), &cache);
+    PyObject *name = pl_peek_global_hot(globals, globals, PL_ID(__name__), &cache);
     return name != NULL ? name : PyDict_GetItem(globals, PL_ID(__name__));
 }
 

@@ -136,6 +136,21 @@ PyObject *pl_find_global(PyObject *globals, PyObject *builtins, PyObject *name, 
     return value == NULL || pl_is_lazy_import(value) ? NULL : value;
 }
 
+PL_APART static int find_original(PyObject *globals, PyObject *builtins, PyObject *name, PyObject *original, PlOriginalCache *cache) {
+    PlGlobalCache found = {0};
+    if (search_globals(globals, builtins, name, &found) != original) return 0;
+    if (found.key != pl_global_key(globals, PL_IN_BUILTINS) || builtins != pl_interpreter->builtins) return 1;
+    *cache = (PlOriginalCache){pl_dict_keys(globals)->dk_version, builtins, found.builtins_stamp, found.offset};
+#if PL_DICTS_HAVE_TAGS
+    cache->stamp = pl_dict_tag(builtins);
+#endif
+    return 1;
+}
+
+int pl_is_original(PyObject *globals, PyObject *builtins, PyObject *name, PyObject *original, PlOriginalCache *cache) {
+    return pl_was_original(globals, builtins, original, cache) || find_original(globals, builtins, name, original, cache);
+}
+
 PL_RARE static PyObject *load_global_slowly(PyObject *globals, PyObject *builtins, PyObject *name) {
     PyObject *value = PyObject_GetItem(globals, name);
     if (value == NULL && PyErr_ExceptionMatches(PyExc_KeyError)) {

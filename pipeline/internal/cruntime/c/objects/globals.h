@@ -50,7 +50,9 @@ PyObject *pl_load_global(PlFrame *fr, PyObject *name, PlGlobalCache *cache);
 /* Takes the value. */
 int pl_store_global(PlFrame *fr, PyObject *name, PyObject *value, PlGlobalCache *cache);
 
-PL_FAST PyObject *pl_peek_global(PyObject *globals, PyObject *builtins, PyObject *name, PlGlobalCache *cache) {
+#define pl_peek_global pl_find_global
+
+PL_FAST PyObject *pl_peek_global_hot(PyObject *globals, PyObject *builtins, PyObject *name, PlGlobalCache *cache) {
     if (pl_likely(cache->key == pl_global_key(globals, PL_IN_GLOBALS))) {
         PyObject *value = *pl_cached_place(globals, cache);
         if (value == NULL) __builtin_unreachable();
@@ -59,13 +61,38 @@ PL_FAST PyObject *pl_peek_global(PyObject *globals, PyObject *builtins, PyObject
     return pl_find_global(globals, builtins, name, cache);
 }
 
-/* pl_peek_global for a name that is expected to be a builtin. */
-PL_FAST PyObject *pl_peek_builtin(PyObject *globals, PyObject *builtins, PyObject *name, PlGlobalCache *cache) {
+/* The same for a name that is expected to be a builtin. */
+#define pl_peek_builtin pl_find_global
+
+PL_FAST PyObject *pl_peek_builtin_hot(PyObject *globals, PyObject *builtins, PyObject *name, PlGlobalCache *cache) {
     if (pl_likely(pl_is_cached_builtin(globals, builtins, cache))) {
         PyObject *value = *pl_cached_place(builtins, cache);
         return pl_is_lazy_import(value) ? NULL : value;
     }
     return pl_find_global(globals, builtins, name, cache);
+}
+
+/* When a name was last found to mean the original builtin. */
+typedef struct {
+    uint64_t key;
+    PyObject *builtins; /* the interpreter's own, which outlive all that is run with them */
+    uint64_t stamp;
+    size_t offset;
+} PlOriginalCache;
+
+int pl_is_original(PyObject *globals, PyObject *builtins, PyObject *name, PyObject *original, PlOriginalCache *cache);
+
+PL_FAST int pl_was_original(PyObject *globals, PyObject *builtins, PyObject *original, PlOriginalCache *cache) {
+    if (pl_unlikely(builtins != cache->builtins) || pl_unlikely(pl_dict_keys(globals)->dk_version != cache->key)) return 0;
+#if PL_DICTS_HAVE_TAGS
+    return pl_likely(pl_dict_tag(builtins) == cache->stamp);
+#else
+    return pl_likely(pl_builtins_stamp(builtins) == cache->stamp && *(PyObject **)((char *)pl_dict_keys(builtins) + cache->offset) == original);
+#endif
+}
+
+PL_FAST int pl_is_original_hot(PyObject *globals, PyObject *builtins, PyObject *name, PyObject *original, PlOriginalCache *cache) {
+    return pl_was_original(globals, builtins, original, cache) || pl_is_original(globals, builtins, name, original, cache);
 }
 
 /* The quick forms of pl_load_global, for a name that is expected in the globals and in the builtins. */

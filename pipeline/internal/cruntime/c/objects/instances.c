@@ -43,48 +43,82 @@ PL_FAST int by_inheritance(PyTypeObject *type, PyObject *class_) {
     return tells_its_type(type) ? 0 : UNDECIDED;
 }
 
-PL_APART static int by_metaclass(PyTypeObject *type, PyObject *class_) {
-    PyTypeObject *metaclass = Py_TYPE(class_);
-    PyObject *check = pl_lookup(metaclass, PL_SPECIAL(instancecheck))->value;
-    if (check == type_check) return by_inheritance(type, class_);
-    if (check == NULL || check != abstract_check || PyFunction_GET_CODE(check) != abstract_code) return UNDECIDED;
-    if (Py_TYPE(type)->tp_hash != PyBaseObject_Type.tp_hash || !tells_its_type(type)) return UNDECIDED;
-    if (pl_lookup(metaclass, abstract_data_name)->load != PL_IN_CLASS) return UNDECIDED;
+/* The module _abc's record of a class whose metaclass asks only that, or null. */
+static PlAbcLayout *abstract_record(PyTypeObject *type, PyObject *class_) {
+    if (Py_TYPE(type)->tp_hash != PyBaseObject_Type.tp_hash || !tells_its_type(type)) return NULL;
+    if (pl_lookup(Py_TYPE(class_), abstract_data_name)->load != PL_IN_CLASS) return NULL;
+    PyObject *data = pl_lookup((PyTypeObject *)class_, abstract_data_name)->value;
+    if (data == NULL || !(Py_TYPE(data)->tp_flags & Py_TPFLAGS_HEAPTYPE) || strcmp(Py_TYPE(data)->tp_name, "_abc._abc_data") != 0) return NULL;
+    return ((PyHeapTypeObject *)Py_TYPE(data))->ht_module != NULL ? (PlAbcLayout *)data : NULL;
+}
 
-    PlAbcLayout *data = (PlAbcLayout *)pl_lookup((PyTypeObject *)class_, abstract_data_name)->value;
-    static PyTypeObject *data_type;
-    if (data == NULL) return UNDECIDED;
-    if (Py_TYPE(data) != data_type) {
-        if (data_type != NULL || strcmp(Py_TYPE(data)->tp_name, "_abc._abc_data") != 0) return UNDECIDED;
-        if (!(Py_TYPE(data)->tp_flags & Py_TPFLAGS_HEAPTYPE) || ((PyHeapTypeObject *)Py_TYPE(data))->ht_module == NULL) return UNDECIDED;
-        data_type = (PyTypeObject *)Py_NewRef(Py_TYPE(data));
-    }
-    if (data->accepted != NULL && pl_weak_set_has(data->accepted, (PyObject *)type)) return 1;
-    PyObject *module = ((PyHeapTypeObject *)data_type)->ht_module;
-    if (module == NULL || data->refused == NULL) return UNDECIDED;
+PL_APART static int by_record(PyTypeObject *type, PlAbcLayout *record) {
+    if (PyFunction_GET_CODE(abstract_check) != abstract_code) return UNDECIDED;
+    if (record->accepted != NULL && pl_weak_set_has(record->accepted, (PyObject *)type)) return 1;
+    PyObject *module = ((PyHeapTypeObject *)Py_TYPE(record))->ht_module;
+    if (module == NULL || record->refused == NULL) return UNDECIDED;
     PlAbcModuleLayout *state = ((PyModuleObject *)module)->md_state;
-    return data->refused_version == state->registrations && pl_weak_set_has(data->refused, (PyObject *)type) ? 0 : UNDECIDED;
+    return record->refused_version == state->registrations && pl_weak_set_has(record->refused, (PyObject *)type) ? 0 : UNDECIDED;
+}
+
+/* What has been found of one version each of a type, a class and that class's metaclass. */
+typedef struct {
+    uint32_t type, class_, metaclass; /* the last is one more than the version, so that zeros match nothing */
+    int answer;
+    PlAbcLayout *record; /* borrowed from the class; unless it is null, it has the answer */
+} Verdict;
+
+#define VERDICTS 512
+static Verdict verdicts[VERDICTS];
+
+PL_FAST Verdict *verdict_on(PyTypeObject *type, PyTypeObject *class_) { return &verdicts[(type->tp_version_tag * 37 + class_->tp_version_tag) % VERDICTS]; }
+
+PL_APART static int decide_anew(PyTypeObject *type, PyObject *class_) {
+    Verdict found = {pl_type_version(type), pl_type_version((PyTypeObject *)class_), pl_type_version(Py_TYPE(class_)) + 1, UNDECIDED};
+    PyObject *check = pl_lookup(Py_TYPE(class_), PL_SPECIAL(instancecheck))->value;
+    if (check == type_check) {
+        found.answer = by_inheritance(type, class_);
+    } else if (check != NULL && check == abstract_check) {
+        found.record = abstract_record(type, class_);
+    }
+    if (found.type != 0 && found.class_ != 0 && found.metaclass > 1) *verdict_on(type, (PyTypeObject *)class_) = found;
+    return found.record != NULL ? by_record(type, found.record) : found.answer;
 }
 
 PL_FAST int decide(PyTypeObject *type, PyObject *class_) {
     if ((PyObject *)type == class_) return 1;
-    if (PyType_CheckExact(class_)) return by_inheritance(type, class_);
-    return PyType_Check(class_) ? by_metaclass(type, class_) : UNDECIDED;
+    if (pl_unlikely(!PyType_Check(class_))) return UNDECIDED;
+    Verdict *known = verdict_on(type, (PyTypeObject *)class_);
+    if (pl_unlikely(known->type != type->tp_version_tag || known->class_ != ((PyTypeObject *)class_)->tp_version_tag ||
+                    known->metaclass != Py_TYPE(class_)->tp_version_tag + 1)) {
+        return decide_anew(type, class_);
+    }
+    return known->record != NULL ? by_record(type, known->record) : known->answer;
 }
 
-int pl_is_instance_of_any(PyObject *object, PyObject **classes, Py_ssize_t count) {
-    for (Py_ssize_t i = 0; i < count; i++) {
-        int answer = decide(Py_TYPE(object), classes[i]);
-        if (answer == UNDECIDED) answer = PyObject_IsInstance(object, classes[i]);
+/* Tuples of classes may hold tuples. Deeper ones are left to CPython, which bounds its recursion. */
+#define DEEPEST_TUPLE 2
+
+PL_APART static int decide_for_any(PyTypeObject *type, PyObject *tuple, int depth) {
+    for (Py_ssize_t i = 0; i < Py_SIZE(tuple); i++) {
+        PyObject *item = PL_TUPLE_ITEMS(tuple)[i];
+        int answer = PyTuple_CheckExact(item) && depth < DEEPEST_TUPLE ? decide_for_any(type, item, depth + 1) : decide(type, item);
         if (answer != 0) return answer;
     }
     return 0;
 }
 
-int pl_is_instance(PyObject *object, PyObject *classes) {
-    if (PyTuple_CheckExact(classes)) return pl_is_instance_of_any(object, ((PyTupleObject *)classes)->ob_item, Py_SIZE(classes));
-    int answer = decide(Py_TYPE(object), classes);
-    return answer != UNDECIDED ? answer : PyObject_IsInstance(object, classes);
+int pl_peek_instance(PyObject *object, PyObject *classes) {
+    return PyTuple_CheckExact(classes) ? decide_for_any(Py_TYPE(object), classes, 0) : decide(Py_TYPE(object), classes);
 }
 
-int pl_peek_instance(PyObject *object, PyObject *class_) { return decide(Py_TYPE(object), class_); }
+int pl_is_instance(PyObject *object, PyObject *classes) {
+    int answer = pl_peek_instance(object, classes);
+    return pl_likely(answer != UNDECIDED) ? answer : PyObject_IsInstance(object, classes);
+}
+
+int pl_is_instance_of_any(PyObject *object, PyObject **classes, Py_ssize_t count) {
+    int answer = 0;
+    for (Py_ssize_t i = 0; i < count && answer == 0; i++) answer = pl_is_instance(object, classes[i]);
+    return answer;
+}

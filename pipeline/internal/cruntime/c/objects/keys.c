@@ -21,15 +21,37 @@ PL_FAST int scalars_equal(PyObject *a, PyObject *b) {
     return other_scalars_equal(a, b);
 }
 
-int pl_plain_equal(PyObject *a, PyObject *b) {
-    if (!PyTuple_CheckExact(a)) return scalars_equal(a, b);
-    if (!PyTuple_CheckExact(b) || Py_SIZE(a) != Py_SIZE(b)) return -1;
-    for (Py_ssize_t i = 0; i < Py_SIZE(a); i++) {
+/* Whether an object is a tuple, or of a subclass that compares as one. */
+PL_FAST int compares_as_tuple(PyObject *object) { return PyTuple_Check(object) && Py_TYPE(object)->tp_richcompare == PyTuple_Type.tp_richcompare; }
+
+PL_APART static int tuples_equal(PyObject *a, PyObject *b) {
+    for (Py_ssize_t i = 0, count = Py_MIN(Py_SIZE(a), Py_SIZE(b)); i < count; i++) {
         PyObject *left = PL_TUPLE_ITEMS(a)[i], *right = PL_TUPLE_ITEMS(b)[i];
         int equal = left == right ? 1 : scalars_equal(left, right);
         if (equal != 1) return equal;
     }
-    return 1;
+    return Py_SIZE(a) == Py_SIZE(b);
+}
+
+int pl_plain_equal(PyObject *a, PyObject *b) {
+    if (!compares_as_tuple(a)) return scalars_equal(a, b);
+    return compares_as_tuple(b) ? tuples_equal(a, b) : -1;
+}
+
+/* Objects of two different families are never equal, and those of the first only if they are the same. */
+typedef enum { UNKNOWN_FAMILY, BY_IDENTITY, TEXTS, INTS, TUPLES } Family;
+
+PL_FAST Family family_of(PyObject *object) {
+    if (PyUnicode_CheckExact(object)) return TEXTS;
+    if (object == Py_None || Py_TYPE(object)->tp_richcompare == PyBaseObject_Type.tp_richcompare) return BY_IDENTITY;
+    return PyLong_CheckExact(object) ? INTS : compares_as_tuple(object) ? TUPLES : UNKNOWN_FAMILY;
+}
+
+int pl_peek_equal(PyObject *a, PyObject *b) {
+    Family left = family_of(a), right = family_of(b);
+    if (left == UNKNOWN_FAMILY || right == UNKNOWN_FAMILY) return PyBytes_CheckExact(a) ? other_scalars_equal(a, b) : -1;
+    if (left != right || left == BY_IDENTITY) return a == b;
+    return left == TUPLES ? tuples_equal(a, b) : scalars_equal(a, b);
 }
 
 PL_APART static Py_hash_t other_scalar_hash(PyObject *key) {
@@ -54,7 +76,7 @@ PL_APART static Py_hash_t tuple_hash(PyObject *key) {
     return pl_tuple_hash_end(state, Py_SIZE(key));
 }
 
-Py_hash_t pl_plain_hash(PyObject *key) { return PyTuple_CheckExact(key) ? tuple_hash(key) : other_scalar_hash(key); }
+Py_hash_t pl_plain_hash(PyObject *key) { return PyTuple_Check(key) && Py_TYPE(key)->tp_hash == PyTuple_Type.tp_hash ? tuple_hash(key) : other_scalar_hash(key); }
 
 #define ORDER_OF(x, y) (((x) > (y)) - ((x) < (y)))
 

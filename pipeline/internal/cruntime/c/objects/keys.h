@@ -35,12 +35,12 @@ PL_FAST int pl_matches_number(PyObject *stored, int64_t number) {
     return pl_likely(pl_unbox_int(stored, &value)) ? value == number : PyLong_CheckExact(stored) ? 0 : -1;
 }
 
-/* Compares two keys that have the same hash, as pl_plain_equal does. A hasty comparison calls nothing. */
-PL_FAST int pl_matches_key(PyObject *stored, PlKey key, int hasty) {
+/* Compares two keys that have the same hash, as pl_plain_equal does. */
+PL_FAST int pl_matches_key(PyObject *stored, PlKey key) {
     if (key.count == 0) {
         if (stored == key.object) return 1;
         if (pl_is_short(stored) && pl_is_short(key.object)) return pl_short_value(stored) == pl_short_value(key.object);
-        return hasty ? -1 : pl_plain_equal(stored, key.object);
+        return pl_plain_equal(stored, key.object);
     }
     if (key.count == 1) return pl_matches_number(stored, key.numbers[0]);
     if (pl_unlikely(!PyTuple_CheckExact(stored) || Py_SIZE(stored) != key.count)) return -1;

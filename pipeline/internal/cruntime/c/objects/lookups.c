@@ -11,12 +11,14 @@ static PlStorage storage_of(PyTypeObject *type) {
     if (pl_type_has_values(type)) return PL_VALUES_OR_DICT;
     if (type->tp_flags & Py_TPFLAGS_MANAGED_DICT) return PL_MANAGED_DICT;
     if (type->tp_dictoffset == 0) return PL_NO_DICT;
-    return type->tp_dictoffset > 0 ? PL_DICT_AT_OFFSET : PL_COMPUTED_DICT;
+    return type->tp_dictoffset > 0 && type->tp_dictoffset <= INT16_MAX ? PL_DICT_AT_OFFSET : PL_COMPUTED_DICT;
 }
 
 /* The C function that a type tries before its __getattr__, or null if that is not one. */
-static getattrofunc first_getter(PyTypeObject *type, uint8_t *has_fallback) {
+static getattrofunc first_getter(PyTypeObject *type, PyObject *name, uint8_t *has_fallback) {
     getattrofunc slot = type->tp_getattro;
+    /* See function_311.c for the one name that this type hides. */
+    if (type == pl_function_type && !pl_texts_equal(name, PL_SPECIAL(set_name))) return PyObject_GenericGetAttr;
     if (slot == PyObject_GenericGetAttr || slot == PyType_Type.tp_getattro) return slot;
     if (_PyType_Lookup(type, PL_SPECIAL(getattr)) == NULL) return slot;
     PyObject *getter = _PyType_Lookup(type, PL_SPECIAL(getattribute));
@@ -78,7 +80,7 @@ static void describe(PlLookup *lookup, PyTypeObject *type) {
         lookup->index = (int32_t)((PlTupleFieldLayout *)lookup->value)->index;
     }
 
-    getattrofunc getter = first_getter(type, &lookup->has_fallback);
+    getattrofunc getter = first_getter(type, lookup->name, &lookup->has_fallback);
     if (getter == PyObject_GenericGetAttr) {
         lookup->load = route;
     } else if (getter == PyType_Type.tp_getattro && PyType_FastSubclass(type, Py_TPFLAGS_TYPE_SUBCLASS)) {

@@ -11,6 +11,9 @@ PL_FAST int pl_is_short(PyObject *object) { return PyLong_CheckExact(object) && 
 /* Whether an object is an exact int, float or str, whose operators run no Python code. */
 PL_FAST int pl_is_atom(PyObject *object) { return PyLong_CheckExact(object) || PyFloat_CheckExact(object) || PyUnicode_CheckExact(object); }
 
+int pl_are_atoms(PyObject *a, PyObject *b);
+PL_FAST int pl_are_atoms_hot(PyObject *a, PyObject *b) { return pl_is_atom(a) && pl_is_atom(b); }
+
 /* The value of an int of several digits. `fits` is 0 if 64 bits cannot hold it. */
 typedef struct {
     int64_t value;
@@ -31,12 +34,8 @@ PL_FAST int pl_unbox_int(PyObject *object, int64_t *value) {
 }
 
 int pl_truth(PyObject *object);
-
-PL_FAST int pl_truth_hot(PyObject *object) {
-    if (object == Py_True) return 1;
-    if (object == Py_False) return 0;
-    return pl_truth(object);
-}
+/* The same, or -1 if telling would run code. */
+int pl_peek_truth(PyObject *object);
 
 #define PL_ARITHMETIC(X)                                                                                   \
     X(add, ADD) X(sub, SUB) X(mul, MUL) X(matmul, MATMUL) X(truediv, TRUEDIV) X(floordiv, FLOORDIV)        \
@@ -58,6 +57,9 @@ PL_BASIC_ARITHMETIC(PL_DECLARE_ON_TEMPORARY)
     PyObject *pl_##name(PyObject *a, PyObject *b);  \
     int pl_test_##name(PyObject *a, PyObject *b);
 PL_COMPARISONS(PL_DECLARE_COMPARISON)
+
+/* pl_test_eq, or -1 if telling would run code. */
+int pl_peek_equality(PyObject *a, PyObject *b);
 
 PyObject *pl_neg(PyObject *operand);
 PyObject *pl_pos(PyObject *operand);

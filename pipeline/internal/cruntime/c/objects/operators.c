@@ -212,6 +212,15 @@ PL_APART static PyObject *add_sequences(PyObject *a, PyObject *b) {
     return sum;
 }
 
+PL_APART static PyObject *add_bytes(PyObject *a, PyObject *b) {
+    if (Py_SIZE(a) == 0 || Py_SIZE(b) == 0) return pl_retained(Py_SIZE(a) == 0 ? b : a);
+    PyObject *sum = PyBytes_FromStringAndSize(NULL, Py_SIZE(a) + Py_SIZE(b));
+    if (sum == NULL) return NULL;
+    pl_copy_bytes((Py_UCS1 *)PyBytes_AS_STRING(sum), (Py_UCS1 *)PyBytes_AS_STRING(a), Py_SIZE(a));
+    pl_copy_bytes((Py_UCS1 *)PyBytes_AS_STRING(sum) + Py_SIZE(a), (Py_UCS1 *)PyBytes_AS_STRING(b), Py_SIZE(b));
+    return sum;
+}
+
 /* [item] * count */
 PL_APART static PyObject *repeat_item(PyObject *single, Py_ssize_t count) {
     if (count < 1 || count > PL_POOLED_ITEMS || pl_pools.lists.top == NULL) return PyList_Type.tp_as_sequence->sq_repeat(single, count);
@@ -227,7 +236,7 @@ PL_FAST PyObject *on_others(Operator operator, int how, PyObject *a, PyObject *b
         return pl_unbox_huge(a, &x) && pl_unbox_huge(b, &y) ? on_huge_ints(operator, x, y) : PL_DECLINED;
     }
     if (operator != OP_POW && Py_TYPE(a)->tp_flags & Py_TPFLAGS_HEAPTYPE) return on_instance(operator, in_place, a, b);
-    if (operator == OP_ADD && PyBytes_CheckExact(a) && PyBytes_CheckExact(b)) return PyBytes_Type.tp_as_sequence->sq_concat(a, b);
+    if (operator == OP_ADD && PyBytes_CheckExact(a) && PyBytes_CheckExact(b)) return add_bytes(a, b);
     if (operator == OP_ADD && Py_TYPE(a) == Py_TYPE(b) && (PyTuple_CheckExact(a) || (PyList_CheckExact(a) && !in_place))) {
         return add_sequences(a, b);
     }
@@ -322,28 +331,15 @@ PL_RARE static PyObject *compare_reflected(PyObject *a, PyObject *b, int operato
                         Py_TYPE(a)->tp_name, Py_TYPE(b)->tp_name);
 }
 
-/* Whether == on an object comes down to identity, whatever it is compared with that is also like this. */
-PL_FAST int compares_by_identity(PyObject *object) {
-    return object == Py_None || Py_TYPE(object)->tp_richcompare == PyBaseObject_Type.tp_richcompare;
-}
-
-/* Decides == without running code, or gives -1. */
-PL_FAST int plainly_equal(PyObject *a, PyObject *b) {
-    int left = compares_by_identity(a), right = compares_by_identity(b);
-    if (!left && !right) return pl_plain_equal(a, b);
-    PyObject *other = left ? b : a;
-    return (left && right) || PyUnicode_CheckExact(other) || PyLong_CheckExact(other) ? a == b : -1;
-}
-
 PL_APART static PyObject *compare_others(PyObject *a, PyObject *b, int operator) {
+    if (operator == Py_EQ || operator == Py_NE) {
+        int equal = pl_peek_equal(a, b);
+        if (equal >= 0) return pl_new_bool(equal == (operator == Py_EQ));
+    }
     if (PyTuple_CheckExact(a) && PyTuple_CheckExact(b)) {
         int order = pl_plain_order(a, b);
         if (order == PL_UNORDERED) return PyObject_RichCompare(a, b, operator);
         Py_RETURN_RICHCOMPARE(order, 0, operator);
-    }
-    if (operator == Py_EQ || operator == Py_NE) {
-        int equal = plainly_equal(a, b);
-        if (equal >= 0) return pl_new_bool(equal == (operator == Py_EQ));
     }
     if (PyLong_CheckExact(a) && PyLong_CheckExact(b)) return PyLong_Type.tp_richcompare(a, b, operator);
     if (pl_is_text(a) && pl_is_text(b)) return PyUnicode_RichCompare(a, b, operator);
@@ -356,7 +352,8 @@ PL_APART static PyObject *compare_others(PyObject *a, PyObject *b, int operator)
 }
 
 PL_APART static int test_others(PyObject *a, PyObject *b, int operator) {
-    return pl_truth_of_result(compare_others(a, b, operator));
+    int equal = operator == Py_EQ || operator == Py_NE ? pl_peek_equal(a, b) : -1;
+    return equal >= 0 ? equal == (operator == Py_EQ) : pl_truth_of_result(compare_others(a, b, operator));
 }
 
 #define DEFINE_COMPARISON(name, NAME, operator)                                                           \
@@ -380,6 +377,13 @@ PL_APART static int test_others(PyObject *a, PyObject *b, int operator) {
     }
 PL_COMPARISONS(DEFINE_COMPARISON)
 
+int pl_peek_equality(PyObject *a, PyObject *b) {
+    int equal = eq_common(a, b);
+    return equal >= 0 ? equal : pl_peek_equal(a, b);
+}
+
+int pl_are_atoms(PyObject *a, PyObject *b) { return pl_are_atoms_hot(a, b); }
+
 PL_APART static int truth_of_others(PyObject *object) {
     PyObject *method = pl_compiled_special(Py_TYPE(object), PL_SPECIAL(bool));
     if (method == NULL) return PyObject_IsTrue(object);
@@ -395,21 +399,32 @@ PL_APART static int truth_of_others(PyObject *object) {
     return truth;
 }
 
-int pl_truth(PyObject *object) {
+/* The truth of an object whose type needs no code for that, or -1. */
+PL_FAST int plain_truth(PyObject *object) {
     PyTypeObject *type = Py_TYPE(object);
-    if (type == &PyBool_Type || object == Py_None) return object == Py_True;
-    if (type == &PyLong_Type) return pl_int_size(object) != 0;
+    if (object == Py_None || type == &PyBool_Type) return object == Py_True;
     if (pl_is_text(object)) return PyUnicode_GET_LENGTH(object) != 0;
     if (type == &PyList_Type || type == &PyTuple_Type || type == &PyBytes_Type) return Py_SIZE(object) != 0;
+    if (type == &PyLong_Type) return pl_int_size(object) != 0;
     if (type == &PyDict_Type) return PyDict_GET_SIZE(object) != 0;
-    PyNumberMethods *number = type->tp_as_number;
-    if (number != NULL && number->nb_bool != NULL) return truth_of_others(object);
-    int has_length = (type->tp_as_mapping != NULL && type->tp_as_mapping->mp_length != NULL) ||
-                     (type->tp_as_sequence != NULL && type->tp_as_sequence->sq_length != NULL);
-    if (!has_length) return 1;
-    if (type->tp_as_mapping != NULL && type->tp_as_sequence != NULL && pl_compiled_special(type, PL_SPECIAL(len)) != NULL) {
-        Py_ssize_t length = pl_length(object);
-        return length < 0 ? -1 : length > 0;
-    }
-    return PyObject_IsTrue(object);
+    if (type->tp_as_number != NULL && type->tp_as_number->nb_bool != NULL) return -1;
+    lenfunc length = type->tp_as_mapping != NULL ? type->tp_as_mapping->mp_length : NULL;
+    if (length == NULL && (type->tp_as_sequence == NULL || type->tp_as_sequence->sq_length == NULL)) return 1;
+    return PyTuple_Check(object) && length == PyTuple_Type.tp_as_mapping->mp_length ? Py_SIZE(object) != 0 : -1;
+}
+
+PL_APART static int truth_by_length(PyObject *object) {
+    PyTypeObject *type = Py_TYPE(object);
+    if (type->tp_as_mapping == NULL || type->tp_as_sequence == NULL || pl_compiled_special(type, PL_SPECIAL(len)) == NULL) return PyObject_IsTrue(object);
+    Py_ssize_t length = pl_length(object);
+    return length < 0 ? -1 : length > 0;
+}
+
+int pl_peek_truth(PyObject *object) { return plain_truth(object); }
+
+int pl_truth(PyObject *object) {
+    int truth = plain_truth(object);
+    if (pl_likely(truth >= 0)) return truth;
+    PyNumberMethods *number = Py_TYPE(object)->tp_as_number;
+    return number != NULL && number->nb_bool != NULL ? truth_of_others(object) : truth_by_length(object);
 }

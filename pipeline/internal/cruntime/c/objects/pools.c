@@ -4,7 +4,7 @@
 
 struct PlPools pl_pools;
 PlClass pl_classes[PL_CLASSES];
-PyTypeObject *pl_ascii_iterator_type;
+PyTypeObject *pl_ascii_iterator_type, *pl_match_type;
 PyDictKeysObject *pl_empty_keys;
 
 /* How many instances each class's pool may hold, and how many more all of them
@@ -32,6 +32,8 @@ static int allocator_is_default(void) {
 #endif
 }
 
+static void list_disposals(void);
+
 PL_RARE int pl_pools_init(PyInterpreterState *interpreter) {
     /* Both stay alive, and with them what is taken from them. */
     static PyObject *iterator, *dict;
@@ -39,6 +41,7 @@ PL_RARE int pl_pools_init(PyInterpreterState *interpreter) {
     pl_ascii_iterator_type = Py_TYPE(iterator);
     pl_empty_keys = pl_dict_keys(dict);
     if (!allocator_is_default()) return 0;
+    list_disposals();
     PyObject *text = PyUnicode_New(2, 127);
     if (text == NULL) return -1;
     text_header = *(PyASCIIObject *)text;
@@ -51,6 +54,7 @@ PL_RARE int pl_pools_init(PyInterpreterState *interpreter) {
     pl_pools.long_ints.room = pl_pools.lists.room = pl_pools.cells.room = 256;
     pl_pools.functions.room = pl_pools.methods.room = pl_pools.list_iterators.room = pl_pools.tuple_iterators.room = 32;
     pl_pools.native_methods.room = pl_pools.ascii_iterators.room = 32;
+    for (int i = 1; i < PL_POOLED_MATCHES; i++) pl_pools.matches[i].room = 16;
     pl_pools.dicts.room = pl_pools.keys[DICT_KEYS_GENERAL].room = pl_pools.keys[DICT_KEYS_UNICODE].room = 256;
     for (int i = 1; i < PL_POOLED_TUPLES; i++) pl_pools.tuples[i].room = i <= 4 ? 4096 : 256;
     for (int i = 2; i <= PL_LONGEST_VECTOR; i++) pl_vector_pools[i].room = 64;
@@ -290,11 +294,7 @@ PL_RARE PlClass *pl_class_miss(PyTypeObject *type) {
 
 PyObject *pl_new_instance(PyTypeObject *type) {
     PlClass *known = pl_class(type);
-    if (known->pool.top == NULL) return PyBaseObject_Type.tp_new(type, pl_empty_tuple, NULL);
-    PyObject *object = pl_pool_take(&known->pool);
-    pl_retain((PyObject *)type);
-    pl_gc_track(object);
-    return object;
+    return known->pool.top != NULL ? pl_pooled_instance(type, known) : PyBaseObject_Type.tp_new(type, pl_empty_tuple, NULL);
 }
 
 /* A subclass's slots go first. A class's own follow the fields of its base. */
@@ -406,7 +406,7 @@ PL_APART static void free_dict(PyObject *dict) {
 }
 
 /* Frees an object that holds only the references given, which may be null. */
-PL_APART static void free_holder(PyObject *object, PlPool *pool, PyObject *first, PyObject *second) {
+PL_FAST void free_holder(PyObject *object, PlPool *pool, PyObject *first, PyObject *second) {
     if (pool->room <= 0 || nesting >= MAX_NESTING) return pl_dealloc_foreign(object);
     pl_gc_untrack(object);
     pl_pool_put(pool, object);
@@ -428,48 +428,114 @@ PL_APART static void free_function(PyObject *object) {
     pl_pool_put(&pl_pools.functions, object);
 }
 
-void pl_dealloc(PyObject *object) {
+static void free_any_function(PyObject *object) { return pl_has_native_code(object) ? free_function(object) : pl_dealloc_foreign(object); }
+static void free_cell(PyObject *cell) { free_holder(cell, &pl_pools.cells, ((PyCellObject *)cell)->ob_ref, NULL); }
+
+static void free_iterator(PyObject *object) {
+    PlPool *pool = Py_IS_TYPE(object, &PyListIter_Type) ? &pl_pools.list_iterators : Py_IS_TYPE(object, &PyTupleIter_Type) ? &pl_pools.tuple_iterators : &pl_pools.ascii_iterators;
+    free_holder(object, pool, ((PlSequenceIterator *)object)->sequence, NULL);
+}
+
+static void free_method(PyObject *object) {
+    PyMethodObject *method = (PyMethodObject *)object;
+    return method->im_weakreflist == NULL ? free_holder(object, &pl_pools.methods, method->im_func, method->im_self) : pl_dealloc_foreign(object);
+}
+
+static void free_native_method(PyObject *object) {
+    PyCFunctionObject *method = (PyCFunctionObject *)object;
+    if (method->m_weakreflist != NULL || method->m_module != NULL) return pl_dealloc_foreign(object);
+    free_holder(object, &pl_pools.native_methods, method->m_self, NULL);
+}
+
+/* One in the pool keeps its reference to its type. */
+static void free_match(PyObject *object) {
+    PlMatchLayout *match = (PlMatchLayout *)object;
+    if (match->groups >= PL_POOLED_MATCHES || Py_SIZE(match) != 2 * match->groups || match->spans != NULL) return pl_dealloc_foreign(object);
+    free_holder(object, &pl_pools.matches[match->groups], match->string, match->pattern);
+}
+
+static void free_complex(PyObject *number) { return pl_pools.complexes.room > 0 ? pl_pool_put(&pl_pools.complexes, number) : pl_dealloc_foreign(number); }
+static void free_block(PyObject *object) { PyObject_Free(object); }
+
+/* How to free the instances of each type that is not left to CPython: a hash table, which is never full. */
+#define DISPOSALS 64
+static struct {
+    PyTypeObject *type;
+    destructor dispose;
+} disposals[2 * DISPOSALS];
+
+PL_FAST size_t home_of_disposal(PyTypeObject *type) { return (uintptr_t)type / 32 % DISPOSALS; }
+
+static void list_disposal(PyTypeObject *type, destructor dispose) {
+    size_t i = home_of_disposal(type);
+    while (disposals[i].type != NULL) i++;
+    disposals[i].type = type;
+    disposals[i].dispose = dispose;
+}
+
+static void list_disposals(void) {
+    list_disposal(&PyTuple_Type, free_tuple);
+    list_disposal(&PyList_Type, free_list);
+    list_disposal(&PyDict_Type, free_dict);
+    list_disposal(&PyListIter_Type, free_iterator);
+    list_disposal(&PyMethod_Type, free_method);
+    list_disposal(&PyCell_Type, free_cell);
+    list_disposal(&PyBytes_Type, free_block);
+    list_disposal(&PyTupleIter_Type, free_iterator);
+    list_disposal(pl_ascii_iterator_type, free_iterator);
+    list_disposal(&PyCFunction_Type, free_native_method);
+    list_disposal(&PyComplex_Type, free_complex);
+}
+
+PL_RARE void pl_pool_matches(PyTypeObject *type) {
+    pl_match_type = (PyTypeObject *)Py_NewRef(type);
+    if (class_dealloc != NULL) list_disposal(type, free_match);
+}
+
+PL_FAST void free_container(PyObject *object) {
     PyTypeObject *type = Py_TYPE(object);
+    if (type->tp_dealloc == class_dealloc) return free_instance(object);
+    for (size_t i = home_of_disposal(type); disposals[i].type != NULL; i++) {
+        if (disposals[i].type == type) return disposals[i].dispose(object);
+    }
+    if (type == pl_function_type) return free_any_function(object);
+    if (type != pl_numpy.array_type || !pl_keep_dead_array(object)) pl_dealloc_foreign(object);
+}
+
+/* Frees an int, a float or a str, which runs no code, or gives 0. */
+PL_FAST int free_atom(PyObject *object) {
+    PyTypeObject *type = Py_TYPE(object);
+    PlPool *pool;
     if (type == &PyLong_Type) {
         size_t digits = Py_ABS(pl_int_size(object));
-        PlPool *pool = digits <= 2 ? &pl_pools.ints : &pl_pools.long_ints;
         /* The digit after the last of a full block is in the next one, which the default allocator always has room for. */
-        if (pool->room > 0 && digits <= 6 && pl_int_digits(object)[digits] != 0) return pl_pool_put(pool, object);
-    } else if (type == &PyFloat_Type) {
-        if (pl_pools.floats.room > 0) return pl_pool_put(&pl_pools.floats, object);
-    } else if (type->tp_dealloc == class_dealloc) {
-        return free_instance(object);
-    } else if (type == &PyTuple_Type) {
-        return free_tuple(object);
+        pool = digits <= 2 ? &pl_pools.ints : &pl_pools.long_ints;
+        if (pool->room <= 0 || digits > 6 || pl_int_digits(object)[digits] == 0) pool = NULL;
     } else if (type == &PyUnicode_Type) {
-        Py_ssize_t length = ((PyASCIIObject *)object)->length;
-        if (length < PL_POOLED_TEXTS && pl_pools.texts[length].room > 0 && pl_is_loose_ascii(object)) {
-            return pl_pool_put(&pl_pools.texts[length], object);
-        }
-    } else if (type == &PyList_Type) {
-        return free_list(object);
-    } else if (type == &PyDict_Type) {
-        return free_dict(object);
-    } else if (type == &PyListIter_Type) {
-        return free_holder(object, &pl_pools.list_iterators, ((PlSequenceIterator *)object)->sequence, NULL);
-    } else if (type == &PyTupleIter_Type) {
-        return free_holder(object, &pl_pools.tuple_iterators, ((PlSequenceIterator *)object)->sequence, NULL);
-    } else if (type == pl_ascii_iterator_type) {
-        return free_holder(object, &pl_pools.ascii_iterators, ((PlSequenceIterator *)object)->sequence, NULL);
-    } else if (type == &PyCFunction_Type) {
-        PyCFunctionObject *method = (PyCFunctionObject *)object;
-        if (method->m_weakreflist == NULL && method->m_module == NULL) return free_holder(object, &pl_pools.native_methods, method->m_self, NULL);
-    } else if (type == pl_numpy.array_type) {
-        if (pl_keep_dead_array(object)) return;
-    } else if (pl_has_native_code(object)) {
-        return free_function(object);
-    } else if (type == &PyCell_Type) {
-        return free_holder(object, &pl_pools.cells, ((PyCellObject *)object)->ob_ref, NULL);
-    } else if (type == &PyComplex_Type) {
-        if (pl_pools.complexes.room > 0) return pl_pool_put(&pl_pools.complexes, object);
-    } else if (type == &PyMethod_Type) {
-        PyMethodObject *method = (PyMethodObject *)object;
-        if (method->im_weakreflist == NULL) return free_holder(object, &pl_pools.methods, method->im_func, method->im_self);
+        pool = PL_TEXT_SIZE(object) < PL_POOLED_TEXTS && pl_is_loose_ascii(object) ? &pl_pools.texts[PL_TEXT_SIZE(object)] : NULL;
+    } else if (type == &PyFloat_Type) {
+        pool = &pl_pools.floats;
+    } else {
+        return 0;
     }
-    pl_dealloc_foreign(object);
+    if (pl_likely(pool != NULL && pool->room > 0)) {
+        pl_pool_put(pool, object);
+    } else {
+        _Py_Dealloc(object);
+    }
+    return 1;
+}
+
+void pl_dealloc(PyObject *object) {
+    if (!free_atom(object)) free_container(object);
+}
+
+PL_APART static void free_container_in(PyObject *object, PlShadow *shadow) {
+    pl_unpublished = shadow;
+    free_container(object);
+    pl_unpublished = NULL;
+}
+
+void pl_dealloc_in(PyObject *object, PlShadow *shadow) {
+    if (!free_atom(object)) free_container_in(object, shadow);
 }

@@ -3,14 +3,15 @@
 /* Tuples and ASCII strs shorter than these are pooled, by length. */
 #define PL_POOLED_TUPLES 9
 #define PL_POOLED_TEXTS 48
-/* So are the items of lists, up to this many. */
+/* So are the matches of patterns with fewer groups, and the items of lists, up to this many. */
+#define PL_POOLED_MATCHES 16
 #define PL_POOLED_ITEMS 32
 
 extern struct PlPools {
     PlPool functions, ints, long_ints, floats, complexes, lists, methods, native_methods, cells, list_iterators, tuple_iterators, ascii_iterators, dicts;
     PlPool item_arrays[PL_POOLED_ITEMS / 2 + 1]; /* of lists, by pairs of items; they are not objects */
     PlPool keys[2]; /* of the smallest size, by kind; they are not objects */
-    PlPool tuples[PL_POOLED_TUPLES], texts[PL_POOLED_TEXTS];
+    PlPool tuples[PL_POOLED_TUPLES], texts[PL_POOLED_TEXTS], matches[PL_POOLED_MATCHES];
 } pl_pools;
 
 /* pl_box_int and pl_box_float, out of line. */

@@ -17,6 +17,9 @@ extern PyObject *pl_class_getter;
 /* The type of the iterators over ASCII strs, and the keys of every dict that has never had an item. */
 extern PyTypeObject *pl_ascii_iterator_type;
 extern PyDictKeysObject *pl_empty_keys;
+/* re.Match, once the layer stdlib has met it and said so. */
+extern PyTypeObject *pl_match_type;
+void pl_pool_matches(PyTypeObject *type);
 
 /* The pool for an array of at most PL_POOLED_ITEMS items. The default allocator rounds their number up to an even one. */
 PL_FAST PlPool *pl_item_pool(Py_ssize_t count) { return &pl_pools.item_arrays[(count + 1) / 2]; }
@@ -30,6 +33,14 @@ PL_FAST PyObject **pl_allocate_items(Py_ssize_t count) {
 PL_FAST void pl_free_items(PyObject **items, Py_ssize_t count) {
     if (count > PL_POOLED_ITEMS || pl_item_pool(count)->room <= 0) return PyMem_Free(items);
     pl_pool_put(pl_item_pool(count), (PyObject *)items);
+}
+
+/* Takes an instance from its class's pool, which is not empty. */
+PL_FAST PyObject *pl_pooled_instance(PyTypeObject *type, PlClass *known) {
+    PyObject *object = pl_pool_take(&known->pool);
+    pl_retain((PyObject *)type);
+    pl_gc_track(object);
+    return object;
 }
 
 /* Makes a function with no defaults or annotations. It takes the closure, which may be null, and borrows the rest. */
@@ -117,6 +128,23 @@ PyObject *pl_join(PyObject *separator, PyObject **pieces, Py_ssize_t count);
 /* The first index of a byte between two bounds, or -1. */
 Py_ssize_t pl_find_byte(const Py_UCS1 *bytes, Py_UCS1 wanted, Py_ssize_t start, Py_ssize_t stop);
 
+/* Most strs are short, and for those two overlapping moves beat a call to memcpy. */
+PL_FAST void pl_copy_bytes(Py_UCS1 *to, const Py_UCS1 *from, size_t count) {
+    if (count > 16) {
+        memcpy(to, from, count);
+    } else if (count >= 8) {
+        memcpy(to, from, 8);
+        memcpy(to + count - 8, from + count - 8, 8);
+    } else if (count >= 4) {
+        memcpy(to, from, 4);
+        memcpy(to + count - 4, from + count - 4, 4);
+    } else if (count > 0) {
+        to[0] = from[0];
+        to[count / 2] = from[count / 2];
+        to[count - 1] = from[count - 1];
+    }
+}
+
 PL_FAST int pl_same_bytes(const Py_UCS1 *a, const Py_UCS1 *b, size_t count) {
     if (count > 16) return memcmp(a, b, count) == 0;
     if (count >= 8) return memcmp(a, b, 8) == 0 && memcmp(a + count - 8, b + count - 8, 8) == 0;
@@ -198,6 +226,16 @@ PL_FAST PyObject **pl_sequence_items(PyObject *object) {
     return PyTuple_CheckExact(object) ? ((PyTupleObject *)object)->ob_item : NULL;
 }
 
+/* Stores a reference, which it takes, unless freeing what was there might run code. */
+PL_FAST int pl_try_overwrite(PyObject **place, PyObject *value) {
+    if (Py_REFCNT(*place) == 1 && !pl_is_atom(*place)) return 0;
+    pl_overwrite(place, value);
+    return 1;
+}
+
+/* pl_dict_store on the same terms. */
+int pl_dict_try_store(PyObject *dict, PyObject *key, PyObject *value);
+
 /* Whether pl_dict_find gave the place of a value. */
 PL_FAST int pl_was_found(PyObject **place) { return (uintptr_t)place > (uintptr_t)PL_UNSURE; }
 
@@ -209,7 +247,8 @@ PL_FAST int pl_truth_of_result(PyObject *result) {
     return truth;
 }
 
-/* What a function of one argument would give, if it is interpreted and only reads an attribute of it. It is a peek. */
+/* For a function of one argument that only reads an attribute of it: the name, and what it would give. Both are peeks. */
+PyObject *pl_attribute_given_by(PyObject *function);
 PyObject *pl_peek_result(PyObject *function, PyObject *argument);
 /* The hash of an instance whose __hash__ only hashes an attribute, or -1 if that has to run. */
 Py_hash_t pl_hash_by_accessor(PyObject *key);
@@ -220,6 +259,8 @@ PyObject *pl_bind_own_descriptor(PyObject *descriptor, PyObject *instance, PyTyp
 PyObject *pl_raise_key_error(PyObject *key);
 PyObject *pl_refuse_text(const char *complaint, PyObject *text);
 
+/* Gives null. It is for an instance that follows the rules of `object`, and lacks the name. */
+PyObject *pl_raise_attribute_error(PyObject *owner, PyObject *name);
 /* float() of an exact str, which may decline. */
 PyObject *pl_text_to_float(PyObject *text);
 

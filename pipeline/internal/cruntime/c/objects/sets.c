@@ -16,15 +16,28 @@ PL_FAST int probe(PyObject *object, PlKey key, Py_hash_t hash, int weakly, seten
                 return 0;
             }
             if (entry->hash != hash) continue;
-            int equal = weakly ? ((PyWeakReference *)entry->key)->wr_object == key.object : pl_matches_key(entry->key, key, 0);
+            int equal = weakly ? ((PyWeakReference *)entry->key)->wr_object == key.object : pl_matches_key(entry->key, key);
             if (equal != 0) return equal;
         }
     }
 }
 
-int pl_set_peek(PyObject *set, PyObject *key) {
+PL_APART static int peek_carefully(PyObject *set, PyObject *key) {
     Py_hash_t hash = pl_quick_hash(key);
     return hash == -1 ? -1 : probe(set, pl_object_key(key), hash, 0, NULL);
+}
+
+/* Most searches for a str end at the first entry, or at the next. */
+int pl_set_peek(PyObject *object, PyObject *key) {
+    if (!PyUnicode_CheckExact(key) || pl_known_hash(key) == -1) return peek_carefully(object, key);
+    PySetObject *set = (PySetObject *)object;
+    size_t bucket = pl_known_hash(key) & set->mask;
+    setentry *entry = &set->table[bucket], *last = bucket + PL_SET_NEIGHBOURS <= (size_t)set->mask ? entry + PL_SET_NEIGHBOURS : entry;
+    for (; entry->key != key; entry++) {
+        if (entry->key == NULL) return 0;
+        if (entry->hash == pl_known_hash(key) || entry == last) return peek_carefully(object, key);
+    }
+    return 1;
 }
 
 PL_FAST int peek_numbers(PyObject *set, PlKey key) { return probe(set, key, pl_numbers_hash(key), 0, NULL); }

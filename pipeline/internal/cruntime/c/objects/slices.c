@@ -80,7 +80,10 @@ PyObject *pl_get_slice(PyObject *container, PyObject *lower, PyObject *upper, Py
         if (pl_is_text(container) || type == &PyList_Type || type == &PyTuple_Type || type == &PyBytes_Type) {
             return pl_stepped_slice(container, start, stop, stride);
         }
-        if (stride == 1 && pl_is_indexed_as(type, &PyTuple_Type)) return PyTuple_GetSlice(container, clip(start, Py_SIZE(container)), clip(stop, Py_SIZE(container)));
+        if (stride == 1 && pl_is_indexed_as(type, &PyTuple_Type)) {
+            Py_ssize_t first = clip(start, Py_SIZE(container)), count = clip(stop, Py_SIZE(container)) - first;
+            return count > 0 ? pl_copy_to_tuple(PL_TUPLE_ITEMS(container) + first, count) : pl_retained(pl_empty_tuple);
+        }
         if (stride == 1 && pl_is_indexed_as(type, &PyUnicode_Type) && PyUnicode_KIND(container) != 0) {
             Py_ssize_t first = clip(start, PL_TEXT_SIZE(container)), end = Py_MAX(first, clip(stop, PL_TEXT_SIZE(container)));
             return PyUnicode_IS_ASCII(container) ? pl_new_ascii(PyUnicode_1BYTE_DATA(container) + first, end - first) : PyUnicode_Substring(container, first, end);

@@ -1,27 +1,10 @@
 /* Making, comparing and searching strs. */
 #include "objects/private.h"
 
-/* Most strs are short, and for those two overlapping moves beat a call to memcpy. */
-PL_FAST void copy_bytes(Py_UCS1 *to, const Py_UCS1 *from, size_t count) {
-    if (count > 16) {
-        memcpy(to, from, count);
-    } else if (count >= 8) {
-        memcpy(to, from, 8);
-        memcpy(to + count - 8, from + count - 8, 8);
-    } else if (count >= 4) {
-        memcpy(to, from, 4);
-        memcpy(to + count - 4, from + count - 4, 4);
-    } else if (count > 0) {
-        to[0] = from[0];
-        to[count / 2] = from[count / 2];
-        to[count - 1] = from[count - 1];
-    }
-}
-
 PyObject *pl_new_ascii(const Py_UCS1 *characters, Py_ssize_t length) {
     if (length < 2) return pl_retained(length == 0 ? pl_empty_text : pl_latin1[characters[0]]);
     PyObject *text = pl_blank_ascii(length);
-    if (text != NULL) copy_bytes(pl_ascii(text), characters, length);
+    if (text != NULL) pl_copy_bytes(pl_ascii(text), characters, length);
     return text;
 }
 
@@ -37,8 +20,8 @@ PyObject *pl_add_texts(PyObject *a, PyObject *b) {
     if (!PyUnicode_IS_COMPACT_ASCII(a) || !PyUnicode_IS_COMPACT_ASCII(b)) return PyUnicode_Concat(a, b);
     PyObject *text = pl_blank_ascii(left + right);
     if (text == NULL) return NULL;
-    copy_bytes(pl_ascii(text), pl_ascii(a), left);
-    copy_bytes(pl_ascii(text) + left, pl_ascii(b), right);
+    pl_copy_bytes(pl_ascii(text), pl_ascii(a), left);
+    pl_copy_bytes(pl_ascii(text) + left, pl_ascii(b), right);
     return text;
 }
 
@@ -75,8 +58,18 @@ Py_ssize_t pl_find_byte(const Py_UCS1 *bytes, Py_UCS1 wanted, Py_ssize_t start, 
     return -1;
 }
 
+int pl_text_has_wide_char(PyObject *text, Py_UCS4 code) {
+    Py_ssize_t length = PL_TEXT_SIZE(text);
+    if (PyUnicode_KIND(text) != PyUnicode_2BYTE_KIND || length > 32) return PyUnicode_FindChar(text, code, 0, length, 1) >= 0;
+    for (const Py_UCS2 *next = PyUnicode_2BYTE_DATA(text), *end = next + length; next < end; next++) {
+        if (*next == code) return 1;
+    }
+    return 0;
+}
+
 int pl_text_contains(PyObject *text, PyObject *part) {
-    if (PyUnicode_GET_LENGTH(part) != 1 || !PyUnicode_IS_COMPACT_ASCII(text)) return PyUnicode_Contains(text, part);
+    if (PyUnicode_GET_LENGTH(part) != 1) return PyUnicode_Contains(text, part);
+    if (!PyUnicode_IS_COMPACT_ASCII(text)) return pl_text_has_wide_char(text, PyUnicode_READ_CHAR(part, 0));
     return PyUnicode_IS_COMPACT_ASCII(part) && pl_find_byte(pl_ascii(text), pl_ascii(part)[0], 0, PyUnicode_GET_LENGTH(text)) >= 0;
 }
 
@@ -188,11 +181,11 @@ PyObject *pl_join(PyObject *separator, PyObject **pieces, Py_ssize_t count) {
     Py_UCS1 *next = pl_ascii(text);
     for (Py_ssize_t i = 0; i < count; i++) {
         if (gap != 0 && i != 0) {
-            copy_bytes(next, pl_ascii(separator), gap);
+            pl_copy_bytes(next, pl_ascii(separator), gap);
             next += gap;
         }
         Py_ssize_t size = PyUnicode_GET_LENGTH(pieces[i]);
-        copy_bytes(next, pl_ascii(pieces[i]), size);
+        pl_copy_bytes(next, pl_ascii(pieces[i]), size);
         next += size;
     }
     return text;

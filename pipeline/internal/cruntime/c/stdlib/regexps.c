@@ -1,107 +1,130 @@
-/* Shortcuts for the module re; see PlShortcut.
+/* Shortcuts for the module re; see PlShortcut. A pattern that is used often gets a program; see matcher.h. */
+#include "stdlib/matcher.h"
 
-   A lexer tries pattern after pattern at each place, and nearly all fail on the first
-   character. The engine allocates its state before it looks. So `match` first reads the start
-   of the pattern's program, and gives None at once if no way through takes that character. */
-#include "typed/typed.h"
-#include "objects/private.h"
-
-/* The versions of the engine whose instructions have the numbers below. */
+/* The versions of the engine whose instructions the translation knows. */
 static const long known_engines[] = {20220615, 20221023, 20230612};
 
-enum {
-    FAILURE = 0, ASSERT = 4, ASSERT_NOT = 5, AT = 6, BRANCH = 7, CATEGORY = 8, CHARSET = 9, BIGCHARSET = 10, IN = 13, INFO = 14,
-    JUMP = 15, LITERAL = 16, MARK = 17, NEGATE = 21, RANGE = 22, REPEAT = 23, REPEAT_ONE = 24, MIN_REPEAT_ONE = 26,
-    IN_IGNORE = 31, LITERAL_IGNORE = 32, IN_UNI_IGNORE = 39, LITERAL_UNI_IGNORE = 40,
-};
+typedef struct {
+    PyObject *pattern;      /* only ever compared */
+    PyWeakReference *watch; /* set once it has been translated, to tell it from a later one at the same address */
+    PlMatchProgram *program;
+    /* Counts the uses before that. Then it rises with each match that the program gives up, and falls with the others. */
+    int count;
+} Translated;
 
-/* Each is followed by its opposite. */
-enum { DIGIT = 0, SPACE = 2, WORD = 4, UNI_DIGIT = 10, UNI_SPACE = 12, UNI_WORD = 14 };
+#define TRANSLATIONS 1024
+#define NEIGHBOURS 4
+#define USES_BEFORE_TRANSLATION 32
+#define COST_OF_GIVING_UP 4
+#define MOST_DOUBT 64
+static Translated translations[TRANSLATIONS + NEIGHBOURS];
 
-typedef uint32_t Word;
+PL_FAST Translated *home_of(PyObject *pattern) { return &translations[((uintptr_t)pattern / 16 * 0x9e3779b1 >> 16) % TRANSLATIONS]; }
+PL_FAST int is_live(Translated *entry) { return entry->watch != NULL && entry->watch->wr_object == entry->pattern; }
 
-/* The answers of the tests below, whose character is always ASCII. */
-enum { NO, YES, UNSURE };
-
-static int is_in_category(Word category, int c) {
-    int opposite = category & 1;
-    switch (category - opposite) {
-    case DIGIT: case UNI_DIGIT: return (Py_ISDIGIT(c) != 0) != opposite;
-    case WORD: case UNI_WORD: return (Py_ISALNUM(c) || c == '_') != opposite;
-    case SPACE: return (Py_ISSPACE(c) != 0) != opposite;
-    case UNI_SPACE: return (Py_UNICODE_ISSPACE((Py_UCS4)c) != 0) != opposite;
-    default: return UNSURE;
+/* Counts a use of a pattern, and gives its entry once that has been filled. */
+PL_APART static Translated *count_use(PyObject *pattern) {
+    Translated *entry = NULL;
+    for (Translated *other = home_of(pattern); other < home_of(pattern) + NEIGHBOURS; other++) {
+        if (other->pattern == pattern && is_live(other)) return other;
+        int is_better = entry == NULL || other->pattern == pattern || (entry->pattern != pattern && other->count < entry->count);
+        if (!is_live(other) && is_better) entry = other;
     }
+    if (entry == NULL) return NULL;
+    if (entry->pattern != pattern || entry->watch != NULL) {
+        PyMem_Free(entry->program);
+        Py_XDECREF(entry->watch);
+        *entry = (Translated){pattern};
+    }
+    if (++entry->count < USES_BEFORE_TRANSLATION) return NULL;
+    /* A collection could run code that takes the entry. */
+    int collecting = PyGC_Disable();
+    *entry = (Translated){pattern, (PyWeakReference *)PyWeakref_NewRef(pattern, NULL)};
+    if (collecting) PyGC_Enable();
+    if (entry->watch == NULL) return PyErr_Clear(), NULL;
+    entry->program = pl_translate_pattern((PlPatternLayout *)pattern);
+    return entry;
 }
 
-static int has_bit(const Word *bits, int c) { return bits[c / 32] >> c % 32 & 1; }
-
-static int is_in_set(const Word *set, int c) {
-    enum { BITMAP = 8, BLOCK_INDEX = 64 }; /* in words */
-    int if_found = YES, found = NO;
-    while (found == NO) {
-        switch (*set++) {
-        case FAILURE: return !if_found;
-        case NEGATE: if_found = !if_found; break;
-        case LITERAL: found = *set++ == (Word)c; break;
-        case CATEGORY: found = is_in_category(*set++, c); break;
-        case RANGE: found = set[0] <= (Word)c && (Word)c <= set[1], set += 2; break;
-        case CHARSET: found = has_bit(set, c), set += BITMAP; break;
-        case BIGCHARSET:
-            found = has_bit(set + 1 + BLOCK_INDEX + *(const uint8_t *)(set + 1) * BITMAP, c);
-            set += 1 + BLOCK_INDEX + *set * BITMAP;
-            break;
-        default: return UNSURE;
-        }
-    }
-    return found == YES ? if_found : UNSURE;
+static PyObject *new_match(PlPatternLayout *pattern, PyObject *text, Py_ssize_t start, PlMatchState *state) {
+    Py_ssize_t groups = pattern->groups + 1;
+    PlMatchLayout *match = pl_allocate(pl_match_type, 2 * groups, groups < PL_POOLED_MATCHES ? &pl_pools.matches[groups] : NULL);
+    if (match == NULL) return NULL;
+    match->string = pl_retained(text);
+    match->spans = NULL;
+    match->pattern = pl_retained((PyObject *)pattern);
+    match->start = start;
+    match->stop = state->end;
+    match->last_group = state->registers[0];
+    match->groups = groups;
+    match->marks[0] = state->start;
+    match->marks[1] = state->stop;
+    pl_copy_references((PyObject **)match->marks + 2, (PyObject **)state->registers + 1, 2 * pattern->groups);
+    pl_gc_track(match);
+    return (PyObject *)match;
 }
 
-/* Whether a match might start with a character. Tests of no width are taken to pass. The budget of steps bounds the cost. */
-static int may_start(const Word *code, int c, int *budget) {
-    while (--*budget > 0) {
-        switch (code[0]) {
-        case MARK: case AT: code += 2; break;
-        case INFO: case JUMP: case ASSERT: case ASSERT_NOT: code += 1 + code[1]; break;
-        case LITERAL: return code[1] == (Word)c;
-        case LITERAL_IGNORE: case LITERAL_UNI_IGNORE: return code[1] == Py_TOLOWER(c);
-        case IN: return is_in_set(code + 2, c) != NO;
-        case IN_IGNORE: case IN_UNI_IGNORE: return is_in_set(code + 2, Py_TOLOWER(c)) != NO;
-        case BRANCH:
-            for (code++; *code != 0; code += *code) {
-                if (may_start(code + 1, c, budget)) return 1;
-            }
-            return 0;
-        case REPEAT: case REPEAT_ONE: case MIN_REPEAT_ONE:
-            /* The words are the length, the least and most turns, and then what is repeated. */
-            if (may_start(code + 4, c, budget)) return 1;
-            if (code[2] > 0) return 0;
-            code += 1 + code[1] + (code[0] == REPEAT);
-            break;
-        default: return 1;
-        }
-    }
+PL_FAST int read_position(PyObject *bound, Py_ssize_t size, Py_ssize_t *position) {
+    if (!pl_is_short(bound)) return 0;
+    *position = Py_MIN(Py_MAX(pl_short_value(bound), 0), size);
     return 1;
 }
 
-static PyObject *pattern_match(PyObject *self, PyObject **args, Py_ssize_t count) {
-    PlPatternLayout *pattern = (PlPatternLayout *)self;
-    if (count < 1 || count > 2 || !pl_is_text(args[0]) || pattern->is_bytes != 0 || (count == 2 && !pl_is_short(args[1]))) return PL_DECLINED;
-    Py_ssize_t start = count == 2 ? pl_short_value(args[1]) : 0;
-    if ((size_t)start >= (size_t)PyUnicode_GET_LENGTH(args[0])) return PL_DECLINED;
-    Py_UCS4 c = PyUnicode_READ_CHAR(args[0], start);
-    int budget = 48;
-    return c < 128 && !may_start(pattern->code, (int)c, &budget) ? pl_retained(Py_None) : PL_DECLINED;
+PL_APART static PyObject *run_program(Translated *entry, PyObject *text, const void *characters, int width, Py_ssize_t start, Py_ssize_t end, PlMatchMode mode) {
+    PlMatchState state;
+    state.text = characters, state.start = start, state.end = end, state.mode = mode;
+    PlMatchOutcome outcome = pl_run_matcher(entry->program, &state, width);
+    if (pl_unlikely(outcome == PL_GAVE_UP)) {
+        if ((entry->count += COST_OF_GIVING_UP) > MOST_DOUBT) PyMem_Free(entry->program), entry->program = NULL;
+        return PL_DECLINED;
+    }
+    entry->count -= entry->count > 0;
+    return outcome == PL_MATCHED ? new_match((PlPatternLayout *)entry->pattern, text, start, &state) : pl_retained(Py_None);
 }
 
-static const PlNamedShortcut pattern_shortcuts[] = {{"match", pattern_match}, {"fullmatch", pattern_match}, {NULL, NULL}};
+PL_FAST PyObject *apply_pattern(PyObject *self, PyObject **args, Py_ssize_t count, PlMatchMode mode) {
+    Translated *entry = home_of(self);
+    if (pl_unlikely(entry->pattern != self || !is_live(entry)) && (entry = count_use(self)) == NULL) return PL_DECLINED;
+    if (entry->program == NULL || count < 1 || count > 3) return PL_DECLINED;
+    PyObject *text = args[0];
+    const void *characters;
+    Py_ssize_t start = 0, end;
+    int width = 1, is_bytes = ((PlPatternLayout *)self)->is_bytes;
+    if (pl_likely(is_bytes == 0 && pl_is_ascii(text))) {
+        characters = pl_ascii(text), end = PL_TEXT_SIZE(text);
+    } else if (is_bytes == 0 && PyUnicode_Check(text) && PyUnicode_KIND(text) != 0) {
+        characters = PyUnicode_DATA(text), end = PL_TEXT_SIZE(text), width = PyUnicode_KIND(text);
+    } else if (is_bytes == 1 && PyBytes_CheckExact(text)) {
+        characters = PyBytes_AS_STRING(text), end = Py_SIZE(text);
+    } else {
+        return PL_DECLINED;
+    }
+    if (count > 1 && (!read_position(args[1], end, &start) || (count > 2 && !read_position(args[2], end, &end)))) return PL_DECLINED;
+    /* Versions differ on whether an empty text has a boundary. */
+    if (end == 0 || start > end) return PL_DECLINED;
+    /* A lexer tries pattern after pattern at each place, and nearly all fail on the first character. */
+    if (mode != PL_SEARCH && width == 1 && start < end && !pl_has_character(&entry->program->code->starts, ((const Py_UCS1 *)characters)[start])) {
+        return pl_retained(Py_None);
+    }
+    return run_program(entry, text, characters, width, start, end, mode);
+}
 
-/* The marks of the group that the arguments give by its number, or null. */
+static PyObject *pattern_match(PyObject *self, PyObject **args, Py_ssize_t count) { return apply_pattern(self, args, count, PL_MATCH); }
+static PyObject *pattern_fullmatch(PyObject *self, PyObject **args, Py_ssize_t count) { return apply_pattern(self, args, count, PL_FULLMATCH); }
+static PyObject *pattern_search(PyObject *self, PyObject **args, Py_ssize_t count) { return apply_pattern(self, args, count, PL_SEARCH); }
+
+static const PlNamedShortcut pattern_shortcuts[] = {{"match", pattern_match}, {"fullmatch", pattern_fullmatch}, {"search", pattern_search}, {NULL, NULL}};
+
+/* The marks of the group that the arguments give by its number or its name, or null. */
 PL_FAST Py_ssize_t *marks_of(PyObject *self, PyObject **args, Py_ssize_t count) {
     PlMatchLayout *match = (PlMatchLayout *)self;
-    if (count == 0) return match->marks;
-    if (count > 1 || !pl_is_short(args[0]) || (uint64_t)pl_short_value(args[0]) >= (uint64_t)match->groups) return NULL;
-    return match->marks + 2 * pl_short_value(args[0]);
+    if (count != 1) return count == 0 ? match->marks : NULL;
+    PyObject *number = args[0];
+    if (PyUnicode_CheckExact(number) && match->pattern != NULL) {
+        PyObject *names = ((PlPatternLayout *)match->pattern)->numbers_by_name, **place = names == NULL ? NULL : pl_dict_find(names, number);
+        if (pl_was_found(place)) number = *place;
+    }
+    return pl_is_short(number) && (uint64_t)pl_short_value(number) < (uint64_t)match->groups ? match->marks + 2 * pl_short_value(number) : NULL;
 }
 
 PL_FAST PyObject *text_between(PyObject *text, Py_ssize_t *marks) {
@@ -135,7 +158,19 @@ static PyObject *match_end(PyObject *self, PyObject **args, Py_ssize_t count) {
     return marks == NULL ? PL_DECLINED : pl_box_int(marks[1]);
 }
 
-static const PlNamedShortcut match_shortcuts[] = {{"group", match_group}, {"start", match_start}, {"end", match_end}, {NULL, NULL}};
+static PyObject *match_groups(PyObject *self, PyObject **Py_UNUSED(args), Py_ssize_t count) {
+    PlMatchLayout *match = (PlMatchLayout *)self;
+    PyObject *groups[PL_POOLED_MATCHES];
+    if (count != 0 || match->string == NULL || !pl_is_text(match->string) || match->groups == 1 || match->groups > PL_POOLED_MATCHES) return PL_DECLINED;
+    for (Py_ssize_t i = 0; i < match->groups - 1; i++) {
+        if ((groups[i] = text_between(match->string, match->marks + 2 * (i + 1))) != NULL) continue;
+        while (i > 0) pl_drop(groups[--i]);
+        return NULL;
+    }
+    return pl_build_tuple(groups, match->groups - 1);
+}
+
+static const PlNamedShortcut match_shortcuts[] = {{"group", match_group}, {"groups", match_groups}, {"start", match_start}, {"end", match_end}, {NULL, NULL}};
 
 static int has_known_engine(PyObject *module) {
     PyObject *magic = PyDict_GetItemString(PyModule_GetDict(module), "MAGIC");
@@ -147,15 +182,16 @@ static int has_known_engine(PyObject *module) {
 }
 
 void pl_notice_type(PyTypeObject *type) {
-    static int knows_matches, knows_patterns;
-    if ((knows_matches && knows_patterns) || !(type->tp_flags & Py_TPFLAGS_HEAPTYPE)) return;
+    static int is_known;
+    if (is_known || !(type->tp_flags & Py_TPFLAGS_HEAPTYPE)) return;
     PyObject *module = ((PyHeapTypeObject *)type)->ht_module;
     if (pl_definition_named(module, "_sre") == NULL) return;
-    if (!knows_matches && strcmp(type->tp_name, "re.Match") == 0 && type->tp_basicsize >= (Py_ssize_t)sizeof(PlMatchLayout)) {
-        pl_add_shortcuts(type->tp_methods, match_shortcuts);
-        knows_matches = 1;
-    } else if (!knows_patterns && strcmp(type->tp_name, "re.Pattern") == 0) {
-        if (type->tp_basicsize == offsetof(PlPatternLayout, code) && has_known_engine(module)) pl_add_shortcuts(type->tp_methods, pattern_shortcuts);
-        knows_patterns = 1;
-    }
+    is_known = 1;
+    PlRegexModuleLayout *state = PyModule_GetState(module);
+    if (state->pattern_type == NULL || state->match_type == NULL || strcmp(state->match_type->tp_name, "re.Match") != 0) return;
+    /* Each type counts the first of its items, as a word. */
+    if (state->match_type->tp_basicsize != sizeof(PlMatchLayout) + sizeof(PlWord) || state->pattern_type->tp_basicsize != sizeof(PlPatternLayout) + sizeof(PlWord)) return;
+    pl_pool_matches(state->match_type);
+    pl_add_shortcuts(state->match_type->tp_methods, match_shortcuts);
+    if (has_known_engine(module)) pl_add_shortcuts(state->pattern_type->tp_methods, pattern_shortcuts);
 }

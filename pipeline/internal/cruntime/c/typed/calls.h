@@ -1,15 +1,15 @@
 /* Finding what a typed version calls or inlines, and the names that it reads. */
 
-/* Whether an object is a function that runs some known code, and nothing is there to see it run. */
-PL_FAST int pl_runs_code(PyThreadState *ts, PyObject *object, PlCode *code) {
-    return pl_likely(pl_is_function(object) && ((PlFunction *)object)->code == code) && !pl_is_observed(ts, ((PlFunction *)object)->code_object);
+/* Whether an object is a function that runs some known code. That of another module may have been built again since. */
+PL_FAST int pl_has_code(PyObject *object, PlCode *code) { return pl_likely(pl_is_function(object) && ((PlFunction *)object)->code == code); }
+
+PL_FAST int pl_has_foreign_code(PyObject *object, uint64_t fingerprint) {
+    return pl_likely(pl_is_function(object) && ((PlFunction *)object)->code->fingerprint == fingerprint);
 }
 
-/* The same for the code of another module, which may have been built again since. */
-PL_FAST int pl_runs_foreign_code(PyThreadState *ts, PyObject *object, uint64_t fingerprint) {
-    return pl_likely(pl_is_function(object) && ((PlFunction *)object)->code->fingerprint == fingerprint) &&
-           !pl_is_observed(ts, ((PlFunction *)object)->code_object);
-}
+/* The same for a function that is inlined, which nothing must be there to see run. */
+#define pl_runs_code(ts, object, code) (pl_has_code(object, code) && !pl_is_observed(ts, ((PlFunction *)(object))->code_object))
+#define pl_runs_foreign_code(ts, object, fingerprint) (pl_has_foreign_code(object, fingerprint) && !pl_is_observed(ts, ((PlFunction *)(object))->code_object))
 
 /* Calls what is likely to be a compiled function, with the arguments of pl_call. */
 PL_FAST PyObject *pl_call_function(PyThreadState *ts, PyObject *callee, PyObject **args, Py_ssize_t count) {
@@ -21,16 +21,16 @@ PL_FAST PyObject *pl_next_of_generator(PyThreadState *ts, PyObject *iterator) {
     return pl_likely(pl_is_generator(iterator)) ? pl_generator_next(ts, iterator) : pl_next(ts, iterator);
 }
 
-PL_FAST PyObject *pl_next_in(PyThreadState *ts, PlShadow *shadow, PyObject *object) {
-    PlSequenceIterator *iterator = (PlSequenceIterator *)object;
-    if (Py_IS_TYPE(object, &PyListIter_Type)) {
-        PyObject *item = pl_list_iterator_next(object);
-        if (pl_likely(item != NULL)) return pl_retained(item);
-    } else if (Py_IS_TYPE(object, &PyTupleIter_Type) && iterator->sequence != NULL && iterator->index < PL_SIZE(iterator->sequence)) {
-        return pl_retained(PL_TUPLE_ITEMS(iterator->sequence)[iterator->index++]);
-    }
-    pl_publish(shadow);
-    return pl_next(ts, object);
+typedef struct {
+    PyMethodDef *definition;
+} PlReceiverCache;
+
+/* The guard that an object is a bound method of a builtin type, under a name. It gives the receiver, which may be of a subclass. */
+PyObject *pl_find_receiver(PyObject *method, PyObject *type, PyObject *name, PlReceiverCache *cache);
+
+PL_FAST PyObject *pl_receiver(PyObject *method, PyObject *type, PyObject *name, PlReceiverCache *cache) {
+    int is_cached = Py_IS_TYPE(method, &PyCFunction_Type) && ((PyCFunctionObject *)method)->m_ml == cache->definition;
+    return pl_likely(is_cached) ? ((PyCFunctionObject *)method)->m_self : pl_find_receiver(method, type, name, cache);
 }
 
 #define PL_GLOBALS_OF(function) (((PyFunctionObject *)(function))->func_globals)
@@ -42,8 +42,9 @@ PL_FAST int pl_require_names(PyObject *globals, PyObject *builtins, PyObject *fu
 }
 
 /* A global as a function of another module sees it. `key` only tells the caches of the modules apart. */
-#define pl_peek_global_of(function, name, key, cache) pl_peek_global(PL_GLOBALS_OF(function), PL_BUILTINS_OF(function), name, cache)
-#define pl_peek_builtin_of(function, name, key, cache) pl_peek_builtin(PL_GLOBALS_OF(function), PL_BUILTINS_OF(function), name, cache)
+#define pl_peek_global_of(function, name, key, cache) pl_peek_global_hot(PL_GLOBALS_OF(function), PL_BUILTINS_OF(function), name, cache)
+#define pl_peek_builtin_of(function, name, key, cache) pl_peek_builtin_hot(PL_GLOBALS_OF(function), PL_BUILTINS_OF(function), name, cache)
+#define pl_is_original_of(function, name, key, original, cache) pl_is_original_hot(PL_GLOBALS_OF(function), PL_BUILTINS_OF(function), name, original, cache)
 
 /* The guards that give a global a number, in place of a leaf or of nothing. The dict's tag has to
    change only once before other code runs, which `is_first` asks for. Each gives the number's box. */

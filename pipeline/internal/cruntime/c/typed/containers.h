@@ -23,7 +23,7 @@ PL_FAST int pl_text_is_char(PyObject *text, int64_t code) {
 }
 
 PL_FAST int pl_text_has_char(PyObject *text, int64_t code) {
-    if (!((PyASCIIObject *)text)->state.ascii) return PyUnicode_FindChar(text, (Py_UCS4)code, 0, PL_TEXT_SIZE(text), 1) >= 0;
+    if (!((PyASCIIObject *)text)->state.ascii) return pl_text_has_wide_char(text, (Py_UCS4)code);
     return code < 128 && memchr(pl_ascii(text), (int)code, (size_t)PL_TEXT_SIZE(text)) != NULL;
 }
 
@@ -137,10 +137,7 @@ PL_FAST int64_t pl_next_entry(PyObject *dict, int64_t position) {
 
 typedef enum { PL_OF_KEYS, PL_OF_VALUES, PL_OF_ITEMS, PL_OF_RANGE, PL_OF_SEQUENCE, PL_REVERSED, PL_ENUMERATE, PL_ZIP } PlIteratorKind;
 
-/* These make the objects that typed code has done without. A range's numbers are within PL_RANGE_LIMIT. */
-#define PL_RANGE_LIMIT (INT64_C(1) << 62)
-PyObject *pl_new_range(int64_t start, int64_t stop, int64_t step);
-PyObject *pl_new_range_iterator(int64_t start, int64_t stop, int64_t step);
+/* These make the objects that typed code has done without. */
 PyObject *pl_new_sequence_iterator(PyObject *sequence, int64_t index);
 PyObject *pl_new_reversed_iterator(PyObject *sequence, int64_t index);
 PyObject *pl_new_dict_iterator(PyObject *dict, PlIteratorKind kind, int64_t position, int64_t left, int64_t size);
@@ -187,6 +184,7 @@ int pl_iterator_number(PyObject *iterator, PlIteratorKind kind, Py_ssize_t part,
 #define pl_is_same_text(a, b) (pl_is(a, b) || (PL_TEXT_SIZE(a) == PL_TEXT_SIZE(b) && pl_texts_equal(a, b)))
 /* Tests a set of ASCII characters, which is held as two words. */
 #define pl_has_bit(code, low, high) ((code) < 128 && (PL_WIDE(low, high) >> ((code) & 127) & 1))
+#define pl_has_bit_or_char(code, low, high, text) (pl_likely((code) < 128) ? pl_has_bit(code, low, high) : pl_text_has_wide_char(text, (Py_UCS4)(code)))
 
 /* Each of these gives the place of a dict's value, which is null if it has none. */
 #define pl_find_entry(dict, key, place) ((*(place) = pl_dict_find(dict, key)) != PL_UNSURE)

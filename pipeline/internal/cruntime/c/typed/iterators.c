@@ -1,6 +1,8 @@
 /* Real iterators for those that typed code keeps in C variables, and the way back. */
 #include "typed/typed.h"
 
+#include "objects/private.h"
+
 /* The leading fields of an enumerate, which has a count as an object once it outgrows a word. */
 typedef struct {
     PyObject_HEAD
@@ -22,16 +24,6 @@ PyObject *pl_list_pop_shrinking(PyObject *list) {
     return item;
 }
 
-PyObject *pl_new_range(int64_t start, int64_t stop, int64_t step) {
-    return PyObject_CallFunction((PyObject *)&PyRange_Type, "LLL", (long long)start, (long long)stop, (long long)step);
-}
-
-PyObject *pl_new_range_iterator(int64_t start, int64_t stop, int64_t step) {
-    PyObject *range = pl_new_range(start, stop, step);
-    if (range != NULL) Py_SETREF(range, PyObject_GetIter(range));
-    return range;
-}
-
 /* The iterators of lists, tuples, strs, bytes and bytearrays, and those that go backwards, all start alike. */
 static PyObject *at_index(PyObject *iterator, int64_t index) {
     if (iterator != NULL) ((PlSequenceIterator *)iterator)->index = index;
@@ -39,7 +31,7 @@ static PyObject *at_index(PyObject *iterator, int64_t index) {
 }
 
 PyObject *pl_new_sequence_iterator(PyObject *sequence, int64_t index) {
-    return at_index(PyObject_GetIter(sequence), index);
+    return at_index(pl_get_iter(sequence), index);
 }
 
 PyObject *pl_new_reversed_iterator(PyObject *sequence, int64_t index) {
@@ -59,8 +51,10 @@ PyObject *pl_new_dict_iterator(PyObject *dict, PlIteratorKind kind, int64_t posi
 
 /* An iterator has been asked for once already, so it is put in place of a stand-in rather than passed. */
 PyObject *pl_new_enumerate(PyObject *iterator, int64_t count) {
-    PyObject *made = PyObject_CallFunction((PyObject *)&PyEnum_Type, "()L", (long long)count);
-    if (made != NULL) pl_overwrite(&((EnumerateLayout *)made)->iterator, pl_retained(iterator));
+    PyObject *made = PyObject_CallOneArg((PyObject *)&PyEnum_Type, pl_empty_tuple);
+    if (made == NULL) return NULL;
+    ((EnumerateLayout *)made)->count = count;
+    pl_overwrite(&((EnumerateLayout *)made)->iterator, pl_retained(iterator));
     return made;
 }
 

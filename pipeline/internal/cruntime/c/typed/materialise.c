@@ -196,25 +196,38 @@ void pl_frame_link_apart(PyThreadState *ts, PlFrame *fr, PlFunction *fn, int nam
 /* A loop whose guards keep failing tries the typed version once in so many turns. */
 #define MOST_PATIENCE 1024
 
-int pl_admits_while_watched(PlRecord *record) {
-    if (record->watch < 0) return record->watch++, 0;
-    if (--record->watch == 0) record->last_rest = 0;
-    return 1;
+enum { COST = 4, MOST_DOUBT = 6 * COST, SHORTEST_REST = 256, LONGEST_REST = 16384 };
+
+/* After a rest the version is still watched, so that one which has recovered can be told by a watch of 0. */
+void pl_rest(PlRecord *record) {
+    if (++record->watch == 0) record->watch = COST;
 }
 
 void pl_charge(PlRecord *record, int64_t turns) {
-    enum { COST = 4, MOST_DOUBT = 6 * COST, SHORTEST_REST = 256, LONGEST_REST = 16384 };
+    if (record->watch == 0) record->last_rest = 0;
     if (turns >= WORTHWHILE_TURNS || record->watch < 0 || (record->watch += COST) <= MOST_DOUBT) return;
     record->last_rest = Py_MIN(Py_MAX(record->last_rest * 2, SHORTEST_REST), LONGEST_REST);
     record->watch = -record->last_rest;
 }
 
-PyObject *pl_turn_away(PyThreadState *ts, PlShadow *caller, PlFunction *fn, PyObject **args) {
-    pl_publish(caller);
-    for (int i = 0; i < fn->code->param_count; i++) {
+PL_FAST PyObject *call_turned_away(PyThreadState *ts, PlFunction *fn, PyObject **args, PlRecord *record) {
+    PlCode *code = fn->code;
+    for (int i = 0; i < code->param_count; i++) {
         if (args[i] == NULL) return pl_enter_otherwise(ts, fn, args);
     }
-    return pl_run(ts, fn, args);
+    if (record != NULL && record->watch < 0) return pl_rest(record), pl_run(ts, fn, args);
+    if (pl_poll(ts) < 0) return pl_discard_arguments(fn, args);
+    /* Serving a request or moving the window on the stack may have been all that it took. */
+    Py_ssize_t size = code->slot_count + code->word_count;
+    return pl_can_enter(ts, fn, size) && pl_is_clear(ts, fn, size, 1) ? fn->entry(ts, fn, args) : pl_run(ts, fn, args);
+}
+
+PyObject *pl_turn_away(PyThreadState *ts, PlShadow *caller, PlFunction *fn, PyObject **args, PlRecord *record) {
+    pl_retain((PyObject *)fn);
+    pl_publish(caller);
+    PyObject *result = call_turned_away(ts, fn, args, record);
+    pl_release((PyObject *)fn);
+    return result;
 }
 
 /* Decides how many turns the general version takes before the typed one is tried again. */

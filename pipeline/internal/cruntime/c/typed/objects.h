@@ -22,9 +22,9 @@ PL_FAST int pl_plain_equality(PyObject *left, PyObject *right, int *equal) {
 }
 
 /* pl_peek_attr for an owner that is likely to be a class. */
-PL_FAST PyObject *pl_peek_class_attr(PyObject *owner, PyObject *name, PlAttrCache *cache) {
+PL_FAST PyObject *pl_peek_class_attr_hot(PyObject *owner, PyObject *name, PlAttrCache *cache) {
     int is_cached = cache->key == pl_route_key(Py_TYPE(owner), PL_IN_CLASS) && ((PyTypeObject *)owner)->tp_version_tag == cache->index;
-    return pl_likely(is_cached && Py_TYPE(cache->value)->tp_descr_get == NULL) ? cache->value : pl_find_attr(owner, name, cache);
+    return pl_likely(is_cached && Py_TYPE(cache->value)->tp_descr_get == NULL) ? cache->value : pl_peek_attr(owner, name, cache);
 }
 
 /* Whether a class's __match_args__ start with the names that a pattern expects. */
@@ -138,15 +138,6 @@ PL_FAST int pl_is_plain_init(PyThreadState *ts, PyObject *function, PyObject *na
     return pl_likely(code == cache->code) || pl_recognise_init(code, names, cache);
 }
 
-/* For a site that sees several classes: one of the usual caches for each. */
-typedef struct {
-    PlAttrCache ways[16];
-} PlAttrsCache, PlMethodsCache, PlStoresCache;
-
-PL_FAST PlAttrCache *pl_way(PyObject *owner, PlAttrsCache *cache) {
-    return &cache->ways[Py_TYPE(owner)->tp_version_tag % 16];
-}
-
 /* What a class has under a name, borrowed, or null. */
 typedef struct {
     uint64_t version;
@@ -183,8 +174,15 @@ PL_FAST PyObject *pl_unwrapped(PyObject *member, PyTypeObject *wrapper) {
 #define pl_new_instance_with(type, names, order, values, count, shape) pl_new_shaped(type, names, order, values, shape)
 
 #define pl_attr_place(owner, name, cache, place) ((*(place) = pl_peek_attr_slot(owner, name, cache)) != NULL)
-#define pl_peek_any_attr(owner, name, caches) pl_peek_attr(owner, name, pl_way(owner, caches))
-#define pl_peek_any_method(owner, name, caches) pl_peek_method(owner, name, pl_way(owner, caches))
+#define pl_peek_attr_hot(owner, name, cache) pl_peek_by_route(owner, name, cache, PL_IN_VALUES)
+#define pl_peek_slot pl_peek_attr
+#define pl_peek_slot_hot(owner, name, cache) pl_peek_by_route(owner, name, cache, PL_IN_SLOT)
+#define pl_peek_named_item pl_peek_attr
+#define pl_peek_named_item_hot(owner, name, cache) pl_peek_by_route(owner, name, cache, PL_IN_TUPLE)
+#define pl_peek_module_attr pl_peek_attr
+#define pl_peek_class_attr pl_peek_attr
+#define pl_peek_any_attr_hot(owner, name, caches) pl_peek_attr_hot(owner, name, pl_way(owner, caches))
+#define pl_peek_any_method_hot(owner, name, caches) pl_peek_method_hot(owner, name, pl_way(owner, caches))
 #define pl_any_attr_place(owner, name, caches, place) pl_attr_place(owner, name, pl_way(owner, caches), place)
 
 #define pl_type_of(object) ((PyObject *)Py_TYPE(object))
@@ -194,8 +192,8 @@ PL_FAST PyObject *pl_unwrapped(PyObject *member, PyTypeObject *wrapper) {
 #define pl_require_plain_lookup(type) (((PyTypeObject *)(type))->tp_getattro == PyObject_GenericGetAttr)
 #define pl_static_function(member) pl_unwrapped(member, &PyStaticMethod_Type)
 #define pl_class_function(member) pl_unwrapped(member, &PyClassMethod_Type)
-#define pl_is_instance_of(object, class_, found) \
-    ((*(found) = pl_type_of(object) == (class_)) || (*(found) = pl_peek_instance(object, class_)) >= 0)
+#define pl_is_instance_of pl_is_instance_try
+#define pl_is_instance_of_hot(object, class_, found) ((*(found) = pl_type_of(object) == (class_)) || pl_is_instance_try(object, class_, found))
 /* For a class as self, super() follows another order. */
 #define pl_peek_inherited(type, after, name, cache) \
     (PyType_FastSubclass((PyTypeObject *)(type), Py_TPFLAGS_TYPE_SUBCLASS) ? NULL : pl_inherited((PyTypeObject *)(type), after, name, cache))

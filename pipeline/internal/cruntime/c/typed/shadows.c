@@ -17,20 +17,6 @@ void pl_publish_new_float(PlFrame *fr, int slot, double number) {
     pl_store(fr, slot, box);
 }
 
-PL_APART static void publish_by_program(PlShadow *shadow, const PlShadowEntry *entry, int tag, PlWord *words) {
-    const char *program = entry->programs[tag - PL_FIRST_PROGRAM_TAG];
-    shadow->made_instances |= program[0] == 'p';
-    PyObject *made = pl_materialise(program, words, shadow->map->constants);
-    if (pl_unlikely(made == NULL) && PyErr_ExceptionMatches(PyExc_MemoryError)) PyErr_Clear();
-    pl_store(shadow->fr, entry->slot, made);
-}
-
-PL_FAST void publish_entry(PlShadow *shadow, const PlShadowEntry *entry, int tag, PlWord *words) {
-    if (tag == PL_INT_TAG) return pl_publish_int(shadow->fr, entry->slot, words->i);
-    if (tag == PL_FLOAT_TAG) return pl_publish_float(shadow->fr, entry->slot, words->f);
-    publish_by_program(shadow, entry, tag, words);
-}
-
 /* Shows a slot's new value in the frames of the scopes that are open, which are those on the thread's stack. */
 PL_APART static void update_mirrors(PlFrame *fr, const PlShadowEntry *entry) {
     _PyInterpreterFrame *frame = PL_CURRENT_FRAME(pl_thread_state());
@@ -42,13 +28,26 @@ PL_APART static void update_mirrors(PlFrame *fr, const PlShadowEntry *entry) {
     }
 }
 
-PL_FAST void publish_if_changed(PlShadow *shadow, int number) {
+PL_FAST int form_of(int tag) { return tag & ((1 << PL_FORM_BITS) - 1); }
+
+PL_APART static void publish_by_program(PlShadow *shadow, int number, int form) {
+    const PlShadowEntry *entry = &shadow->map->entries[number];
+    const char *program = entry->programs[form - PL_FIRST_PROGRAM];
+    shadow->made_instances |= program[0] == 'p';
+    PyObject *made = pl_materialise(program, words_of(shadow) + entry->first_word, shadow->map->constants);
+    if (pl_unlikely(made == NULL) && PyErr_ExceptionMatches(PyExc_MemoryError)) PyErr_Clear();
+    pl_store(shadow->fr, entry->slot, made);
+    if (entry->mirrors != NULL) update_mirrors(shadow->fr, entry);
+}
+
+PL_FAST void publish_if_changed(PlShadow *shadow, PlWord *words, int number) {
     int tag = shadow->tags[number];
     if (tag <= 0) return;
-    const PlShadowEntry *entry = &shadow->map->entries[number];
     shadow->tags[number] = -tag;
-    publish_entry(shadow, entry, tag, words_of(shadow) + entry->first_word);
-    if (pl_unlikely(entry->mirrors != NULL)) update_mirrors(shadow->fr, entry);
+    if (form_of(tag) == PL_INT_FORM) return pl_publish_int(shadow->fr, tag >> PL_FORM_BITS, words[number].i);
+    if (form_of(tag) == PL_CHAR_FORM) return pl_publish_char(shadow->fr, tag >> PL_FORM_BITS, words[number].i);
+    if (form_of(tag) == PL_FLOAT_FORM) return pl_publish_float(shadow->fr, tag >> PL_FORM_BITS, words[number].f);
+    publish_by_program(shadow, number, tag);
 }
 
 /* A caller cannot change until this call returns, so it is published once. */
@@ -60,12 +59,12 @@ PL_FAST PlShadow *take_caller(PlShadow *shadow) {
 
 void pl_publish_all(PlShadow *shadow) {
     do {
-        for (int i = 0, count = shadow->map->count; i < count; i++) publish_if_changed(shadow, i);
+        for (int i = 0, count = shadow->map->count; i < count; i++) publish_if_changed(shadow, words_of(shadow), i);
     } while ((shadow = take_caller(shadow)) != NULL);
 }
 
 void pl_publish_some(PlShadow *shadow, uint64_t mask) {
-    for (; mask != 0; mask &= mask - 1) publish_if_changed(shadow, __builtin_ctzll(mask));
+    for (PlWord *words = words_of(shadow); mask != 0; mask &= mask - 1) publish_if_changed(shadow, words, __builtin_ctzll(mask));
     pl_publish(take_caller(shadow));
 }
 
@@ -73,7 +72,7 @@ int pl_retract_instances(PlShadow *shadow) {
     const PlShadowMap *map = shadow->map;
     for (int i = 0; i < map->count; i++) {
         int tag = -shadow->tags[i], slot = map->entries[i].slot;
-        if (tag < PL_FIRST_PROGRAM_TAG || map->entries[i].programs[tag - PL_FIRST_PROGRAM_TAG][0] != 'p') continue;
+        if (tag <= 0 || form_of(tag) < PL_FIRST_PROGRAM || map->entries[i].programs[tag - PL_FIRST_PROGRAM][0] != 'p') continue;
         PyObject *instance = PL_SLOT(shadow->fr, slot);
         if (instance != NULL && (Py_REFCNT(instance) > 1 || !pl_is_forgettable(instance))) return 0;
         shadow->tags[i] = tag;
@@ -81,12 +80,6 @@ int pl_retract_instances(PlShadow *shadow) {
     }
     shadow->made_instances = 0;
     return 1;
-}
-
-void pl_dealloc_in(PyObject *object, PlShadow *shadow) {
-    pl_unpublished = shadow;
-    pl_dealloc(object);
-    pl_unpublished = NULL;
 }
 
 void pl_xdrop_in(PyObject *object, PlShadow *shadow) { pl_xrelease_in(object, shadow); }
@@ -121,8 +114,23 @@ void pl_frame_leave_in(PyThreadState *ts, PlFrame *fr, PlShadow *shadow, PlShado
     } else {
         pl_unpublished = caller;
     }
+    PyObject *function = (PyObject *)pl_frame_function(fr);
     pl_frame_leave(ts, fr);
     pl_unpublished = NULL;
+    pl_release_in(function, caller);
+}
+
+/* The commonest counts run straight through, with no loop. */
+void pl_release_slots_in(PlSlot *slots, Py_ssize_t count, PlShadow *caller) {
+    enum { STRAIGHT = 16 };
+    PlSlot *end = PL_RELEASES_BACKWARDS ? slots - 1 : slots + count;
+#define RELEASE(left) pl_xrelease_in(pl_from_slot(end[PL_RELEASES_BACKWARDS ? (left) : -(left)]), caller)
+#define TWO(left) case left: RELEASE(left); __attribute__((fallthrough)); case left - 1: RELEASE(left - 1); __attribute__((fallthrough));
+    for (; count > STRAIGHT; count--) RELEASE(count);
+    switch (count) {
+        TWO(16) TWO(14) TWO(12) TWO(10) TWO(8) TWO(6) TWO(4) TWO(2)
+    default: break;
+    }
 }
 
 static int find_memorable(PyObject *part, void *depth) {

@@ -8,10 +8,11 @@
    shadow on, and the callee publishes both if it comes to run unknown code.
    A generator keeps its shadow in its frame, and publishes only if it is asked for that. */
 
-/* A tag is 0 while the slot has the value, positive while only the shadow has it,
-   and the negative of that once it is published. From PL_FIRST_PROGRAM_TAG on, a
-   tag chooses a program of typed/materialise.c. */
-enum { PL_INT_TAG = 1, PL_FLOAT_TAG, PL_FIRST_PROGRAM_TAG };
+/* A tag is 0 while the slot has the value, positive while only the shadow has it, and the negative of that
+   once it is published. Its low bits are a form. The plain forms have their slot in the other bits, and their
+   word at the number of their entry. From PL_FIRST_PROGRAM on, a form chooses a program of typed/materialise.c. */
+enum { PL_INT_FORM = 1, PL_FLOAT_FORM, PL_CHAR_FORM, PL_FIRST_PROGRAM };
+#define PL_FORM_BITS 16
 
 /* A slot of an inline scope's frame that shows the variable too. The frame is so many words after the function's first slot. */
 typedef struct {
@@ -30,13 +31,13 @@ typedef struct {
     const PlShadowEntry *entries;
 } PlShadowMap;
 
-typedef struct PlShadow {
+struct PlShadow {
     struct PlShadow *caller; /* null once it has been published */
     PlFrame *fr;
     const PlShadowMap *map;
     int32_t made_instances; /* whether publishing has made any */
     int32_t tags[];         /* one for each entry, and then the words */
-} PlShadow;
+};
 
 /* The type of a shadow with its tags and its words. */
 #define PL_SHADOWED(entry_count, word_count) \
@@ -95,18 +96,20 @@ PL_FAST void pl_publish_int(PlFrame *fr, int slot, int64_t number) {
     pl_xrelease(old);
 }
 
+PL_FAST void pl_publish_char(PlFrame *fr, int slot, int64_t code) {
+    PyObject *old = PL_SLOT(fr, slot), *text = pl_char((Py_UCS4)code);
+    if (pl_unlikely(text == NULL)) PyErr_Clear();
+    PL_SET_SLOT(fr, slot, text);
+    pl_xrelease(old);
+}
+
 void pl_publish_new_float(PlFrame *fr, int slot, double number);
 
 PL_FAST void pl_publish_float(PlFrame *fr, int slot, double number) {
     if (!pl_refill_float(PL_SLOT(fr, slot), number)) pl_publish_new_float(fr, slot, number);
 }
 
-/* The shadow to publish if the objects that are being freed turn out to have
-   finalisers. It is null whenever any code other than the runtime's own runs. */
-extern PlShadow *pl_unpublished;
-
-/* pl_dealloc and the releases, for a typed version. */
-void pl_dealloc_in(PyObject *object, PlShadow *shadow);
+/* The releases, for a typed version. */
 void pl_xdrop_in(PyObject *object, PlShadow *shadow);
 
 PL_FAST void pl_release_in(PyObject *object, PlShadow *shadow) {
@@ -155,6 +158,8 @@ int pl_set_list_slice(PlShadow *shadow, PyObject *list, int64_t lower, int64_t u
 /* pl_serve_requests and pl_frame_leave, for a typed version. */
 int pl_serve_requests_in(PyThreadState *ts, PlShadow *shadow);
 void pl_frame_leave_in(PyThreadState *ts, PlFrame *fr, PlShadow *shadow, PlShadow *caller);
+/* Releases a run of slots of a frame that has been unlinked. */
+void pl_release_slots_in(PlSlot *slots, Py_ssize_t count, PlShadow *caller);
 
 /* Runs a program that makes one object. It gives null for want of memory, and leaves any pending exception as it is. */
 PyObject *pl_materialise(const char *program, PlWord *words, PyObject **constants);

@@ -194,6 +194,11 @@ PyObject *pl_find_member(PyObject *type, PyObject *name, PlMemberCache *cache) {
     return value;
 }
 
+PyObject *pl_find_receiver(PyObject *method, PyObject *type, PyObject *name, PlReceiverCache *cache) {
+    cache->definition = ((PyMethodDescrObject *)_PyType_Lookup((PyTypeObject *)type, name))->d_method;
+    return Py_IS_TYPE(method, &PyCFunction_Type) && ((PyCFunctionObject *)method)->m_ml == cache->definition ? ((PyCFunctionObject *)method)->m_self : NULL;
+}
+
 /* Whether an object compares as a plain int or str does, or by identity while it is neither. */
 static int compares_plainly(PyObject *object) {
     PyTypeObject *base = PyLong_Check(object) ? &PyLong_Type : PyUnicode_Check(object) ? &PyUnicode_Type : &PyBaseObject_Type;

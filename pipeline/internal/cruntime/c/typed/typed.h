@@ -58,11 +58,6 @@ PL_FAST int pl_starts_with_type(PyObject *object, PyObject *type) {
     return Py_SIZE(object) == 0 || pl_has_type(PySequence_Fast_ITEMS(object)[0], type);
 }
 
-/* pl_can_enter, for a caller that has checked for tracers. */
-PL_FAST int pl_has_room(PyThreadState *ts, PlFunction *fn, Py_ssize_t size) {
-    return !(pl_may_be_too_deep(ts) || pl_lacks_room(ts, size)) || pl_can_enter_after_all(ts, fn, size);
-}
-
 /* How a typed version has fared. If more than a quarter of its calls deoptimise before
    they get anywhere, it is passed over for a while, and for longer each time. */
 typedef struct {
@@ -72,9 +67,17 @@ typedef struct {
     int32_t last_rest;
 } PlRecord;
 
-int pl_admits_while_watched(PlRecord *record);
-PL_FAST int pl_admits(PlRecord *record) { return pl_likely(record->watch == 0) || pl_admits_while_watched(record); }
-PL_FAST int pl_is_worth_trying(PlRecord *record) { return pl_likely(record->watch >= 0) || (record->watch++, 0); }
+/* Counts a call that is turned away. */
+void pl_rest(PlRecord *record);
+
+PL_FAST int pl_admits(PlRecord *record) { return pl_likely(record->watch == 0) || (record->watch > 0 && (record->watch--, 1)); }
+PL_FAST int pl_is_worth_trying(PlRecord *record) { return pl_likely(record->watch >= 0) || (pl_rest(record), 0); }
+
+/* Whether a typed version can start at once, with a frame of so many slots and words. One that makes
+   calls also serves requests here, since recursion needs no loop to run for ever. */
+PL_FAST int pl_is_clear(PyThreadState *ts, PlFunction *fn, Py_ssize_t size, int polls) {
+    return !(pl_may_be_too_deep(ts) || pl_lacks_room(ts, size) || (polls && pl_unlikely(pl_must_poll(ts))) || pl_is_observed(ts, fn->code_object));
+}
 
 /* Notes a call that ends in the general version, after so many turns of typed loops. */
 void pl_charge(PlRecord *record, int64_t turns);
@@ -106,8 +109,8 @@ PL_FAST int pl_should_reenter(PlFrame *fr, PlWord *words) {
 
 #include "typed/shadows.h"
 
-/* Makes a call that a typed version has not admitted. It takes the arguments, of which one is null if boxing it failed. */
-PyObject *pl_turn_away(PyThreadState *ts, PlShadow *caller, PlFunction *fn, PyObject **args);
+/* Makes a call that a typed version has not admitted. It takes the arguments, of which one is null if boxing it failed. The record may be null. */
+PyObject *pl_turn_away(PyThreadState *ts, PlShadow *caller, PlFunction *fn, PyObject **args, PlRecord *record);
 
 /* Runs the program that rebuilds the general version's state, and then that version from the frame's point. */
 PyObject *pl_deoptimise(PyThreadState *ts, PlFrame *fr, PlShadow *shadow, PlCode *code, const char *program, int may_reenter);
