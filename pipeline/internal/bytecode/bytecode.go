@@ -38,7 +38,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pierrec/lz4/v4"
+	"github.com/klauspost/compress/s2"
 
 	"github.com/pleach/pleach/dom"
 	"github.com/pleach/pleach/pipeline/internal/store"
@@ -52,12 +52,9 @@ var script string
 type Module struct {
 	// Codes starts with the module's body.
 	Codes []*Code
-	// Levels has the marshalled code objects as python, python -O and python -OO
-	// need them. Each is compressed, and the last two are
-	// empty if they equal the one before. compile.py describes the contents.
-	Levels [3][]byte
-
-	byKey map[key]*Code
+	// Packed has the marshalled code objects as python, python -O and python -OO need them; see pack.
+	Packed []byte
+	byKey  map[key]*Code
 }
 
 // Span is a first line, a last line, and the columns on them in bytes.
@@ -110,6 +107,8 @@ func ask(ctx context.Context, target *toolchain.Interpreter, input Input) ([]byt
 func read(output []byte, target *toolchain.Interpreter, input Input) (*Module, error) {
 	var answer struct {
 		Module
+		// A level is empty if it equals the one before. compile.py describes the contents.
+		Levels  [3][]byte
 		Refusal *dom.Error
 	}
 	if err := json.Unmarshal(output, &answer); err != nil {
@@ -124,9 +123,7 @@ func read(output []byte, target *toolchain.Interpreter, input Input) (*Module, e
 	for i, code := range module.Codes {
 		code.Index, module.byKey[key{code.Name, code.Definition}] = i, code
 	}
-	for level := range module.Levels {
-		module.Levels[level] = compress(module.Levels[level])
-	}
+	module.Packed = pack(answer.Levels)
 	return module, nil
 }
 
@@ -136,12 +133,13 @@ func changesCompiler(variable string) bool {
 	return strings.HasPrefix(name, "PYTHON") && name != "PYTHONHOME" && name != "PYTHONPLATLIBDIR"
 }
 
-// compress returns the length of the data, in four bytes with the lowest first, and then the data as a block of LZ4.
-func compress(data []byte) []byte {
-	if len(data) == 0 {
-		return nil
+// pack returns where each level ends, in four bytes with the lowest first, and then all three as one
+// block of S2. The later levels are mostly repeats of the first, and so take little room.
+func pack(levels [3][]byte) (packed []byte) {
+	var all []byte
+	for _, level := range levels {
+		all = append(all, level...)
+		packed = binary.LittleEndian.AppendUint32(packed, uint32(len(all)))
 	}
-	block := make([]byte, lz4.CompressBlockBound(len(data)))
-	size, _ := (&lz4.CompressorHC{Level: lz4.Level2}).CompressBlock(data, block) // It cannot fail with that much room.
-	return append(binary.LittleEndian.AppendUint32(nil, uint32(len(data))), block[:size]...)
+	return append(packed, s2.EncodeBest(nil, all)...)
 }

@@ -14,9 +14,9 @@ import (
 const dataDeclarations = `
 #pragma GCC visibility push(hidden)
 extern const unsigned long long source_hash;
-extern const char runtime_version[], constant_bytes[], bytecode0_bytes[], bytecode1_bytes[], bytecode2_bytes[];
+extern const char runtime_version[], constant_bytes[], bytecode_bytes[];
 extern const int requires_source;
-extern const long constant_size, bytecode0_size, bytecode1_size, bytecode2_size;
+extern const long constant_size;
 #pragma GCC visibility pop
 `
 
@@ -24,9 +24,7 @@ extern const long constant_size, bytecode0_size, bytecode1_size, bytecode2_size;
 const dataAssignments = `    module.source_hash = source_hash;
     module.requires_source = requires_source;
     module.data = (PlBytes){constant_size, constant_bytes};
-    module.bytecode[0] = (PlBytes){bytecode0_size, bytecode0_bytes};
-    module.bytecode[1] = (PlBytes){bytecode1_size, bytecode1_bytes};
-    module.bytecode[2] = (PlBytes){bytecode2_size, bytecode2_bytes};
+    module.bytecode = bytecode_bytes;
 `
 
 func (w *moduleWriter) data() string {
@@ -47,16 +45,11 @@ func (w *moduleWriter) data() string {
 		}
 		text.WriteString("-1};\n")
 	}
-	define := func(name string, data []byte) {
-		fmt.Fprintf(&text, "const long %s_size = %d;\nconst char %[1]s_bytes[] = %[3]s;\n", name, len(data), quote(data))
-	}
-	define("constant", marshal(w.module.Constants.All))
-	var levels [3][]byte
+	constants, packed := marshal(w.module.Constants.All), []byte(nil)
 	if w.Bytecode != nil {
-		levels = w.Bytecode.Levels
+		packed = w.Bytecode.Packed
 	}
-	for level, data := range levels {
-		define(fmt.Sprint("bytecode", level), data)
-	}
+	fmt.Fprintf(&text, "const long constant_size = %d;\nconst char constant_bytes[] = %s;\n", len(constants), quote(constants))
+	fmt.Fprintf(&text, "const char bytecode_bytes[] = %s;\n", quote(packed))
 	return text.String()
 }

@@ -3,7 +3,6 @@ package cgen
 import (
 	"bytes"
 	"fmt"
-	"os"
 	"slices"
 	"strconv"
 
@@ -202,13 +201,8 @@ func (w *bodyWriter) isTight() bool {
 	return w.block.Hot && (w.inLoop[w.block.Index] || w.size <= largestTight)
 }
 
-var largestTight = func() int {
-	n, _ := strconv.Atoi(os.Getenv("TIGHT"))
-	if n == 0 {
-		return 10000
-	}
-	return n
-}()
+// largestTight is the most operations that a function may have and be tight outside its loops.
+const largestTight = 30
 
 func rank(b *ir.Block, expected []bool) int {
 	if expected[b.Index] && b.Exit != ir.Transfer {

@@ -95,16 +95,29 @@ func planLinkage(f *ir.Func, order []*ir.Block) []linkage {
 
 // linkText returns the statements that fill in the frame and link it.
 func (w *bodyWriter) linkText(inline bool) string {
+	return fillSlots(0, len(w.f.Locals)) + w.linkFilled(inline)
+}
+
+// linkOnEntry is linkText for where only the parameters and the free variables have values.
+func (w *bodyWriter) linkOnEntry(params, firstFree int) string {
+	named, clearing := w.f.NamedSlots(), "pl_clear_slots(fr, %d, %d); "
+	return fillSlots(0, params) + fmt.Sprintf(clearing, params, firstFree) + fillSlots(firstFree, named) + fmt.Sprintf(clearing, named, len(w.f.Locals)) + w.linkFilled(true)
+}
+
+func fillSlots(first, end int) string {
 	var text strings.Builder
-	for slot := range w.f.Locals {
+	for slot := first; slot < end; slot++ {
 		fmt.Fprintf(&text, "PL_SET_SLOT(fr, %d, slot%[1]d); ", slot)
 	}
+	return text.String()
+}
+
+func (w *bodyWriter) linkFilled(inline bool) string {
 	how := "pl_frame_link_apart"
 	if inline {
 		how = "pl_frame_link"
 	}
-	fmt.Fprintf(&text, "%s(ts, fr, fn, %d); %slinked = 1;", how, w.f.NamedSlots(), w.startShadow("caller"))
-	return text.String()
+	return fmt.Sprintf("%s(ts, fr, fn, %d); %slinked = 1;", how, w.f.NamedSlots(), w.startShadow("caller"))
 }
 
 func (w *bodyWriter) linkIfNeeded(op *ir.Op) {
@@ -158,23 +171,24 @@ func (w *bodyWriter) setSlot(slot, value string) string {
 }
 
 // leaveText returns the statements that end a call which did not deoptimise.
-func (w *bodyWriter) leaveText() string {
+func (w *bodyWriter) leaveText(general *ir.Func, version *ir.Version) string {
 	const mostInlineReleases = 8
 	// Slots that are never bound stay out of the count.
 	isBound := make([]bool, len(w.f.Locals))
-	for _, b := range w.f.Blocks {
-		for _, op := range b.Ops {
-			if op.Binds() || op.Shadows() {
-				isBound[w.f.Values[op.Args[0]].Slot] = true
-			}
-		}
+	markBound(isBound, w.f)
+	if len(w.resumptions) > 0 {
+		markBound(isBound, general)
 	}
 	var reloads, forwards []string
 	named := w.f.NamedSlots()
 	for slot, local := range w.f.Locals {
 		if !w.f.IsFree(local, named) && (isBound[slot] || slot < w.f.ParamCount() || len(w.resumptions) > 0) {
 			reloads = append(reloads, fmt.Sprintf("slot%d = PL_SLOT(fr, %[1]d);", slot))
-			forwards = append(forwards, fmt.Sprintf("pl_xrelease_in(slot%d, caller);", slot))
+			verb := "xrelease"
+			if slot < len(version.Params) && version.Params[slot] == ir.Object && !isBound[slot] && len(w.f.CellVars) == 0 {
+				verb = "release"
+			}
+			forwards = append(forwards, fmt.Sprintf("pl_%s_in(slot%d, caller);", verb, slot))
 		}
 	}
 	const end = "    pl_release_in((PyObject *)fn, caller);\n    return result;\n"
@@ -199,4 +213,14 @@ func (w *bodyWriter) leaveText() string {
 		return text + "    if (PL_RELEASES_BACKWARDS) { " + strings.Join(backwards, " ") + " } else { " + strings.Join(forwards, " ") + " }\n" + end
 	}
 	return text + "    " + strings.Join(forwards, " ") + "\n" + end
+}
+
+func markBound(isBound []bool, f *ir.Func) {
+	for _, b := range f.Blocks {
+		for _, op := range b.Ops {
+			if op.Binds() || op.Shadows() {
+				isBound[f.Values[op.Args[0]].Slot] = true
+			}
+		}
+	}
 }

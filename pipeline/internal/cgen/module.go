@@ -4,6 +4,7 @@ package cgen
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -88,15 +89,22 @@ func Write(module *ir.Module, options Options) Output {
 	return output
 }
 
-// writeCodes writes the PlCode of each function, and the list of them.
+// field is one of a PlCode's, with its value as C.
+type field struct {
+	name  string
+	value any
+}
+
+// writeCodes writes the PlCode of each function, and a function that fills in and lists them.
+// That takes a third of the room of initialisers and their relocations.
 func (w *moduleWriter) writeCodes() {
-	var list strings.Builder
+	var filling strings.Builder
 	w.code.WriteByte('\n')
 	for _, f := range w.module.Funcs {
 		entry, body := "pl_run", w.bodyName(f)
 		switch {
 		case !f.IsNative():
-			entry, body = "NULL", "NULL"
+			entry, body = "", ""
 		case f.Suspends():
 			entry = "pl_make_generator"
 		case len(f.Versions) > 0 && ownsFrame(f):
@@ -117,42 +125,43 @@ func (w *moduleWriter) writeCodes() {
 			}
 		}
 		w.prototypes[w.codeName(f)] = "PL_ACROSS_PARTS extern PlCode " + w.codeName(f)
-		fmt.Fprintf(&w.code, "PlCode %s = {.entry = %s, .body = %s, .index = %d%s};\n", w.codeName(f), entry, body, index, w.codeFields(f))
-		fmt.Fprintf(&list, "    &%s,\n", w.codeName(f))
+		fmt.Fprintf(&w.code, "PlCode %s;\n", w.codeName(f))
+		fmt.Fprintf(&filling, "    code = codes[%d] = &%s; code->index = %d;", f.Index, w.codeName(f), index)
+		for _, field := range append(w.codeFields(f), field{"entry", entry}, field{"body", body}) {
+			if field.value != "" && field.value != 0 {
+				fmt.Fprintf(&filling, " code->%s = %v;", field.name, field.value)
+			}
+		}
+		filling.WriteByte('\n')
 	}
-	fmt.Fprintf(&w.code, "static PlCode *const codes[] = {\n%s};\n", &list)
+	fmt.Fprintf(&w.code, "static PlCode *codes[%d];\n\nPL_SELDOM static void describe_codes(void) {\n    PL_SPARE PlCode *code;\n%s}\n", len(w.module.Funcs), &filling)
 }
 
 // codeFields returns the fields of a PlCode that only some kinds of function have.
-func (w *moduleWriter) codeFields(f *ir.Func) string {
+func (w *moduleWriter) codeFields(f *ir.Func) []field {
 	switch frame := &w.frames[f.Index]; {
 	case f.IsNative():
 		constants := "K"
 		if w.partOf[f] != w.tables {
 			constants = "constants_of_" + w.partOf[f].name
 		}
-		return fmt.Sprintf(", .constants = %s, .slot_count = %d, .word_count = %d%s", constants, frame.slots, frame.words, handlerField(f)+w.versionFields(f))
+		fields := append(w.versionFields(f, constants), field{"slot_count", frame.slots}, field{"word_count", frame.words})
+		if closesUnseen(f) {
+			fields = append(fields, field{"has_no_handlers", 1})
+		}
+		return fields
 	case f.Kind == ir.InlineScope:
-		return scopeFields(f)
+		return []field{{"bare_variables", bareVariables(f)}}
 	case f.Reserved != nil:
-		return fmt.Sprintf(", .reserved = &K[%d]", f.Reserved.Index)
+		return []field{{"reserved", fmt.Sprintf("&K[%d]", f.Reserved.Index)}}
 	}
-	return ""
+	return nil
 }
 
-// handlerField marks a generator that can be closed without being resumed.
-func handlerField(f *ir.Func) string {
-	if !f.Suspends() {
-		return ""
-	}
-	for _, block := range f.Blocks {
-		for i := range block.Ops {
-			if prim := block.Ops[i].Prim; prim == ir.Catch || prim == ir.EndsAsyncFor {
-				return ""
-			}
-		}
-	}
-	return ", .has_no_handlers = 1"
+// closesUnseen reports a generator that can be closed without being resumed.
+func closesUnseen(f *ir.Func) bool {
+	handles := func(op ir.Op) bool { return op.Prim == ir.Catch || op.Prim == ir.EndsAsyncFor }
+	return f.Suspends() && !slices.ContainsFunc(f.Blocks, func(b *ir.Block) bool { return slices.ContainsFunc(b.Ops, handles) })
 }
 
 func (w *moduleWriter) writeModule() {
@@ -167,7 +176,7 @@ func (w *moduleWriter) writeModule() {
 		"    .constants = K,\n    .constant_count = %d,\n    .codes = codes,\n    .code_count = %d,\n    .parts = %s,\n    .runtime_version = runtime_version,\n};\n",
 		dataDeclarations, quote([]byte(name)), quote([]byte(fileName)), isPackage, len(w.module.Constants.All), len(w.module.Funcs),
 		parts)
-	fmt.Fprintf(&w.code, "\nPyMODINIT_FUNC %s(void) {\n%s    return pl_module_init(&module);\n}\n", initSymbol(short), dataAssignments)
+	fmt.Fprintf(&w.code, "\nPyMODINIT_FUNC %s(void) {\n%s    describe_codes();\n    return pl_module_init(&module);\n}\n", initSymbol(short), dataAssignments)
 }
 
 // initSymbol is the name under which CPython looks for a module's initialiser.

@@ -22,7 +22,7 @@ func (frame *frame) placeScopes(f *ir.Func) {
 	}
 }
 
-func scopeFields(scope *ir.Func) string {
+func bareVariables(scope *ir.Func) string {
 	var bare []byte
 	for _, isBare := range scope.Bare {
 		mark := byte('0')
@@ -31,7 +31,7 @@ func scopeFields(scope *ir.Func) string {
 		}
 		bare = append(bare, mark)
 	}
-	return ", .bare_variables = " + quote(bare)
+	return quote(bare)
 }
 
 // openScope is an inline scope that has been entered, in a list from the innermost.

@@ -87,7 +87,7 @@ func (w *bodyWriter) typedFunction(f *ir.Func, version *ir.Version, blocks []byt
 	}
 	out.WriteString("    PL_AT(fr, at, " + instruction(f, ir.Position{}) + ");\n")
 	if w.linkages == nil {
-		out.WriteString("    " + w.linkText(true) + "\n")
+		out.WriteString("    " + w.linkOnEntry(len(version.Params), firstFree) + "\n")
 	}
 	if len(w.resumptions) > 0 {
 		out.WriteString("    pl_start_typed(words);\n")
@@ -97,7 +97,7 @@ func (w *bodyWriter) typedFunction(f *ir.Func, version *ir.Version, blocks []byt
 		w.deoptimiseFunction(f)
 	}
 	if w.hasLeaves {
-		out.WriteString("leave:\n" + w.leaveText())
+		out.WriteString("leave:\n" + w.leaveText(f, version))
 	}
 	if w.hasLeaves || w.deoptimises {
 		out.WriteString("leave_slowly:\n")
@@ -225,19 +225,20 @@ func (w *bodyWriter) countTurn() string {
 }
 
 // versionFields returns the fields of a PlCode that lead to its typed versions.
-func (w *moduleWriter) versionFields(f *ir.Func) (fields string) {
+func (w *moduleWriter) versionFields(f *ir.Func, constants string) (fields []field) {
 	if len(f.Versions) > 0 {
-		fields = ", .general = " + w.use(w.bodyName(f))
+		fields = []field{{"general", w.use(w.bodyName(f))}, {"constants", constants}}
 	}
 	if len(f.Versions) > 0 && f.Suspends() && len(newShadowLayout(f.Versions[0].Body, anyNumber).entries) > 0 {
-		fields += ", .publish = " + w.use("publish_frame_of_"+w.typedName(f, 0))
+		fields = append(fields, field{"publish", w.use("publish_frame_of_" + w.typedName(f, 0))})
 	}
 	if f.Fingerprint == 0 {
 		return fields
 	}
-	names := []string{}
+	var names string
 	for number := range f.Versions {
-		names = append(names, w.use(w.typedName(f, number)))
+		names += w.use(w.typedName(f, number)) + ", "
 	}
-	return fields + fmt.Sprintf(", .fingerprint = %#xu, .versions = (void *const[]){%s}", f.Fingerprint, strings.Join(append(names, "NULL"), ", "))
+	fmt.Fprintf(&w.code, "static void *const versions_of_%s[] = {%sNULL};\n", w.codeName(f), names)
+	return append(fields, field{"fingerprint", fmt.Sprintf("%#xu", f.Fingerprint)}, field{"versions", "versions_of_" + w.codeName(f)})
 }

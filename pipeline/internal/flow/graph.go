@@ -176,7 +176,7 @@ func (g *Graph) Loops() []*Loop {
 	return loops
 }
 
-// Expected marks the blocks that can be reached without any failure.
+// Expected marks the blocks that can be reached without any failure but one that is swallowed.
 func (g *Graph) Expected() []bool {
 	expected := make([]bool, len(g.f.Blocks))
 	expected[0] = true
@@ -186,6 +186,16 @@ func (g *Graph) Expected() []bool {
 				expected[next.Index] = true
 			}
 		}
+		for i := range b.Ops {
+			if handler := b.Ops[i].OnFail; expected[b.Index] && handler != nil && swallows(handler) {
+				expected[handler.Index] = true
+			}
+		}
 	}
 	return expected
+}
+
+// swallows reports a handler that starts by trying to make a plain branch of an exception.
+func swallows(handler *ir.Block) bool {
+	return slices.ContainsFunc(handler.Ops[:min(len(handler.Ops), 2)], func(op ir.Op) bool { return op.Prim == ir.Swallow })
 }

@@ -69,6 +69,9 @@ var (
 	Handled = &Prim{Name: "handled", Needs: Thread, Result: Object, Fails: IfNull}
 	// Catch() takes the pending exception.
 	Catch = &Prim{Name: "catch", Needs: Thread, Result: Object}
+	// Swallow(names of classes, object or null) takes a new exception that nobody has seen, if it is of a
+	// builtin class that one of those globals names. It declines if freeing the object might run code.
+	Swallow = &Prim{Name: "swallow", Args: Takes(Name, Object), Needs: Thread | Frame, Result: Object, Fails: IfNull, Effect: Writes}
 	// PushHandled(exception) shows it to sys.exception(), and gives what
 	// PopHandled(previous) puts back. An exception may be pending at the pop.
 	PushHandled = &Prim{Name: "push_handled", Args: Takes(Object), Needs: Thread, Result: Object, Nullable: true, Effect: Writes}

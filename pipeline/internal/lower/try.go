@@ -20,15 +20,20 @@ func (f *frame) try(n *python.Node) {
 }
 
 func (f *frame) tryExcept(n *python.Node) {
-	body := func() { f.statements(n.List(python.FBody)) }
-	var failed *ir.Block
-	if len(n.List(python.FHandlers)) == 0 {
-		body()
-	} else {
-		failed = f.protect(body)
+	clauses := n.List(python.FHandlers)
+	if len(clauses) == 0 {
+		f.statements(n.List(python.FBody))
+		f.statements(n.List(python.FOrelse))
+		return
 	}
+	var own *handler
+	failed := f.protect(func() {
+		own = f.handler
+		f.statements(n.List(python.FBody))
+	})
 	f.statements(n.List(python.FOrelse))
-	f.handlers(failed, n.List(python.FHandlers))
+	f.handlers(failed, clauses)
+	f.swallow(own, clauses[0])
 }
 
 func (f *frame) managed(n *python.Node) {

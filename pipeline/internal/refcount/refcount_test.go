@@ -53,9 +53,14 @@ func (l ledger) spend(v ir.Value) {
 // start does what an operation does even when it fails.
 func (l ledger) start(op *ir.Op) {
 	runsCode := op.Prim.Effect == ir.RunsCode && (op.Prim != ir.Release || !l.f.Values[op.Args[0]].Inert)
-	maps.DeleteFunc(l.loans, func(_ ir.Value, lent loan) bool { return lent.kind == ir.FromHeap && runsCode })
 	for _, v := range op.Args {
 		l.read(v)
+	}
+	maps.DeleteFunc(l.loans, func(_ ir.Value, lent loan) bool { return lent.kind == ir.FromHeap && runsCode })
+	for i, v := range op.Args {
+		if op.Prim.Holds>>i&1 == 0 {
+			l.read(v)
+		}
 	}
 	for i, v := range op.Args {
 		if op.Prim.StealsArg(i) || op.Prim == ir.Release {

@@ -17,12 +17,14 @@ var Knowledge = core.Knowledge{
 		ir.GetItem: getItem, ir.SetItem: setItem, ir.GetSlice: getSlice, ir.SetSlice: setSlice,
 		ir.Contains: contains, ir.BuildTuple: buildTuple, ir.Unpack: unpack, ir.Truth: truthOfContainer,
 		ir.LoadMethod: loadNativeMethod, ir.CallMethod: callNativeMethod, ir.Call: callNativeMethod,
+		ir.GetAttr: bindNativeMethod, ir.BuildDict: buildDict,
 		ir.IsSequence: isSequence, ir.HasLength: hasLength, ir.TupleItem: matchedItem,
 	},
 	Builtins: map[string]core.BuiltinForm{
 		"len":  {Takes: core.AnyArguments, Apply: length},
 		"list": {Takes: func(args []*core.Value) bool { return args[0].Likely() == core.List && core.IsHomeMade(args[0]) }, Apply: copyList},
 	},
+	Finish: fuseSliceCopies,
 }
 
 var (

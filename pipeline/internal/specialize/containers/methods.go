@@ -48,6 +48,20 @@ func loadNativeMethod(b *core.Builder, op *ir.Op) bool {
 	return b.DefineMethod(op, callee, hints.Nothing, owner)
 }
 
+var bindNative = ir.Allocation("bind_native", ir.Allocates, ir.Object, ir.Name).With(ir.Cache{Kind: "Native"})
+
+// bindNativeMethod is for `get = table.get`.
+func bindNativeMethod(b *core.Builder, op *ir.Op) bool {
+	owner, name := b.Operand(op.Args[0]), b.NameArg(op, 1)
+	if k := owner.Likely(); k != core.List && k != core.Dict || !methodRow(k, name).Direct || !hasNativeForm(b, owner, name) {
+		return false
+	}
+	b.Expect(owner, owner.Likely())
+	object := b.Object(owner)
+	b.ForgetHeap()
+	return b.Answer(op, b.Owned(core.Unknown, b.Emit(bindNative, object, b.Body.Str(name))))
+}
+
 func callNativeMethod(b *core.Builder, op *ir.Op) bool {
 	callee := b.Operand(op.Args[0])
 	args, _ := b.ArgumentsOf(op)
@@ -91,10 +105,8 @@ func callNative(b *core.Builder, op *ir.Op, name string, args []*core.Value) boo
 		item := b.Emit(listPop, b.Object(owner))
 		b.Effect()
 		return b.Answer(op, b.Owned(core.Unknown, item))
-	case form == "get" && isPlainKey(args[1]):
-		if dictGet(b, op, owner, args[1], append(slices.Clip(args), b.NewNone())[2]) {
-			return true
-		}
+	case form == "get":
+		return dictGet(b, op, owner, args[1], append(slices.Clip(args), b.NewNone())[2])
 	case form == "view" && core.IsHomeMade(owner) && b.Following().Prim == ir.GetIter:
 		view := b.NewVirtual(core.DictView, owner)
 		view.Names = []string{name}

@@ -2,6 +2,7 @@ package containers
 
 import (
 	"math"
+	"slices"
 
 	"github.com/pleach/pleach/pipeline/internal/ir"
 	"github.com/pleach/pleach/pipeline/internal/specialize/core"
@@ -12,6 +13,8 @@ var (
 	listSlice    = ir.Allocation("list_slice", ir.Allocates, ir.Object, ir.Int, ir.Int)
 	steppedSlice = ir.Allocation("stepped_slice", ir.Allocates, ir.Object, ir.Int, ir.Int, ir.Int)
 	setListSlice = &ir.Prim{Name: "set_list_slice", Args: ir.Takes(ir.Object, ir.Int, ir.Int, ir.Object), Needs: ir.Shadows, Fails: ir.IfNegative, Steals: 8, Direct: true}
+	// copySlice(list, lower, upper, sequence, lower, upper, step) assigns one slice from another.
+	copySlice = &ir.Prim{Name: "copy_slice", Args: ir.Takes(ir.Object, ir.Int, ir.Int, ir.Object, ir.Int, ir.Int, ir.Int), Needs: ir.Shadows, Fails: ir.IfNegative, Direct: true}
 )
 
 // sliceBounds unboxes the bounds of a slice of a builtin sequence, if its step is a constant.
@@ -83,4 +86,30 @@ func copyList(b *core.Builder, args []*core.Value) *core.Value {
 	original := b.Object(args[0])
 	b.ForgetHeap()
 	return b.Owned(core.List, b.Emit(listSlice, original, b.Body.Int(0), b.Body.Int64(math.MaxInt64)))
+}
+
+// fuseSliceCopies does without the list between the two slices of `a[i:j] = b[k:l]`.
+func fuseSliceCopies(f *ir.Func) {
+	uses := map[ir.Value]int{}
+	for _, block := range f.Blocks {
+		block.ExitUses(func(v ir.Value) { uses[v]++ })
+		for _, op := range block.Ops {
+			for _, v := range op.Args {
+				uses[v]++
+			}
+		}
+	}
+	for _, block := range f.Blocks {
+		for i := 0; i < len(block.Ops); i++ {
+			slice := block.Ops[i]
+			if slice.Prim != listSlice && slice.Prim != steppedSlice || uses[slice.Out[0]] != 1 {
+				continue
+			}
+			next := i + 1 + slices.IndexFunc(block.Ops[i+1:], func(op ir.Op) bool { return op.Prim.Effect != ir.Pure || op.Binds() })
+			if store := &block.Ops[next]; store.Prim == setListSlice && store.Args[3] == slice.Out[0] {
+				store.Prim, store.Args = copySlice, slices.Concat(store.Args[:3], slice.Args, []ir.Value{f.Int64(1)})[:len(copySlice.Args)]
+				block.Ops = slices.Delete(block.Ops, i, i+1)
+			}
+		}
+	}
 }

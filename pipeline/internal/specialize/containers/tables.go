@@ -28,6 +28,10 @@ var (
 	entryValue = &ir.Prim{Name: "entry_value", Args: ir.Takes(ir.Address, ir.Object), Result: ir.Object, Nullable: true, Lends: ir.FromHeap, Effect: ir.Pure}
 	mayReplace = ir.Computation("may_replace", ir.Bool, ir.Object, ir.Address, ir.Object)
 	presentOr  = ir.Computation("present_or", ir.Object, ir.Object, ir.Object)
+	// anyGet(dict, key, default) takes any key.
+	anyGet = &ir.Prim{Name: "dict_get", Args: ir.Takes(ir.Object, ir.Object, ir.Object), Result: ir.Object, Fails: ir.IfNull, Try: true, Direct: true}
+	// dictOfNames is BuildDict for keys that are different strs, which runs no code.
+	dictOfNames = &ir.Prim{Name: ir.BuildDict.Name, Rest: ir.Object, Result: ir.Object, Fails: ir.IfNull, Effect: ir.Allocates}
 )
 
 // isPlainKey reports whether a value is likely to be hashed and compared without running code.
@@ -98,10 +102,25 @@ func valueAt(b *core.Builder, place ir.Value, container *core.Value) ir.Value {
 
 func dictGet(b *core.Builder, op *ir.Op, container, key, otherwise *core.Value) bool {
 	fallback := b.Object(otherwise)
-	if b.IsTemp(fallback) {
-		return false
+	if b.IsTemp(fallback) || !isPlainKey(key) {
+		objects := b.Objects([]*core.Value{container, key, otherwise})
+		return b.RunsCode() && b.Define(op.Out[0], b.Owned(core.Unknown, b.Emit(anyGet, objects...)))
 	}
 	return b.Answer(op, b.Borrowed(b.Emit(presentOr, valueAt(b, lookUp(b, container, key), container), fallback)))
+}
+
+func buildDict(b *core.Builder, op *ir.Op) bool {
+	items, isTaken := b.Operands(op.Args), map[*ir.Constant]bool{}
+	for pair := range slices.Chunk(items, 2) {
+		key := b.ConstantOf(pair[0])
+		if key == nil || key.Kind != ir.StrConstant || isTaken[key] {
+			return false
+		}
+		isTaken[key] = true
+	}
+	objects := b.Objects(items)
+	b.ForgetHeap()
+	return b.Define(op.Out[0], b.Owned(core.Dict, b.Emit(dictOfNames, objects...)))
 }
 
 // replaceEntry stores into a dict under a key that has just been looked up, with no second search if it was found.

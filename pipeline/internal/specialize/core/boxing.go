@@ -114,7 +114,7 @@ func (b *Builder) Materialise(v *Value) {
 	case VirtualTuple:
 		prim, args = ir.BuildTuple, b.Objects(objects)
 	case VirtualInstance:
-		prim, args = newShaped, []ir.Value{b.Object(objects[0]), b.ShapeNames(v.Class), b.fieldOrder(v)}
+		prim, args = makerOf(v), []ir.Value{b.Object(objects[0]), b.ShapeNames(v.Class), b.fieldOrder(v)}
 		args = append(args, b.Objects(objects[1:])...)
 	default:
 		prim, args = makeVirtual[v.Kind], b.Objects(objects)

@@ -342,6 +342,10 @@ func (b *Builder) leaveToGeneral(target *ir.Block) {
 
 // leaveWith returns from the function, with a number unboxed if it has no box.
 func (b *Builder) leaveWith(v *Value) {
+	// A function that only returns what it has at hand gains by needing no frame.
+	if b.top.Size() <= 1 {
+		b.Saved()
+	}
 	if v.Kind.IsIntOrFloat() && v.Kind.rawType() == b.version.Result && b.boxOf(v) != full {
 		if b.boxOf(v) == maybe {
 			box := b.BoxIfAny(v)

@@ -145,8 +145,8 @@ func (b *Builder) describeVirtual(v *Value, describe func(*Value) *ir.ValueState
 // version uses, and a way out at the head of each of some loops.
 func (s *Source) openGeneral(used []*checkpoint, headers []*ir.Block) {
 	for _, block := range s.Blocks {
-		// Outside its loops the general version now runs seldom, if at all.
-		block.Hot = block.Hot && s.loops[block.Index] != nil
+		// Outside its loops the general version now runs seldom, if at all. Where those are mostly calls, fast paths would gain it little.
+		block.Hot = block.Hot && s.loops[block.Index] != nil && !s.versions[0].built.isMostlyGeneric
 		for i := range block.Ops {
 			// A slot may hold a box that was made after the checkpoint.
 			if block.Ops[i].Prim == ir.Init {

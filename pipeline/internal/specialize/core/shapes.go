@@ -25,6 +25,21 @@ var newShaped = &ir.Prim{
 	Result: ir.Object, Fails: ir.IfNull, Steals: ir.StealsFrom(3), Effect: ir.Allocates,
 }
 
+// newInOrder is newShaped for a few attributes that are the first of the shape, in its order.
+var newInOrder = func() *ir.Prim {
+	prim := *newShaped
+	prim.Name, prim.Hot = "new_in_order", true
+	return &prim
+}()
+
+func makerOf(v *Value) *ir.Prim {
+	const mostInline = 8
+	if fields := FieldsOf(v.Class); len(v.Names) <= mostInline && slices.Equal(v.Names, fields[:len(v.Names)]) && !v.Class.Defines("__slots__") {
+		return newInOrder
+	}
+	return newShaped
+}
+
 // FieldsOf lists the attributes in a class's shape, which is its hot symbol table.
 func FieldsOf(class *hints.Class) []string {
 	fields := class.Hot

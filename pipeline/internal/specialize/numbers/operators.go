@@ -3,6 +3,7 @@ package numbers
 import (
 	"slices"
 
+	"github.com/pleach/pleach/pipeline/internal/hints"
 	"github.com/pleach/pleach/pipeline/internal/ir"
 	"github.com/pleach/pleach/pipeline/internal/specialize/core"
 	"github.com/pleach/pleach/transforms/interval"
@@ -22,6 +23,7 @@ func operator(b *core.Builder, op *ir.Op) bool {
 	var result *core.Value
 	switch {
 	case slices.ContainsFunc(kinds, func(k core.Kind) bool { return !k.IsNumber() }):
+		return op.Prim.Result == ir.Bool && (testWithInt(b, op, args[0], args[1], false) || testWithInt(b, op, args[1], args[0], true))
 	case len(args) == 1:
 		result = unary(b, operator, args[0])
 	case core.IsComparison(operator):
@@ -36,6 +38,19 @@ func operator(b *core.Builder, op *ir.Op) bool {
 		result = arithmetic(b, operator, b.Number(args[0]), b.Number(args[1]))
 	}
 	return result != nil && b.Answer(op, result)
+}
+
+// testAgainstInt(object, int, operator counted from <, whether the int comes first).
+var testAgainstInt = &ir.Prim{Name: "test_against_int", Args: ir.Takes(ir.Object, ir.Int, ir.Int, ir.Bool), Result: ir.Bool, Fails: ir.IfNegative, Quick: true}
+
+// testWithInt compares an object of which nothing is known with an int, and boxes that only if the other is no int.
+func testWithInt(b *core.Builder, op *ir.Op, other, number *core.Value, isNumberFirst bool) bool {
+	if number.Kind != core.Integer || !b.IsUnboxed(number) || other.Kind != core.Unknown || other.Hint.Sole().Kind != hints.Unknown || b.IsInlining() {
+		return false
+	}
+	object := b.Object(other)
+	b.RunsCode()
+	return b.Define(op.Out[0], b.NewScalar(core.Boolean, b.Emit(testAgainstInt, object, number.Raw, b.Body.Int(int(op.Prim.Operator-ir.Lt)), b.Body.Bool(isNumberFirst))))
 }
 
 // outgrowsWord recognises a product whose guard would nearly always fail.

@@ -31,6 +31,7 @@ var (
 	// ofSeveral has the polymorphic forms, for an owner that may be of several classes.
 	ofSeveral = map[*ir.Prim]*ir.Prim{
 		peekAttr:   peek("peek_any_attr", ir.Cache{Kind: "Attrs", ModuleWide: true}),
+		peekSlot:   peek("peek_any_slot", ir.Cache{Kind: "Attrs", ModuleWide: true}),
 		peekMethod: peek("peek_any_method", ir.Cache{Kind: "Methods", ModuleWide: true}),
 		attrPlace:  ir.Guard("any_attr_place", ir.Address, ir.Object, ir.Name).With(ir.Cache{Kind: "Stores", ModuleWide: true}.By(1)),
 	}
@@ -90,17 +91,20 @@ func isPlainMember(member *hints.Member) bool {
 
 // probe looks a name up through a cache that suits the number of likely classes.
 func probe(b *core.Builder, prim *ir.Prim, owner *core.Value, name string) ir.Value {
-	if len(core.ClassesOfValue(owner)) > 1 {
-		prim = ofSeveral[prim]
-	} else if prim == peekAttr && owner.Hint.Sole().Kind == hints.Module {
+	switch hint, classes := owner.Hint.Sole(), core.ClassesOfValue(owner); {
+	case prim != peekAttr:
+	case hint.Kind == hints.Module:
 		prim = peekModuleAttr
-	} else if prim == peekAttr && owner.Hint.Sole().Kind == hints.ClassType {
+	case hint.Kind == hints.ClassType:
 		prim = peekClassAttr
 		b.OutlivesUse(owner)
-	} else if classes := core.ClassesOfValue(owner); prim == peekAttr && (owner.Hint.Sole().Fields != nil || len(classes) == 1 && classes[0].NamedTuple) {
+	case len(classes) <= 1 && hint.Fields != nil || len(classes) == 1 && classes[0].NamedTuple:
 		prim = peekNamedItem
-	} else if prim == peekAttr && len(classes) == 1 && classes[0].Defines("__slots__") {
+	case len(classes) > 0 && classes[0].Defines("__slots__"):
 		prim = peekSlot
+	}
+	if len(core.ClassesOfValue(owner)) > 1 {
+		prim = ofSeveral[prim]
 	}
 	return b.Emit(prim, b.Object(owner), b.Body.Str(name))
 }

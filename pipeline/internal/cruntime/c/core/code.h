@@ -75,9 +75,9 @@ struct PlModule {
     uint64_t source_hash; /* FNV-1a */
     PyObject **constants;
     Py_ssize_t constant_count;
-    PlBytes data;        /* the constants, as a marshalled tuple */
-    PlBytes bytecode[3]; /* by optimisation level; see package bytecode */
-    PlCode *const *codes; /* the module's body comes first */
+    PlBytes data;         /* the constants, as a marshalled tuple */
+    const char *bytecode; /* of each optimisation level; see package bytecode */
+    PlCode **codes;       /* the module's body comes first */
     Py_ssize_t code_count;
     const PlPart *parts; /* null, or ends with an empty one */
     /* Modules that agree on this share their types. */

@@ -43,6 +43,20 @@ PL_FAST void pl_give_back_stack(PlStackMark *mark) { mark->ts->datastack_top = m
 #define PL_SET_SLOT(fr, i, value) (pl_slots(fr)[i] = pl_to_slot(value))
 #define PL_WORDS(fr, slot_count) ((PlWord *)(pl_slots(fr) + (slot_count)))
 
+/* Two words that one instruction moves. */
+typedef uintptr_t PlWordPair __attribute__((vector_size(2 * sizeof(uintptr_t)), aligned(sizeof(uintptr_t))));
+
+/* Empties a run of new slots, whose bounds are constants. */
+PL_FAST void pl_clear_slots(PlFrame *fr, int first, int end) {
+    union {
+        PlSlot slot;
+        uintptr_t bits;
+    } empty = {pl_to_slot(NULL)};
+#pragma GCC unroll 16
+    for (int i = first; i + 1 < end; i += 2) *(PlWordPair *)(pl_slots(fr) + i) = (PlWordPair){empty.bits, empty.bits};
+    if ((end - first) % 2 != 0) PL_SET_SLOT(fr, end - 1, NULL);
+}
+
 /* Takes the value, which may be null, and then releases what the slot held. */
 void pl_store(PlFrame *fr, Py_ssize_t slot, PyObject *value);
 
@@ -117,8 +131,9 @@ int pl_serve_requests(PyThreadState *ts);
 PL_FAST int pl_poll(PyThreadState *ts) { return pl_unlikely(pl_must_poll(ts)) ? pl_serve_requests(ts) : 0; }
 
 PL_FAST void pl_frame_push(PyThreadState *ts, PlFrame *fr) {
-    fr->base.previous = PL_CURRENT_FRAME(ts);
-    PL_CURRENT_FRAME(ts) = &fr->base;
+    _PyInterpreterFrame **current = &PL_CURRENT_FRAME(ts);
+    fr->base.previous = *current;
+    *current = &fr->base;
     PL_DEPTH_LEFT(ts)--;
 }
 
@@ -129,11 +144,12 @@ PL_FAST void pl_frame_pop(PyThreadState *ts, PlFrame *fr) {
 
 /* Fills in all of a frame but its point, its slots and its link. */
 PL_FAST void pl_frame_describe(PlFrame *fr, PlFunction *fn, PyCodeObject *code, int named_count) {
-    PyObject *globals = fn->base.func_globals, *builtins = fn->base.func_builtins;
+    _Static_assert(offsetof(PyFunctionObject, func_builtins) - offsetof(PyFunctionObject, func_globals) == sizeof(PyObject *), "they are read as a pair");
+    _Static_assert(offsetof(_PyInterpreterFrame, f_builtins) - offsetof(_PyInterpreterFrame, f_globals) == sizeof(PyObject *), "they are written as a pair");
+    PlWordPair namespaces = *(PlWordPair *)&fn->base.func_globals;
     PL_AT(fr, pl_code_positions(code), code->_co_firsttraceable);
     pl_interpreter_frame_init(&fr->base, (PyObject *)fn, code, named_count);
-    fr->base.f_globals = globals;
-    fr->base.f_builtins = builtins;
+    *(PlWordPair *)&fr->base.f_globals = namespaces;
     fr->base.f_locals = NULL;
     fr->base.frame_obj = NULL;
 }
@@ -145,12 +161,10 @@ PL_FAST void pl_frame_enter(PyThreadState *ts, PlFrame *fr, PlFunction *fn, PyOb
     int first_free = named_count - free_count;
 #pragma GCC unroll 16
     for (int i = 0; i < param_count; i++) PL_SET_SLOT(fr, i, args[i]);
-#pragma GCC unroll 32
-    for (int i = param_count; i < first_free; i++) PL_SET_SLOT(fr, i, NULL);
+    pl_clear_slots(fr, param_count, first_free);
 #pragma GCC unroll 16
     for (int i = 0; i < free_count; i++) PL_SET_SLOT(fr, first_free + i, pl_closure(fn)[i]);
-#pragma GCC unroll 32
-    for (int i = named_count; i < slot_count; i++) PL_SET_SLOT(fr, i, NULL);
+    pl_clear_slots(fr, named_count, slot_count);
     pl_frame_describe(fr, fn, fn->frame_code, named_count);
     pl_frame_push(ts, fr);
 }

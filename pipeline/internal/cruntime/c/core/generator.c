@@ -501,6 +501,13 @@ static void destroy(PyObject *self) {
     pl_free(gen, pool_for(Py_SIZE(gen)));
 }
 
+int pl_free_finished_generator(PlGenerator *gen) {
+    if (gen->state != PL_DONE || gen->weak_references != NULL || gen->name != NULL || gen->qualname != NULL) return 0;
+    pl_gc_untrack(gen);
+    pl_free(gen, pool_for(Py_SIZE(gen)));
+    return 1;
+}
+
 void pl_generator_dealloc(PyObject *self) {
     pl_gc_untrack(self);
     PL_DESTROY(self, pl_generator_dealloc, destroy);

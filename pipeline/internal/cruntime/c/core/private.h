@@ -17,7 +17,7 @@ PL_BEGIN_RUNTIME
 
 #define PL_IDENTIFIERS(X)                                                                                            \
     X(__aenter__) X(__aexit__) X(__all__) X(__annotations__) X(__build_class__) X(__builtins__) X(__dict__)          \
-    X(__enter__) X(__exit__) X(__import__) X(__name__) X(__spec__) X(_initializing)    \
+    X(__enter__) X(__exit__) X(__import__) X(__name__) X(__path__) X(__spec__) X(_initializing)    \
     X(key) X(close) X(cr_await) X(get) X(throw)
 
 /* Generators with fewer slots and words are pooled by that count. */
@@ -178,6 +178,8 @@ PyObject *pl_generator_throw_method(PyObject *self, PyObject *const *args, Py_ss
 PyObject *pl_generator_close_method(PyObject *self, PyObject *unused);
 PySendResult pl_generator_send_slot(PyObject *self, PyObject *value, PyObject **result);
 void pl_generator_dealloc(PyObject *self);
+/* Frees a plain generator if that can run no code, or gives 0. */
+int pl_free_finished_generator(PlGenerator *gen);
 void pl_generator_finalize(PyObject *self);
 int pl_generator_traverse(PyObject *self, visitproc visit, void *arg);
 

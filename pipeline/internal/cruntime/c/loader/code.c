@@ -16,36 +16,58 @@ static void set_file_name(PyObject *object, PyObject *file_name) {
     for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(code->co_consts); i++) set_file_name(PyTuple_GET_ITEM(code->co_consts, i), file_name);
 }
 
-/* A length is in four bits. If those are all set, bytes follow that add to it, until one is not 255. */
-static size_t read_length(const unsigned char **in, size_t length) {
-    for (int goes_on = length == 15; goes_on; goes_on = *(*in)++ == 255) length += **in;
-    return length;
+#define LEVELS 3
+
+static size_t read_number(const unsigned char **in, int bytes) {
+    size_t number = 0;
+    for (int i = 0; i < bytes; i++) number |= (size_t)*(*in)++ << 8 * i;
+    return number;
 }
 
-/* The data is its full size and then a block of LZ4: runs of plain bytes, each but the last followed by a
-   repeat of earlier ones. That is simple enough to undo here, so importing a module imports no zlib. */
-static PyObject *read_compressed(PlBytes data) {
-    const unsigned char *in = (const unsigned char *)data.start;
-    size_t size = in[0] | in[1] << 8 | in[2] << 16 | (size_t)in[3] << 24;
-    char *plain = PyMem_Malloc(size), *out = plain;
-    if (plain == NULL) return PyErr_NoMemory();
-    for (in += 4; out < plain + size;) {
-        unsigned lengths = *in++;
-        size_t count = read_length(&in, lengths >> 4);
-        memcpy(out, in, count);
-        in += count, out += count;
-        if (out == plain + size) break;
-        const char *earlier = out - (in[0] | in[1] << 8);
-        in += 2;
-        for (count = read_length(&in, lengths & 15) + 4; count > 0; count--) *out++ = *earlier++;
+/* Where a level ends among the uncompressed bytes. */
+static size_t end_of_level(PlModule *module, int level) {
+    const unsigned char *in = (const unsigned char *)module->bytecode + 4 * level;
+    return level < 0 ? 0 : read_number(&in, 4);
+}
+
+/* Undoes the start of a block of S2, which is simple enough that importing a module need not import zlib. After
+   its size the block has runs of plain bytes and repeats of earlier ones, which the low bits of a tag tell apart. */
+static void uncompress(const unsigned char *in, char *out, char *end) {
+    enum { PLAIN, NEAR, SHORT_OFFSET, LONG_OFFSET };
+    while (*in++ & 128) continue;
+    for (size_t offset = 0, count; out < end; out += count) {
+        unsigned kind = *in & 3, size = *in++ >> 2;
+        if (kind == PLAIN) {
+            count = 1 + (size < 60 ? size : read_number(&in, size - 59));
+            memcpy(out, in, Py_MIN(count, (size_t)(end - out)));
+            in += count;
+            continue;
+        }
+        if (kind != NEAR) {
+            count = size + 1, offset = read_number(&in, kind == SHORT_OFFSET ? 2 : 4);
+        } else if (size >> 3 != 0 || *in != 0) {
+            count = (size & 7) + 4, offset = size >> 3 << 8 | *in++;
+        } else {
+            /* This keeps the last offset, and may be long. */
+            in++;
+            count = 4 + (size < 5 ? size : read_number(&in, size - 4) + (size == 5 ? 4 : (size_t)1 << 8 * (size - 5)));
+        }
+        for (char *next = out; next < Py_MIN(out + count, end); next++) *next = *(next - offset);
     }
-    PyObject *pair = PyMarshal_ReadObjectFromString(plain, size);
+}
+
+static PyObject *read_compressed(PlModule *module, int level) {
+    size_t start = end_of_level(module, level - 1), end = end_of_level(module, level);
+    char *plain = PyMem_Malloc(end);
+    if (plain == NULL) return PyErr_NoMemory();
+    uncompress((const unsigned char *)module->bytecode + 4 * LEVELS, plain, plain + end);
+    PyObject *pair = PyMarshal_ReadObjectFromString(plain + start, end - start);
     PyMem_Free(plain);
     return pair;
 }
 
 static PyObject *read_level(PlModule *module, int level, PyObject *file_name) {
-    PyObject *pair = read_compressed(module->bytecode[level]);
+    PyObject *pair = read_compressed(module, level);
     if (pair == NULL) return NULL;
     set_file_name(PyTuple_GET_ITEM(CODES(pair), 0), file_name);
     for (Py_ssize_t i = 0; i < PyTuple_GET_SIZE(BODIES(pair)); i++) set_file_name(PyTuple_GET_ITEM(PyTuple_GET_ITEM(BODIES(pair), i), 1), file_name);
@@ -58,8 +80,8 @@ static int level_in_use(PlModule *module) {
     long level = optimize == NULL ? 0 : PyLong_AsLong(optimize);
     Py_XDECREF(optimize);
     PyErr_Clear();
-    level = Py_MAX(0, Py_MIN(level, 2));
-    while (level > 0 && module->bytecode[level].size == 0) level--;
+    level = Py_MAX(0, Py_MIN(level, LEVELS - 1));
+    while (level > 0 && end_of_level(module, level) == end_of_level(module, level - 1)) level--;
     return (int)level;
 }
 

@@ -32,7 +32,7 @@ static void remember_entry(PlAttrCache *cache, PyTypeObject *type, PlRoute route
     if (index < 0) return;
     remember(cache, type, route, NULL, index);
     size_t offset = (char *)((PyDictUnicodeEntry *)pl_keys_entries(keys) + index) - (char *)keys;
-    cache->dict.table = keys->dk_kind == DICT_KEYS_UNICODE && offset <= UINT32_MAX ? pl_table_layout(keys) : 0;
+    cache->dict.table = offset <= UINT32_MAX ? pl_table_layout(keys) : 0;
     cache->dict.entry_offset = (uint32_t)offset;
 }
 
@@ -47,7 +47,9 @@ PL_FAST PyObject **cached_place(PyObject *dict, PyObject *name, PlAttrCache *cac
     PyDictKeysObject *keys = pl_dict_keys(dict);
     if (pl_unlikely(pl_table_layout(keys) != cache->dict.table)) return pl_hinted_place(dict, name, cache->index);
     PyDictUnicodeEntry *entry = (PyDictUnicodeEntry *)((char *)keys + cache->dict.entry_offset);
-    return pl_likely(entry->me_key == name) ? &entry->me_value : NULL;
+    if (pl_unlikely(entry->me_key != name)) return NULL;
+    PyDictValues *split = ((PyDictObject *)dict)->ma_values;
+    return split == NULL ? &entry->me_value : split->values + cache->index;
 }
 
 /* Points the cache at the instance's dict and gives that, unless it has none or its inline values serve as well. */
@@ -64,19 +66,25 @@ PL_FAST int is_method(PyObject *value) { return (Py_TYPE(value)->tp_flags & Py_T
 /* Keys lose their version when they gain a name. A small dict is as quickly searched, and its instance may be short-lived. */
 #define LEAST_STAMPED_ENTRIES 16
 
-PL_APART static PyObject *method_unless_found(PyObject *dict, PyObject *name, PlAttrCache *cache) {
+PL_FAST int is_known_to_lack(PyObject *dict, PlAttrCache *cache) { return dict != NULL && pl_dict_keys(dict)->dk_version == cache->index && cache->index != 0; }
+
+PL_APART static PyObject *unless_found(PyObject *dict, PyObject *name, PlAttrCache *cache) {
     if (pl_dict_find(dict, name) != NULL) return NULL;
-    PyDictKeysObject *keys = pl_dict_keys(dict);
-    if (keys->dk_kind == DICT_KEYS_UNICODE && keys->dk_nentries >= LEAST_STAMPED_ENTRIES) cache->index = pl_stamp_keys(dict);
+    if (pl_dict_keys(dict)->dk_kind == DICT_KEYS_UNICODE) cache->index = pl_stamp_keys(dict);
     return cache->value;
 }
 
-PL_FAST int lacks_method(PyObject *dict, PlAttrCache *cache) { return dict != NULL && pl_dict_keys(dict)->dk_version == cache->index && cache->index != 0; }
-
-PL_FAST PyObject *method_unless_in_dict(PyObject *owner, PyObject *name, PlAttrCache *cache) {
+/* What the class has, or null if the instance's dict may have the name too. */
+PL_FAST PyObject *unless_in_dict(PyObject *owner, PyObject *name, PlAttrCache *cache) {
     PyObject *dict = cached_dict(owner, cache);
     if (dict == NULL) return pl_type_has_values(Py_TYPE(owner)) ? NULL : cache->value;
-    return lacks_method(dict, cache) ? cache->value : method_unless_found(dict, name, cache);
+    PyDictKeysObject *keys = pl_dict_keys(dict);
+    int is_combined = keys->dk_kind == DICT_KEYS_UNICODE, wants_stamp = is_combined && keys->dk_version == 0 && keys->dk_nentries >= LEAST_STAMPED_ENTRIES;
+    if (keys->dk_log2_size >= 8 || keys->dk_kind == DICT_KEYS_GENERAL || wants_stamp) return unless_found(dict, name, cache);
+    size_t vacancy;
+    if (pl_find_name_in_small(keys, name, &vacancy) != NULL) return NULL;
+    if (is_combined) cache->index = keys->dk_version;
+    return cache->value;
 }
 
 PL_FAST uint64_t cached_route(PyObject *owner, PlAttrCache *cache) { return cache->key - pl_route_key(Py_TYPE(owner), 0); }
@@ -84,7 +92,7 @@ PL_FAST uint64_t cached_route(PyObject *owner, PlAttrCache *cache) { return cach
 /* The method that the site's cache leads to with no search, or null. */
 PL_FAST PyObject *cached_method(PyObject *owner, PlMethodCache *cache, uint64_t route) {
     if (route == PL_METHOD_UNLESS_SET) return pl_method_unless_set(owner, cache);
-    return route == PL_METHOD || (route == PL_METHOD_UNLESS_IN_DICT && lacks_method(cached_dict(owner, cache), cache)) ? cache->value : NULL;
+    return route == PL_METHOD || (route == PL_METHOD_UNLESS_IN_DICT && is_known_to_lack(cached_dict(owner, cache), cache)) ? cache->value : NULL;
 }
 
 PL_FAST PyObject *module_dict(PyObject *module) { return ((PyModuleObject *)module)->md_dict; }
@@ -124,11 +132,16 @@ PL_FAST PyObject *cached_data(PyObject *owner, PyObject *name, PlAttrCache *cach
     }
     if (route == PL_IN_CLASS) return ((PyTypeObject *)owner)->tp_version_tag == cache->index && Py_TYPE(cache->value)->tp_descr_get == NULL ? cache->value : NULL;
     if (route == PL_IN_TUPLE) return pl_attr_by_route(owner, cache, PL_IN_TUPLE);
-    if (route == PL_CLASS_DATA_UNLESS_SET) {
-        if (pl_readable_values(owner) == NULL) return NULL;
-        return (size_t)pl_shared_keys(Py_TYPE(owner))->dk_nentries == cache->index ? cache->value : NULL;
-    }
-    return route == PL_CLASS_DATA ? cache->value : NULL;
+    int is_from_class = route == PL_CLASS_DATA || (route == PL_CLASS_DATA_UNLESS_IN_DICT && is_known_to_lack(cached_dict(owner, cache), cache)) ||
+                        (route == PL_CLASS_DATA_UNLESS_SET && pl_readable_values(owner) != NULL && (size_t)pl_shared_keys(Py_TYPE(owner))->dk_nentries == cache->index);
+    return is_from_class && Py_TYPE(cache->value)->tp_descr_get == NULL ? cache->value : NULL;
+}
+
+/* The same by the routes that are too rare or too long for that. */
+PL_FAST PyObject *rarer_data(PyObject *owner, PyObject *name, PlAttrCache *cache, uint64_t route) {
+    if (route == PL_CLASS_DATA_UNLESS_IN_DICT) return Py_TYPE(cache->value)->tp_descr_get == NULL ? unless_in_dict(owner, name, cache) : NULL;
+    PyObject **values = route == PL_IN_VALUES_FOR_NOW && Py_TYPE(cache->value)->tp_descr_set == NULL ? pl_readable_values(owner) : NULL;
+    return values == NULL ? NULL : values[cache->index];
 }
 
 /* The same, or what a property would give that only reads an attribute. */
@@ -178,14 +191,20 @@ static Found find_in_instance(PyObject *owner, PlLookup *lookup, PlAttrCache *ca
     PyObject **place = pl_own_place(owner, lookup);
     if (place == PL_UNSURE) return (Found){NULL, UNKNOWN};
     int is_settled = value == NULL || (Py_TYPE(value)->tp_flags & Py_TPFLAGS_IMMUTABLETYPE && !PyModule_Check(value));
-    PyObject *dict = is_settled ? locate_dict(owner, lookup, cache) : NULL;
+    int is_data = value != NULL && Py_TYPE(value)->tp_descr_get == NULL;
+    PyObject *dict = is_settled || (is_data && place == NULL) ? locate_dict(owner, lookup, cache) : NULL;
+    int has_values = lookup->storage == PL_VALUES_OR_DICT && pl_inline_values(owner) != NULL;
     if (place != NULL) {
         if (dict != NULL) remember_entry(cache, type, PL_IN_DICT, dict, lookup->name);
+        if (!is_settled && has_values) remember(cache, type, PL_IN_VALUES_FOR_NOW, value, lookup->index);
         return (Found){*place, AS_IT_IS};
     }
     if (value == NULL) return (Found){NULL, ABSENT};
-    int may_have_dict = dict != NULL || lookup->storage == PL_MANAGED_DICT || lookup->storage == PL_DICT_AT_OFFSET;
-    if (is_settled && may_have_dict && cache->key == 0 && is_method(value)) remember(cache, type, PL_METHOD_UNLESS_IN_DICT, value, 0);
+    if (dict != NULL || lookup->storage == PL_MANAGED_DICT || lookup->storage == PL_DICT_AT_OFFSET) {
+        if (is_data || (is_settled && is_method(value))) remember(cache, type, is_data ? PL_CLASS_DATA_UNLESS_IN_DICT : PL_METHOD_UNLESS_IN_DICT, value, 0);
+    } else if (is_data && !is_settled && (lookup->storage == PL_NO_DICT || (has_values && lookup->index < 0))) {
+        remember(cache, type, has_values ? PL_CLASS_DATA_UNLESS_SET : PL_CLASS_DATA, value, lookup->key_count);
+    }
     return (Found){value, IN_TYPE};
 }
 
@@ -296,7 +315,8 @@ PL_APART static PyObject *get_attr_uncached(PyObject *owner, PyObject *name, PlA
     }
     PyObject *method = cached_method(owner, cache, route);
     if (method != NULL) return pl_bind_descriptor(method, owner, Py_TYPE(owner));
-    return finish_load(owner, name, find(owner, name, cache));
+    PyObject *value = rarer_data(owner, name, cache, route);
+    return value != NULL ? pl_retained(value) : finish_load(owner, name, find(owner, name, cache));
 }
 
 PyObject *pl_get_attr(PyObject *owner, PyObject *name, PlAttrCache *cache) {
@@ -310,6 +330,8 @@ PyObject *pl_try_attr(PyObject *owner, PyObject *name, PlAttrCache *cache) {
 }
 
 PL_APART static PyObject *peek_uncached(PyObject *owner, PyObject *name, PlAttrCache *cache) {
+    PyObject *value = rarer_data(owner, name, cache, cached_route(owner, cache));
+    if (value != NULL) return value;
     Found found = find(owner, name, cache);
     if (found.source == AS_IT_IS || found.value == NULL) return found.value;
     int is_itself = found.source == IN_OWNER_CLASS && (pl_is_any_function(found.value));
@@ -328,6 +350,13 @@ PyObject *pl_peek_any_attr(PyObject *owner, PyObject *name, PlAttrsCache *caches
 }
 
 PyObject *pl_get_optional_attr(PyObject *owner, PyObject *name) {
+    PlLookup *lookup = pl_lookup(Py_TYPE(owner), name);
+    if (lookup->value == NULL && lookup->load == PL_GENERIC && !lookup->has_fallback) {
+        int has_no_key = lookup->storage == PL_VALUES_OR_DICT && pl_readable_values(owner) != NULL && pl_shared_keys(Py_TYPE(owner))->dk_nentries == lookup->key_count;
+        if (has_no_key || lookup->storage == PL_NO_DICT) return NULL;
+    }
+    /* A bound method passes on what it does not know. */
+    if (lookup->value == NULL && PyMethod_Check(owner) && pl_is_any_function(PyMethod_GET_FUNCTION(owner))) owner = PyMethod_GET_FUNCTION(owner);
     PlAttrCache unused;
     PyObject *value = own_value_by_table(owner, name, &unused);
     if (value != NULL) return pl_retained(value);
@@ -360,12 +389,15 @@ PL_FAST PyObject *method_by_table(PyObject *owner, PyObject *name, PlMethodCache
     return lookup->value;
 }
 
-PL_APART static PyObject *peek_other_method(PyObject *owner, PyObject *name, PlMethodCache *cache) {
-    int has_dict = cache->key == pl_route_key(Py_TYPE(owner), PL_METHOD_UNLESS_IN_DICT);
-    PyObject *method = has_dict ? method_unless_in_dict(owner, name, cache) : method_by_table(owner, name, cache);
-    if (method != NULL) return method;
+PL_APART static PyObject *find_method(PyObject *owner, PyObject *name, PlMethodCache *cache) {
     Found found = find(owner, name, cache);
     return found.source == IN_TYPE && is_method(found.value) ? found.value : NULL;
+}
+
+PL_APART static PyObject *peek_other_method(PyObject *owner, PyObject *name, PlMethodCache *cache) {
+    int has_dict = cache->key == pl_route_key(Py_TYPE(owner), PL_METHOD_UNLESS_IN_DICT);
+    PyObject *method = has_dict ? unless_in_dict(owner, name, cache) : method_by_table(owner, name, cache);
+    return method != NULL ? method : find_method(owner, name, cache);
 }
 
 PyObject *pl_peek_method(PyObject *owner, PyObject *name, PlMethodCache *cache) {
@@ -397,7 +429,7 @@ PL_FAST int unwrap(PyObject *value, PyObject *instance, PyTypeObject *type, PyOb
 }
 
 PL_APART static int load_other_callee(PyObject *owner, PyObject *name, PlMethodCache *cache, PyObject **out) {
-    if (cache->key == pl_route_key(Py_TYPE(owner), PL_METHOD_UNLESS_IN_DICT) && method_unless_in_dict(owner, name, cache) != NULL) {
+    if (cache->key == pl_route_key(Py_TYPE(owner), PL_METHOD_UNLESS_IN_DICT) && unless_in_dict(owner, name, cache) != NULL) {
         out[0] = pl_retained(cache->value);
         out[1] = owner;
         return 0;
@@ -427,8 +459,9 @@ PL_FAST int load_cached_callee(PyObject *owner, PyObject *name, PlMethodCache *c
     PyObject *value = route <= PL_CUSTOM && Py_REFCNT(owner) > 1 ? cached_data(owner, name, cache, route) : NULL;
     if (value == NULL) return 0;
     pl_release_shared(owner);
-    out[0] = pl_retained(value);
-    out[1] = NULL;
+    int is_bound = PyMethod_Check(value);
+    out[0] = pl_retained(is_bound ? PyMethod_GET_FUNCTION(value) : value);
+    out[1] = is_bound ? pl_retained(PyMethod_GET_SELF(value)) : NULL;
     return 1;
 }
 

@@ -18,8 +18,10 @@ typedef enum {
     PL_GETTER_OF_SLOT,   /* the same for a slot */
     PL_IN_MODULE,        /* `index` is the likely entry of the module's dict */
     PL_IN_CLASS,         /* the owner is a class, `index` is its version, and `value` is what it has */
-    PL_CLASS_DATA,       /* like PL_METHOD, for a `value` that is no descriptor */
+    PL_CLASS_DATA,       /* like PL_METHOD, for a `value` that is no descriptor so far */
     PL_CLASS_DATA_UNLESS_SET,
+    PL_CLASS_DATA_UNLESS_IN_DICT,
+    PL_IN_VALUES_FOR_NOW, /* PL_IN_VALUES, until the class of the default in `value` makes that a descriptor */
     PL_IN_TUPLE,         /* `index` is that of an item of a named tuple */
     PL_GENERIC,          /* by the rules of `object` */
     PL_CUSTOM,           /* by the type's own rules */

@@ -221,11 +221,18 @@ PL_FAST PyObject *call_definition(PyMethodDef *definition, PyObject *self, PyTyp
     return (convention & ~METH_KEYWORDS) == METH_VARARGS ? call_with_tuple(definition, self, args, count) : PL_DECLINED;
 }
 
+PL_RARE static void find_native(PyObject *self, PyObject *name, PlNativeCache *cache) {
+    cache->descriptor = _PyType_Lookup(Py_TYPE(self), name);
+    cache->shortcut = shortcut_of(((PyMethodDescrObject *)cache->descriptor)->d_method);
+}
+
+PyObject *pl_bind_native(PyObject *self, PyObject *name, PlNativeCache *cache) {
+    if (cache->descriptor == NULL) find_native(self, name, cache);
+    return pl_new_native_method(cache->descriptor, self);
+}
+
 PyObject *pl_call_descriptor(PyObject *self, PyObject *name, PlNativeCache *cache, PyObject **args, Py_ssize_t count) {
-    if (cache->descriptor == NULL) {
-        cache->descriptor = _PyType_Lookup(Py_TYPE(self), name);
-        cache->shortcut = shortcut_of(((PyMethodDescrObject *)cache->descriptor)->d_method);
-    }
+    if (cache->descriptor == NULL) find_native(self, name, cache);
     PyObject *result = call_definition(((PyMethodDescrObject *)cache->descriptor)->d_method, self, Py_TYPE(self), args, count);
     if (result != PL_DECLINED) return result;
     args[-1] = self;
@@ -275,11 +282,16 @@ PL_FAST int initialise(PyThreadState *ts, PyObject *object, PyObject *keywords, 
     return check_initialised(call_prefixed(ts, init, object, keywords, args, count));
 }
 
-/* For a class that has a compiled __init__ and the __new__ of a builtin other than object, as an exception may. */
+/* Whether a class's __init__ only stores the arguments that its __new__ has stored already. */
+PL_FAST int is_plain_exception(PyTypeObject *type) {
+    return type->tp_new == ((PyTypeObject *)PyExc_Exception)->tp_new && type->tp_init == ((PyTypeObject *)PyExc_Exception)->tp_init;
+}
+
+/* For a class that has the __new__ of a builtin other than object, as an exception may. */
 static PyObject *construct_derived(PyThreadState *ts, PyTypeObject *type, PyObject **args, Py_ssize_t count) {
     PyObject *tuple = pl_copy_to_tuple(args, count), *object = tuple == NULL ? NULL : type->tp_new(type, tuple, NULL);
     pl_xrelease(tuple);
-    if (object != NULL && PyObject_TypeCheck(object, type) && initialise(ts, object, NULL, args, count) < 0) Py_CLEAR(object);
+    if (object != NULL && !is_plain_exception(type) && PyObject_TypeCheck(object, type) && initialise(ts, object, NULL, args, count) < 0) Py_CLEAR(object);
     return object;
 }
 
@@ -287,7 +299,7 @@ static PyObject *construct_derived(PyThreadState *ts, PyTypeObject *type, PyObje
 PL_APART static PyObject *construct_others(PyThreadState *ts, PyTypeObject *type, PlClass *known, PyObject *keywords,
                                            PyObject **args, Py_ssize_t count) {
     if (type->tp_new != PyBaseObject_Type.tp_new) {
-        return known->init != NULL && type->tp_new != NULL && keywords == NULL ? construct_derived(ts, type, args, count) : PL_DECLINED;
+        return (known->init != NULL || is_plain_exception(type)) && type->tp_new != NULL && keywords == NULL ? construct_derived(ts, type, args, count) : PL_DECLINED;
     }
     if (!known->plain) return PL_DECLINED;
     if (known->interpreted_init == NULL) return count == 0 && type->tp_init == PyBaseObject_Type.tp_init ? pl_new_instance(type) : PL_DECLINED;
@@ -369,15 +381,19 @@ PL_APART static PyObject *call_native(PyObject *callee, PyObject **args, Py_ssiz
     return pl_likely(result != NULL) ? result : _Py_CheckFunctionResult(pl_thread_state(), callee, NULL, NULL);
 }
 
-/* Calls what is not compiled, borrowing the arguments. */
+/* Calls a function that runs from its bytecode, borrowing the arguments. */
+PL_FAST PyObject *call_interpreted(PyThreadState *ts, PyObject *callee, PyObject *keywords, PyObject **args, Py_ssize_t count) {
+    PyFunctionObject *function = (PyFunctionObject *)callee;
+    int suspends = keywords == NULL && ((PyCodeObject *)function->func_code)->co_flags & (CO_GENERATOR | CO_COROUTINE);
+    PyObject *result = suspends ? pl_start_interpreted_generator(ts, function, args, count) : PL_DECLINED;
+    return result != PL_DECLINED ? result : function->vectorcall(callee, args, count - keyword_count(keywords), keywords);
+}
+
+/* Calls anything else that is not compiled, borrowing the arguments. */
 PL_APART static PyObject *call_borrowing(PyThreadState *ts, PyObject *callee, PyObject *keywords, PyObject **args,
                                          Py_ssize_t count, size_t spare) {
     PyTypeObject *kind = Py_TYPE(callee);
     PyObject *result = PL_DECLINED;
-    if (kind == &PyFunction_Type) {
-        if (keywords == NULL && (result = pl_start_interpreted_generator(ts, (PyFunctionObject *)callee, args, count)) != PL_DECLINED) return result;
-        return ((PyFunctionObject *)callee)->vectorcall(callee, args, count - keyword_count(keywords), keywords);
-    }
     if (kind->tp_call == PyType_Type.tp_call && PyType_Check(callee)) {
         if (((PyTypeObject *)callee)->tp_flags & Py_TPFLAGS_HEAPTYPE) {
             result = construct(ts, (PyTypeObject *)callee, keywords, args, count);
@@ -397,7 +413,7 @@ PL_APART static PyObject *call_borrowing(PyThreadState *ts, PyObject *callee, Py
 
 PL_APART static PyObject *call_other(PyThreadState *ts, PyObject *callee, PyObject *keywords, PyObject **args, Py_ssize_t count,
                                      size_t spare) {
-    PyObject *result = keywords == NULL ? call_native(callee, args, count, 1) : PL_DECLINED;
+    PyObject *result = PyFunction_Check(callee) ? call_interpreted(ts, callee, keywords, args, count) : keywords == NULL ? call_native(callee, args, count, 1) : PL_DECLINED;
     if (result == PL_DECLINED) result = call_borrowing(ts, callee, keywords, args, count, spare);
     release_all(args, count);
     return result;
@@ -430,7 +446,7 @@ PL_FAST PyObject *enter_short(PyThreadState *ts, PyObject *callee, PyObject **ar
 
 /* Makes an instance of a class whose __init__ is compiled and takes just the arguments, which it borrows. It may decline. */
 PL_FAST PyObject *construct_short(PyThreadState *ts, PyTypeObject *type, PyObject **args, Py_ssize_t count) {
-    PlClass *known = &pl_classes[type->tp_version_tag % PL_CLASSES];
+    PlClass *known = pl_class_home(type);
     PyObject *init = known->init, *bound[5];
     /* Taking the instance from its pool starts no collection, which could change the class. */
     if (known->key != pl_route_key(type, 1) || !known->direct || known->new_ != NULL || known->pool.top == NULL || !pl_takes_exactly(init, count + 1)) return PL_DECLINED;
@@ -477,6 +493,8 @@ PL_FAST PyObject *call_short(PyThreadState *ts, PyObject **all, Py_ssize_t count
     } else if (pl_is_function(callee)) {
         result = call_with_defaults(ts, (PlFunction *)callee, args, count);
         return pl_release(all[0]), result;
+    } else if (kind == &PyFunction_Type) {
+        result = call_interpreted(ts, callee, NULL, args, count);
     } else if (kind != &PyType_Type) {
         result = PL_DECLINED;
     } else if (((PyTypeObject *)callee)->tp_flags & Py_TPFLAGS_HEAPTYPE) {
@@ -495,14 +513,23 @@ PL_FAST PyObject *call_short(PyThreadState *ts, PyObject **all, Py_ssize_t count
 
 #define LIST(...) __VA_ARGS__
 
-/* A function that needs no binding is entered apart from the rest, and so with few registers to save. */
-#define DEFINE_SHORT_CALL(count, parameters, arguments)                                               \
-    PL_APART static PyObject *call_other##count(PyThreadState *ts, PyObject *callee LIST parameters) { \
-        return call_short(ts, (PyObject *[]){callee, NULL LIST arguments}, count);                    \
-    }                                                                                                 \
-    PyObject *pl_call##count(PyThreadState *ts, PyObject *callee LIST parameters) {                    \
-        if (!pl_takes_exactly(callee, count)) return call_other##count(ts, callee LIST arguments);    \
-        return enter_short(ts, callee, (PyObject *[]){NULL LIST arguments} + 1);                      \
+/* A function that needs no binding is entered apart from the rest, and so with few registers to save. So is one that is bound already. */
+#define DEFINE_SHORT_CALL(count, parameters, arguments)                                                                \
+    PL_APART static PyObject *call_other##count(PyThreadState *ts, PyObject *callee LIST parameters) {                 \
+        return call_short(ts, (PyObject *[]){callee, NULL LIST arguments}, count);                                     \
+    }                                                                                                                  \
+    PL_APART static PyObject *call_exact##count(PyThreadState *ts, PyObject *callee LIST parameters) {                 \
+        return enter_short(ts, callee, (PyObject *[]){NULL LIST arguments} + 1);                                       \
+    }                                                                                                                  \
+    PL_APART static PyObject *call_bound##count(PyThreadState *ts, PyObject *callee LIST parameters) {                 \
+        PlFunction *function = (PlFunction *)PyMethod_GET_FUNCTION(callee);                                            \
+        PyObject *result = function->entry(ts, function, (PyObject *[]){pl_retained(PyMethod_GET_SELF(callee)) LIST arguments}); \
+        return pl_release(callee), result;                                                                             \
+    }                                                                                                                  \
+    PyObject *pl_call##count(PyThreadState *ts, PyObject *callee LIST parameters) {                                    \
+        if (pl_takes_exactly(callee, count)) return call_exact##count(ts, callee LIST arguments);                      \
+        if (PyMethod_Check(callee) && pl_takes_exactly(PyMethod_GET_FUNCTION(callee), count + 1)) return call_bound##count(ts, callee LIST arguments); \
+        return call_other##count(ts, callee LIST arguments);                                                           \
     }
 
 DEFINE_SHORT_CALL(0, (), ())

@@ -23,6 +23,9 @@ PL_FAST PyObject *pl_call_native_method(PyObject *self, PyObject *name, PlNative
     return result != PL_DECLINED ? result : pl_call_descriptor(self, name, cache, args, count);
 }
 
+/* Binds such a method to `self`. */
+PyObject *pl_bind_native(PyObject *self, PyObject *name, PlNativeCache *cache);
+
 /* Whether an object is a compiled function whose entry takes just so many positional arguments. */
 PL_FAST int pl_takes_exactly(PyObject *callee, Py_ssize_t count) {
     return pl_likely(pl_is_function(callee) && ((PlFunction *)callee)->arity == count);
@@ -102,11 +105,26 @@ extern PlClass pl_classes[PL_CLASSES];
 
 PlClass *pl_class_miss(PyTypeObject *type);
 
+/* Where a class is described, if it is. The barrier keeps the C compiler from working the address out again at each use. */
+PL_FAST PlClass *pl_class_home(PyTypeObject *type) {
+    PlClass *known = &pl_classes[type->tp_version_tag % PL_CLASSES];
+    __asm__("" : "+r"(known));
+    return known;
+}
+
 /* The result is valid until anything else is run or freed. */
 PL_FAST PlClass *pl_class(PyTypeObject *type) {
-    PlClass *known = &pl_classes[type->tp_version_tag % PL_CLASSES];
+    PlClass *known = pl_class_home(type);
     return pl_likely(known->key == pl_route_key(type, 1)) ? known : pl_class_miss(type);
 }
 
 /* object.__new__(type), for a class that inherits or may use it. */
 PyObject *pl_new_instance(PyTypeObject *type);
+
+/* Takes an instance from its class's pool, which is not empty. */
+PL_FAST PyObject *pl_pooled_instance(PyTypeObject *type, PlClass *known) {
+    PyObject *object = pl_pool_take(&known->pool);
+    pl_retain((PyObject *)type);
+    pl_gc_track(object);
+    return object;
+}

@@ -118,6 +118,10 @@ int pl_list_set_slice(PyObject *list, int64_t lower, int64_t upper, PyObject *va
    the value, which gets the old items, to take them with it in the order in which CPython frees them. */
 int pl_swap_list_slice(PyObject *list, int64_t lower, int64_t upper, PyObject *value);
 
+/* Assigns a slice of a list from a short one of the same length, and gives the count of the references that it leaves in `old`. It declines with -1. */
+#define PL_LONGEST_EXCHANGE 128
+int pl_exchange_slice(PyObject *list, int64_t lower, int64_t upper, PyObject *source, int64_t from, int64_t to, int64_t step, PyObject **old);
+
 /* Keys and values alternate, and `count` counts both. */
 PyObject *pl_build_dict(PyObject **items, Py_ssize_t count);
 /* Make a list or a tuple of at least one item, which the caller fills in before anything else can run. */

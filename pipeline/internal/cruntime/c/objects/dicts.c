@@ -67,19 +67,7 @@ PL_APART static PyObject **find_carefully(PyObject *dict, PyObject *key) {
     return hash == -1 ? PL_UNSURE : search(dict, key, hash, &bucket);
 }
 
-/* These are for tables with an index of single bytes, which most dicts have, and a key that is its own witness. They call nothing. */
-PL_FAST PyObject **find_name_in_small(PyDictKeysObject *keys, PyObject *name, size_t *vacancy) {
-    size_t mask = ((size_t)1 << keys->dk_log2_size) - 1, perturb = (size_t)pl_known_hash(name), bucket = perturb & mask;
-    PyDictUnicodeEntry *entries = (PyDictUnicodeEntry *)(keys->dk_indices + mask + 1);
-    for (Py_ssize_t index; (index = (int8_t)keys->dk_indices[bucket]) != DKIX_EMPTY; bucket = pl_next_bucket(bucket, &perturb, mask)) {
-        if (index < 0) continue;
-        if (entries[index].me_key == name) return &entries[index].me_value;
-        if (pl_known_hash(entries[index].me_key) == pl_known_hash(name)) return PL_UNSURE;
-    }
-    *vacancy = bucket;
-    return NULL;
-}
-
+/* pl_find_name_in_small for any key that is its own witness. */
 PL_FAST PyObject **find_object_in_small(PyDictKeysObject *keys, PyObject *key, Py_hash_t hash, size_t *vacancy) {
     size_t mask = ((size_t)1 << keys->dk_log2_size) - 1, perturb = (size_t)hash, bucket = perturb & mask;
     PyDictKeyEntry *entries = (PyDictKeyEntry *)(keys->dk_indices + mask + 1);
@@ -96,7 +84,7 @@ PL_FAST PyObject **find_in_small(PyObject *dict, PyObject *key, Py_hash_t *hash,
     if (keys->dk_log2_size >= 8) return PL_UNSURE;
     if (PyUnicode_CheckExact(key)) {
         if ((*hash = pl_known_hash(key)) == -1) return PL_UNSURE;
-        if (keys->dk_kind == DICT_KEYS_UNICODE) return find_name_in_small(keys, key, vacancy);
+        if (keys->dk_kind == DICT_KEYS_UNICODE) return pl_find_name_in_small(keys, key, vacancy);
     } else if (pl_is_short(key)) {
         *hash = pl_short_value(key) - (pl_short_value(key) == -1);
     } else if (PyType_CheckExact(key)) {

@@ -57,3 +57,34 @@ PyObject *pl_raise_attribute_error(PyObject *owner, PyObject *name) {
     pl_raise(pl_thread_state(), (PyObject *)error, NULL);
     return NULL;
 }
+
+/* A global or a builtin, borrowed, or null if finding it would take more. */
+static PyObject *peek_name(PlFrame *fr, PyObject *name) {
+    if (!PyDict_CheckExact(pl_frame_globals(fr)) || !PyDict_CheckExact(pl_frame_builtins(fr))) return NULL;
+    PyObject **place = pl_dict_find(pl_frame_globals(fr), name);
+    if (place == NULL) place = pl_dict_find(pl_frame_builtins(fr), name);
+    return pl_was_found(place) ? *place : NULL;
+}
+
+/* Whether each name is of a class of exceptions, and one of them covers a type. */
+static int is_named(PlFrame *fr, PyObject *names, PyTypeObject *type) {
+    int is_covered = 0;
+    for (Py_ssize_t i = 0; i < Py_SIZE(names); i++) {
+        PyObject *class_ = peek_name(fr, PL_TUPLE_ITEMS(names)[i]);
+        if (class_ == NULL || !PyExceptionClass_Check(class_)) return 0;
+        is_covered = is_covered || (PyObject *)type == class_ || PyType_IsSubtype(type, (PyTypeObject *)class_);
+    }
+    return is_covered;
+}
+
+PyObject *pl_swallow(PyThreadState *ts, PlFrame *fr, PyObject *names, PyObject *replaced) {
+    if (replaced != NULL && replaced != Py_None && !PyBool_Check(replaced) && !pl_is_atom(replaced)) return NULL;
+    PyObject *type, *value, *traceback;
+    PyErr_Fetch(&type, &value, &traceback);
+    /* On 3.11 the value may still be just the arguments. */
+    int is_unseen = traceback == NULL && type != NULL && !(((PyTypeObject *)type)->tp_flags & Py_TPFLAGS_HEAPTYPE) &&
+                    (value == NULL || !PyExceptionInstance_Check(value) || (Py_REFCNT(value) == 1 && (PyObject *)Py_TYPE(value) == type));
+    if (!is_unseen || !is_named(fr, names, (PyTypeObject *)type)) return PyErr_Restore(type, value, traceback), NULL;
+    if (value == NULL) return type;
+    return pl_release_shared(type), value;
+}

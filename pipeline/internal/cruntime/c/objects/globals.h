@@ -121,6 +121,9 @@ PL_FAST int pl_quick_global(PlFrame *fr, PlGlobalCache *cache, PyObject **value)
 #define pl_quick_builtin(fr, cache, value) 0
 #endif
 
+/* Takes the pending exception for a clause that would do nothing with it, or leaves it and gives null; see lower/swallow.go. */
+PyObject *pl_swallow(PyThreadState *ts, PlFrame *fr, PyObject *names, PyObject *replaced);
+
 /* Raises NameError. The format has one %s, for the name. Returns null. */
 PyObject *pl_raise_name_error(const char *format, PyObject *name);
 void pl_raise_empty_cell(PyObject *name, int is_free);

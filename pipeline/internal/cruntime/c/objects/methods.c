@@ -128,9 +128,16 @@ PL_FAST PyObject *found_index(Py_ssize_t index) {
 SHORTCUT(str_find) { return found_index(search_text(self, args, count, 1)); }
 SHORTCUT(str_rfind) { return found_index(search_text(self, args, count, -1)); }
 
-SHORTCUT(str_index) {
-    Py_ssize_t index = search_text(self, args, count, 1);
-    return index == -1 ? PL_DECLINED : found_index(index);
+PL_FAST PyObject *required_index(Py_ssize_t index) { return index == -1 ? PL_DECLINED : found_index(index); }
+
+SHORTCUT(str_index) { return required_index(search_text(self, args, count, 1)); }
+SHORTCUT(str_rindex) { return required_index(search_text(self, args, count, -1)); }
+
+/* Escaping a short text mostly finds nothing to replace. */
+SHORTCUT(str_replace) {
+    Span whole, part;
+    if (count != 2 || !span_of(self, 1, &whole) || !span_of(args[0], 1, &part) || !pl_is_text(args[1])) return PL_DECLINED;
+    return part.size > 0 && whole.size <= 256 && pl_find_byte(whole.bytes, part.bytes[0], 0, whole.size) < 0 ? pl_retained(self) : PL_DECLINED;
 }
 
 SHORTCUT(bytes_find) {
@@ -229,6 +236,12 @@ WITHOUT_ARGUMENTS(str_isalnum, consists_of, is_alnum)
 WITHOUT_ARGUMENTS(str_isdigit, consists_of, is_digit)
 WITHOUT_ARGUMENTS(str_isspace, consists_of, is_space)
 
+SHORTCUT(str_capitalize) {
+    PyObject *text = pl_is_ascii(self) && PL_TEXT_SIZE(self) > 1 ? str_lower(self, args, count) : PL_DECLINED;
+    if (text != NULL && text != PL_DECLINED && is_lower(pl_ascii(text)[0])) pl_ascii(text)[0] ^= 0x20;
+    return text;
+}
+
 #define NAMED(type, name) {#name, type##_##name}
 
 const PlNamedShortcut pl_str_shortcuts[] = {
@@ -236,6 +249,7 @@ const PlNamedShortcut pl_str_shortcuts[] = {
     NAMED(str, endswith), NAMED(str, find),    NAMED(str, rfind),   NAMED(str, index), NAMED(str, count),
     NAMED(str, join),       NAMED(str, strip),    NAMED(str, lstrip),  NAMED(str, rstrip),  NAMED(str, lower), NAMED(str, upper),
     NAMED(str, isalpha),    NAMED(str, isalnum),  NAMED(str, isdigit), NAMED(str, isspace), NAMED(str, split), {"format", pl_str_format},
+    NAMED(str, rindex),     NAMED(str, replace),  NAMED(str, capitalize),
     {NULL, NULL},
 };
 

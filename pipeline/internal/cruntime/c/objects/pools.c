@@ -314,39 +314,46 @@ PL_FAST int grant_room(PlPool *pool) {
 
 static void free_tuple(PyObject *tuple);
 
+PL_APART static void free_other_instance(PyObject *object, PlClass *known) {
+    PyTypeObject *type = Py_TYPE(object);
+    if (known->key != pl_route_key(type, 1) || !known->plain_tuple || Py_SIZE(object) == 0) return pl_dealloc_foreign(object);
+    Py_SET_TYPE(object, &PyTuple_Type);
+    free_tuple(object);
+    pl_release((PyObject *)type);
+}
+
+/* What is left to do for an emptied instance if its class has no room for it, or has changed meanwhile. */
+PL_APART static void free_unwanted(PyObject *object, PlClass *known, uint64_t key) {
+    if (known->key == key && grant_room(&known->pool)) return pl_pool_put(&known->pool, object);
+    if (pl_type_has_values(Py_TYPE(object))) pl_free_values(pl_inline_values(object));
+    PyObject_GC_Del(object);
+}
+
 PL_APART static void free_instance(PyObject *object) {
     PyTypeObject *type = Py_TYPE(object);
-    PlClass *known = &pl_classes[type->tp_version_tag % PL_CLASSES];
+    PlClass *known = pl_class_home(type);
     uint64_t key = pl_route_key(type, 1);
-    if (known->key == key && known->plain_tuple && Py_SIZE(object) > 0) {
-        Py_SET_TYPE(object, &PyTuple_Type);
-        free_tuple(object);
-        return pl_release((PyObject *)type);
-    }
-    if (known->key != key || !known->plain || nesting >= MAX_NESTING) return pl_dealloc_foreign(object);
-    if (type->tp_weaklistoffset != 0 && *(PyObject **)((char *)object + type->tp_weaklistoffset) != NULL) {
-        return pl_dealloc_foreign(object);
-    }
-    PyObject **next = (PyObject **)object + known->first_slot, **end = (PyObject **)object + known->end_slot;
+    if (pl_unlikely(known->key != key || !known->plain || nesting >= MAX_NESTING)) return free_other_instance(object, known);
+    if (type->tp_weaklistoffset != 0 && *(PyObject **)((char *)object + type->tp_weaklistoffset) != NULL) return pl_dealloc_foreign(object);
+    PyObject **next, **end;
     if (known->has_values) {
         if ((next = pl_inline_values(object)) == NULL) return pl_dealloc_foreign(object);
         end = next + pl_shared_keys(type)->dk_nentries;
         pl_note_no_values(next);
-    } else if (known->slot_owners > 1) {
-        end = next;
+    } else {
+        next = (PyObject **)object + known->first_slot;
+        end = known->slot_owners > 1 ? next : (PyObject **)object + known->end_slot;
     }
-
     pl_gc_untrack(object);
+    pl_gc_head(object)->_gc_prev = 0;
     nesting++;
-    if (pl_unlikely(known->slot_owners + known->has_values > 1)) clear_slots(object, type);
+    if (pl_unlikely(known->slot_owners > !known->has_values)) clear_slots(object, type);
     for (; next < end; next++) pl_overwrite(next, NULL);
     nesting--;
-    if (pl_likely(known->key == key && (known->pool.room > 0 || grant_room(&known->pool)))) {
-        pl_gc_head(object)->_gc_prev = 0;
+    if (pl_likely(known->key == key && known->pool.room > 0)) {
         pl_pool_put(&known->pool, object);
     } else {
-        if (pl_type_has_values(Py_TYPE(object))) pl_free_values(pl_inline_values(object));
-        PyObject_GC_Del(object);
+        free_unwanted(object, known, key);
     }
     pl_release((PyObject *)type);
 }
@@ -457,6 +464,11 @@ static void free_match(PyObject *object) {
 static void free_complex(PyObject *number) { return pl_pools.complexes.room > 0 ? pl_pool_put(&pl_pools.complexes, number) : pl_dealloc_foreign(number); }
 static void free_block(PyObject *object) { PyObject_Free(object); }
 
+static void free_range(PyObject *range) {
+    release_backwards(&((PlRangeLayout *)range)->start, 4);
+    PyObject_Free(range);
+}
+
 /* How to free the instances of each type that is not left to CPython: a hash table, which is never full. */
 #define DISPOSALS 64
 static struct {
@@ -485,6 +497,8 @@ static void list_disposals(void) {
     list_disposal(pl_ascii_iterator_type, free_iterator);
     list_disposal(&PyCFunction_Type, free_native_method);
     list_disposal(&PyComplex_Type, free_complex);
+    list_disposal(&PyRange_Type, free_range);
+    list_disposal(&PyRangeIter_Type, free_block);
 }
 
 PL_RARE void pl_pool_matches(PyTypeObject *type) {
@@ -499,6 +513,7 @@ PL_FAST void free_container(PyObject *object) {
         if (disposals[i].type == type) return disposals[i].dispose(object);
     }
     if (type == pl_function_type) return free_any_function(object);
+    if (type == pl_generator_type && pl_free_finished_generator((PlGenerator *)object)) return;
     if (type != pl_numpy.array_type || !pl_keep_dead_array(object)) pl_dealloc_foreign(object);
 }
 

@@ -35,14 +35,6 @@ PL_FAST void pl_free_items(PyObject **items, Py_ssize_t count) {
     pl_pool_put(pl_item_pool(count), (PyObject *)items);
 }
 
-/* Takes an instance from its class's pool, which is not empty. */
-PL_FAST PyObject *pl_pooled_instance(PyTypeObject *type, PlClass *known) {
-    PyObject *object = pl_pool_take(&known->pool);
-    pl_retain((PyObject *)type);
-    pl_gc_track(object);
-    return object;
-}
-
 /* Makes a function with no defaults or annotations. It takes the closure, which may be null, and borrows the rest. */
 PlFunction *pl_new_function(PlCode *code, PyObject *globals, PyObject *builtins, PyObject *closure);
 
@@ -62,7 +54,7 @@ typedef struct {
 
 /* Each ends with a null name. */
 extern const PlNamedShortcut pl_builtin_shortcuts[], pl_list_shortcuts[], pl_dict_shortcuts[], pl_set_shortcuts[],
-    pl_str_shortcuts[], pl_bytes_shortcuts[], pl_heapq_shortcuts[], pl_bisect_shortcuts[], pl_group_shortcuts[], pl_frame_shortcuts[];
+    pl_str_shortcuts[], pl_bytes_shortcuts[], pl_heapq_shortcuts[], pl_bisect_shortcuts[], pl_struct_shortcuts[], pl_group_shortcuts[], pl_frame_shortcuts[];
 
 void pl_add_shortcuts(PyMethodDef *definitions, const PlNamedShortcut *named);
 
@@ -238,6 +230,19 @@ int pl_dict_try_store(PyObject *dict, PyObject *key, PyObject *value);
 
 /* Whether pl_dict_find gave the place of a value. */
 PL_FAST int pl_was_found(PyObject **place) { return (uintptr_t)place > (uintptr_t)PL_UNSURE; }
+
+/* pl_dict_find in a table of strs with an index of single bytes, which most dicts have. It calls nothing, and so is unsure of a name that is only equal. */
+PL_FAST PyObject **pl_find_name_in_small(PyDictKeysObject *keys, PyObject *name, size_t *vacancy) {
+    size_t mask = ((size_t)1 << keys->dk_log2_size) - 1, perturb = (size_t)pl_known_hash(name), bucket = perturb & mask;
+    PyDictUnicodeEntry *entries = (PyDictUnicodeEntry *)(keys->dk_indices + mask + 1);
+    for (Py_ssize_t index; (index = (int8_t)keys->dk_indices[bucket]) != DKIX_EMPTY; bucket = pl_next_bucket(bucket, &perturb, mask)) {
+        if (index < 0) continue;
+        if (entries[index].me_key == name) return &entries[index].me_value;
+        if (pl_known_hash(entries[index].me_key) == pl_known_hash(name)) return PL_UNSURE;
+    }
+    *vacancy = bucket;
+    return NULL;
+}
 
 /* The truth of a result, which it takes, and which is null after a failure. */
 PL_FAST int pl_truth_of_result(PyObject *result) {

@@ -40,12 +40,17 @@ PL_APART static PyObject *box_and_slice(PyObject *sequence, int64_t lower, int64
     return result;
 }
 
+/* The first index and the count of a slice's items. */
+PL_FAST Py_ssize_t measure(Py_ssize_t size, int64_t lower, int64_t upper, int64_t step, Py_ssize_t *start) {
+    *start = step > 0 ? clip(lower, size) : clip_backwards(lower, size);
+    Py_ssize_t span = Py_MAX(step > 0 ? clip(upper, size) - *start : *start - clip_backwards(upper, size), 0);
+    return Py_ABS(step) == 1 ? span : (span + Py_ABS(step) - 1) / Py_ABS(step);
+}
+
 PyObject *pl_stepped_slice(PyObject *sequence, int64_t lower, int64_t upper, int64_t step) {
     int is_text = PyUnicode_CheckExact(sequence), is_list = PyList_CheckExact(sequence);
     Py_ssize_t size = is_text ? PL_TEXT_SIZE(sequence) : Py_SIZE(sequence);
-    Py_ssize_t start = step > 0 ? clip(lower, size) : clip_backwards(lower, size);
-    Py_ssize_t span = Py_MAX(step > 0 ? clip(upper, size) - start : start - clip_backwards(upper, size), 0);
-    Py_ssize_t count = Py_ABS(step) == 1 ? span : (span + Py_ABS(step) - 1) / Py_ABS(step);
+    Py_ssize_t start, count = measure(size, lower, upper, step, &start);
     if (!is_list && step == 1 && count == size) return pl_retained(sequence);
     if (step == 1 && PyBytes_CheckExact(sequence)) return PyBytes_FromStringAndSize(PyBytes_AS_STRING(sequence) + start, count);
     if (count == 0 && !is_text && !PyBytes_CheckExact(sequence)) return is_list ? pl_build_list(NULL, 0) : pl_retained(pl_empty_tuple);
@@ -108,16 +113,33 @@ PL_APART static int box_and_assign(PyObject *list, int64_t lower, int64_t upper,
     return status;
 }
 
-int pl_swap_list_slice(PyObject *list, int64_t lower, int64_t upper, PyObject *value) {
-    Py_ssize_t start = clip(lower, Py_SIZE(list)), count = Py_MAX(clip(upper, Py_SIZE(list)) - start, 0);
-    if (!PyList_CheckExact(value) || Py_REFCNT(value) != 1 || Py_SIZE(value) != count || value == list) return 0;
-    PyObject **to = PL_LIST_ITEMS(list) + start, **from = PL_LIST_ITEMS(value);
+PL_FAST void swap_items(PyObject **to, PyObject **from, Py_ssize_t count) {
     for (Py_ssize_t i = 0; i < count; i++) {
         PyObject *old = to[i];
         pl_copy_references(to + i, from + i, 1);
         from[i] = old;
     }
+}
+
+int pl_swap_list_slice(PyObject *list, int64_t lower, int64_t upper, PyObject *value) {
+    Py_ssize_t start = clip(lower, Py_SIZE(list)), count = Py_MAX(clip(upper, Py_SIZE(list)) - start, 0);
+    if (!PyList_CheckExact(value) || Py_REFCNT(value) != 1 || Py_SIZE(value) != count || value == list) return 0;
+    swap_items(PL_LIST_ITEMS(list) + start, PL_LIST_ITEMS(value), count);
     return 1;
+}
+
+int pl_exchange_slice(PyObject *list, int64_t lower, int64_t upper, PyObject *source, int64_t from, int64_t to, int64_t step, PyObject **old) {
+    Py_ssize_t first, start, count = measure(Py_SIZE(list), lower, upper, 1, &start);
+    if (!PyList_CheckExact(source) || measure(Py_SIZE(source), from, to, step, &first) != count) return -1;
+    PyObject **items = PL_LIST_ITEMS(list) + start;
+    if (source == list && step == -1 && first == start + count - 1) {
+        for (PyObject **last = items + count - 1, *item; items < last; items++, last--) item = *items, *items = *last, *last = item;
+        return 0;
+    }
+    if (count > PL_LONGEST_EXCHANGE) return -1;
+    for (Py_ssize_t i = 0; i < count; i++) old[i] = pl_retained(PL_LIST_ITEMS(source)[first + i * step]);
+    swap_items(items, old, count);
+    return (int)count;
 }
 
 int pl_list_set_slice(PyObject *list, int64_t lower, int64_t upper, PyObject *value) {

@@ -1,6 +1,6 @@
 /* The import statement. */
 #include "statements/statements.h"
-#include "core/private.h"
+#include "objects/private.h"
 
 #if PY_MINOR_VERSION >= 15
 PyObject *pl_import_name(PlFrame *fr, PyObject *name, PyObject *names, PyObject *level) {
@@ -13,13 +13,41 @@ PyObject *pl_import_lazily(PlFrame *fr, PyObject *name, PyObject *names, PyObjec
                                   pl_frame_namespace(fr), name, names, level, is_marked);
 }
 #else
+static PyObject *entry_of(PyObject *dict, PyObject *name) {
+    PyObject **place = pl_dict_find(dict, name);
+    return pl_was_found(place) ? *place : NULL;
+}
+
+/* What the builtin __import__ would give for an absolute name without loading anything, borrowed, or null. */
+static PyObject *finished_module(PyObject *name, PyObject *names) {
+    static PlAttrCache flag_cache;
+    PyObject *modules = PyImport_GetModuleDict(), *module = PyDict_CheckExact(modules) ? entry_of(modules, name) : NULL;
+    if (module == NULL || !PyModule_CheckExact(module)) return NULL;
+    PyObject *dict = PyModule_GetDict(module), *spec = entry_of(dict, PL_ID(__spec__));
+    if (spec == NULL || pl_peek_attr(spec, PL_ID(_initializing), &flag_cache) != Py_False) return NULL;
+    if (names == Py_None) return PyUnicode_FindChar(name, '.', 0, PL_TEXT_SIZE(name), 1) < 0 ? module : NULL;
+    /* The names are looked for as modules in a package, and a module's __getattr__ is asked whether it is one. */
+    if (pl_dict_find(dict, PL_ID(__path__)) == NULL) return pl_dict_find(dict, PL_SPECIAL(getattr)) == NULL ? module : NULL;
+    for (Py_ssize_t i = 0; i < Py_SIZE(names); i++) {
+        if (entry_of(dict, PL_TUPLE_ITEMS(names)[i]) == NULL) return NULL;
+    }
+    return module;
+}
+
+static int is_builtin_import(PyObject *import) {
+    return PyCFunction_CheckExact(import) && pl_definition_named(PyCFunction_GET_SELF(import), "builtins") != NULL &&
+           strcmp(((PyCFunctionObject *)import)->m_ml->ml_name, "__import__") == 0;
+}
+
 PyObject *pl_import_name(PlFrame *fr, PyObject *name, PyObject *names, PyObject *level) {
     PyObject *import, *namespace = pl_frame_namespace(fr);
     if (pl_optional_item(pl_frame_builtins(fr), PL_ID(__import__), &import) == 0)
         PyErr_SetString(PyExc_ImportError, "__import__ not found");
     if (import == NULL) return NULL;
     PyObject *args[] = {name, pl_frame_globals(fr), namespace != NULL ? namespace : Py_None, names, level};
-    PyObject *module = PyObject_Vectorcall(import, args, 5, NULL);
+    /* An import in a function is done at every call. */
+    PyObject *module = namespace == NULL && pl_is_short(level) && pl_short_value(level) == 0 && is_builtin_import(import) ? finished_module(name, names) : NULL;
+    module = module != NULL ? Py_NewRef(module) : PyObject_Vectorcall(import, args, 5, NULL);
     Py_DECREF(import);
     return module;
 }

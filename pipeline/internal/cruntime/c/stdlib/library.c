@@ -34,7 +34,7 @@ void pl_notice_value(PyObject *value) {
     static struct {
         const char *module;
         const PlNamedShortcut *shortcuts; /* null once they have been added */
-    } wanted[] = {{"math", math_shortcuts}, {"_heapq", pl_heapq_shortcuts}, {"_bisect", pl_bisect_shortcuts}};
+    } wanted[] = {{"math", math_shortcuts}, {"_heapq", pl_heapq_shortcuts}, {"_bisect", pl_bisect_shortcuts}, {"_struct", pl_struct_shortcuts}};
     if (PyCMethod_CheckExact(value)) pl_notice_type(((PyCMethodObject *)value)->mm_class);
     for (size_t i = 0; PyCFunction_CheckExact(value) && i < Py_ARRAY_LENGTH(wanted); i++) {
         PyModuleDef *definition = wanted[i].shortcuts == NULL ? NULL : pl_definition_named(((PyCFunctionObject *)value)->m_self, wanted[i].module);

@@ -115,6 +115,14 @@ PL_FAST PyObject *pl_list_pop_last(PyObject *object) {
     return list->ob_item[--list->ob_base.ob_size];
 }
 
+/* dict.get() of an exact dict, and its attempt. */
+PyObject *pl_dict_get(PyObject *dict, PyObject *key, PyObject *otherwise);
+
+PL_FAST int pl_dict_get_try(PyObject *dict, PyObject *key, PyObject *otherwise, PyObject **value) {
+    PyObject **place = pl_dict_find(dict, key);
+    return place != PL_UNSURE && (*value = pl_retained(place != NULL ? *place : otherwise), 1);
+}
+
 /* Whether a dict has its own table, and the size that it had when an iteration began. */
 PL_FAST int pl_dict_is_steady(PyObject *dict, int64_t size) {
     return pl_likely(((PyDictObject *)dict)->ma_used == size && ((PyDictObject *)dict)->ma_values == NULL);

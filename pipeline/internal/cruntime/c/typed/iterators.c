@@ -24,6 +24,13 @@ PyObject *pl_list_pop_shrinking(PyObject *list) {
     return item;
 }
 
+PyObject *pl_dict_get(PyObject *dict, PyObject *key, PyObject *otherwise) {
+    PyObject *value;
+    if (pl_dict_get_try(dict, key, otherwise, &value)) return value;
+    value = PyDict_GetItemWithError(dict, key);
+    return value != NULL ? pl_retained(value) : PyErr_Occurred() ? NULL : pl_retained(otherwise);
+}
+
 /* The iterators of lists, tuples, strs, bytes and bytearrays, and those that go backwards, all start alike. */
 static PyObject *at_index(PyObject *iterator, int64_t index) {
     if (iterator != NULL) ((PlSequenceIterator *)iterator)->index = index;

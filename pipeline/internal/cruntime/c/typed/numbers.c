@@ -101,3 +101,11 @@ PlWideInt pl_low_word(PyObject *number) {
 Py_complex pl_complex_quotient(Py_complex a, Py_complex b) {
     return b.real == 0 && b.imag == 0 ? PL_COMPLEX(NAN, NAN) : _Py_c_quot(a, b);
 }
+
+int pl_test_against_int(PyObject *object, int64_t number, int operator, int is_number_first) {
+    static int (*const tests[])(PyObject *, PyObject *) = {pl_test_lt, pl_test_le, pl_test_eq, pl_test_ne, pl_test_gt, pl_test_ge};
+    PyObject *box = pl_box_int(number);
+    int truth = box == NULL ? -1 : is_number_first ? tests[operator](box, object) : tests[operator](object, box);
+    pl_xrelease(box);
+    return truth;
+}

@@ -300,3 +300,13 @@ PL_FAST int64_t pl_compare_wides(int64_t a, int64_t a_high, int64_t b, int64_t b
 #define pl_imaginary_product(a, b, c, d) pl_complex_product(PL_COMPLEX(a, b), PL_COMPLEX(c, d)).imag
 #define pl_real_quotient(a, b, c, d) pl_complex_quotient(PL_COMPLEX(a, b), PL_COMPLEX(c, d)).real
 #define pl_imaginary_quotient(a, b, c, d) pl_complex_quotient(PL_COMPLEX(a, b), PL_COMPLEX(c, d)).imag
+
+/* Compares any object with an int that has no box. The operator is one of Py_LT to Py_GE. */
+int pl_test_against_int(PyObject *object, int64_t number, int operator, int is_number_first);
+
+PL_FAST int pl_test_against_int_quick(PyObject *object, int64_t number, int operator, int is_number_first, int *truth) {
+    if (pl_unlikely(!pl_is_short(object))) return 0;
+    int64_t a = is_number_first ? number : pl_short_value(object), b = is_number_first ? pl_short_value(object) : number;
+    *truth = operator == Py_LT ? a < b : operator == Py_LE ? a <= b : operator == Py_EQ ? a == b : operator == Py_NE ? a != b : operator == Py_GT ? a > b : a >= b;
+    return 1;
+}

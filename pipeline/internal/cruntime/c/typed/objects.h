@@ -42,15 +42,21 @@ PL_FAST int pl_starts_with_names(PyObject *declared, PyObject *names) {
    __init__ sets. A version here is one more than the type's, and 0 matches none. */
 #define PL_SHAPE_FIELDS 29
 #define PL_SHAPES_ALIKE 8
+#define PL_SHAPE_DEFAULTS 4
 typedef struct {
     uint64_t version;
     uint8_t is_plain;    /* a call of the class only allocates and runs __init__, and freeing runs nothing */
     uint8_t is_storable; /* a store only overwrites */
     uint8_t has_slots;
+    uint8_t is_in_order; /* each attribute is the inline value of its own number */
     uint8_t index[PL_SHAPE_FIELDS]; /* among the inline values, or the words of the object */
     uint32_t misses;
-    /* Other classes, such as subclasses, for which the last three hold too: twice the version, plus is_plain. */
+    /* Other classes, such as subclasses, for which the last four hold too: twice the version, plus is_plain. */
     uint64_t alike[PL_SHAPES_ALIKE];
+    /* A class may have defaults for them that could yet become descriptors, as the member of an enum could.
+       Then its version is here instead, and those are looked at each time. */
+    uint64_t wary_version;
+    PyObject *defaults[PL_SHAPE_DEFAULTS];
 } PlShapeCache;
 
 PL_FAST uint64_t pl_shape_key(PyObject *type) { return (uint64_t)((PyTypeObject *)type)->tp_version_tag + 1; }
@@ -88,6 +94,23 @@ PL_FAST PyObject **pl_field_to_set(PyObject **fields, int field, PlShapeCache *s
 /* Makes an instance with attributes, and takes their values. `order` has the
    number in the table of each. The class may have changed since it was checked. */
 PyObject *pl_new_shaped(PyObject *type, PyObject *names, PyObject *order, PyObject **values, PlShapeCache *shape);
+/* The same for the first `count` attributes of the table, in their order. */
+#define pl_new_in_order pl_new_instance_with
+PL_FAST PyObject *pl_new_in_order_hot(PyObject *type, PyObject *names, PyObject *order, PyObject **values, Py_ssize_t count, PlShapeCache *shape) {
+    PlClass *known = pl_class_home((PyTypeObject *)type);
+    if (pl_unlikely(pl_shape_key(type) != shape->version || !shape->is_in_order || known->key != pl_route_key((PyTypeObject *)type, 1) || known->pool.top == NULL)) {
+        return pl_new_shaped(type, names, order, values, shape);
+    }
+    PyObject *object = pl_pooled_instance((PyTypeObject *)type, known), **fields = pl_inline_values(object);
+    if (fields == NULL) __builtin_unreachable();
+    pl_note_no_values(fields);
+#pragma GCC unroll 8
+    for (Py_ssize_t i = 0; i < count; i++) pl_note_first_store(fields, i);
+#pragma GCC unroll 8
+    for (Py_ssize_t i = 0; i < count; i++) fields[i] = values[i];
+    return object;
+}
+
 /* Sets an attribute of a new instance without running anything, and takes the value. */
 int pl_init_attribute(PyObject *object, PyObject *name, PyObject *value);
 
@@ -182,6 +205,8 @@ PL_FAST PyObject *pl_unwrapped(PyObject *member, PyTypeObject *wrapper) {
 #define pl_peek_module_attr pl_peek_attr
 #define pl_peek_class_attr pl_peek_attr
 #define pl_peek_any_attr_hot(owner, name, caches) pl_peek_attr_hot(owner, name, pl_way(owner, caches))
+#define pl_peek_any_slot pl_peek_any_attr
+#define pl_peek_any_slot_hot(owner, name, caches) pl_peek_slot_hot(owner, name, pl_way(owner, caches))
 #define pl_peek_any_method_hot(owner, name, caches) pl_peek_method_hot(owner, name, pl_way(owner, caches))
 #define pl_any_attr_place(owner, name, caches, place) pl_attr_place(owner, name, pl_way(owner, caches), place)
 

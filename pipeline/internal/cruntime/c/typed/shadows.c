@@ -103,6 +103,17 @@ int pl_set_list_slice(PlShadow *shadow, PyObject *list, int64_t lower, int64_t u
     return pl_list_set_slice(list, lower, upper, value);
 }
 
+int pl_copy_slice(PlShadow *shadow, PyObject *list, int64_t lower, int64_t upper, PyObject *source, int64_t from, int64_t to, int64_t step) {
+    PyObject *old[PL_LONGEST_EXCHANGE];
+    int count = pl_exchange_slice(list, lower, upper, source, from, to, step, old);
+    if (count < 0) {
+        PyObject *slice = step == 1 && PyList_CheckExact(source) ? pl_list_slice(source, from, to) : pl_stepped_slice(source, from, to, step);
+        return slice == NULL ? -1 : pl_set_list_slice(shadow, list, lower, upper, slice);
+    }
+    while (count > 0) pl_release_in(old[--count], shadow);
+    return 0;
+}
+
 int pl_serve_requests_in(PyThreadState *ts, PlShadow *shadow) {
     pl_publish(shadow);
     return pl_serve_requests(ts);

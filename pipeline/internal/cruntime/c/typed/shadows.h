@@ -155,6 +155,9 @@ PL_FAST int pl_is_undisturbed(PlFrame *fr, PlShadow *shadow) {
 /* pl_list_set_slice, which publishes only if it comes to run other code. */
 int pl_set_list_slice(PlShadow *shadow, PyObject *list, int64_t lower, int64_t upper, PyObject *value);
 
+/* The same for a value that is a slice of a builtin sequence. */
+int pl_copy_slice(PlShadow *shadow, PyObject *list, int64_t lower, int64_t upper, PyObject *source, int64_t from, int64_t to, int64_t step);
+
 /* pl_serve_requests and pl_frame_leave, for a typed version. */
 int pl_serve_requests_in(PyThreadState *ts, PlShadow *shadow);
 void pl_frame_leave_in(PyThreadState *ts, PlFrame *fr, PlShadow *shadow, PlShadow *caller);

@@ -47,6 +47,7 @@ void pl_reserve_attributes(PyObject *class_, PyObject *names) {
 static void put_first(PlShapeCache *shape, uint64_t version, int plain) {
     shape->alike[shape->version % PL_SHAPES_ALIKE] = shape->version * 2 + shape->is_plain;
     shape->version = version;
+    shape->wary_version = 0;
     shape->is_plain = (uint8_t)plain;
 }
 
@@ -56,23 +57,36 @@ PL_RARE static int bind_anew(PyTypeObject *type, PyObject *names, PlShapeCache *
     int plain = is_plain(type);
     if (plain && !bound.has_slots) add_shared_keys(type, names);
     bound.is_storable = type->tp_setattro == PyObject_GenericSetAttr;
+    bound.is_in_order = !bound.has_slots;
+    int defaults = 0;
     for (Py_ssize_t i = 1; i < PyTuple_GET_SIZE(names); i++) {
         PlLookup *lookup = pl_current_lookup(type, PyTuple_GET_ITEM(names, i));
         PlRoute route = bound.has_slots ? PL_IN_SLOT : PL_IN_VALUES;
         size_t index = bound.has_slots ? (size_t)lookup->index / sizeof(PyObject *) : (size_t)lookup->index;
-        if (lookup->load != route || index > UINT8_MAX) return 0;
-        bound.is_storable &= lookup->store == route;
+        int has_default = !bound.has_slots && lookup->load == PL_GENERIC && lookup->value != NULL && !is_data_descriptor(lookup->value);
+        if (index > UINT8_MAX || (has_default ? defaults == PL_SHAPE_DEFAULTS : lookup->load != route)) return 0;
+        if (has_default) bound.defaults[defaults++] = lookup->value;
+        bound.is_storable &= has_default || lookup->store == route;
+        bound.is_in_order &= index == (size_t)i - 1;
         bound.index[i - 1] = (uint8_t)index;
     }
-    if (bound.has_slots != shape->has_slots || bound.is_storable != shape->is_storable || memcmp(bound.index, shape->index, sizeof bound.index) != 0) {
+    if (defaults > 0 || bound.has_slots != shape->has_slots || bound.is_storable != shape->is_storable || memcmp(bound.index, shape->index, sizeof bound.index) != 0 ||
+        bound.is_in_order != shape->is_in_order) {
         *shape = bound;
     }
     put_first(shape, pl_shape_key((PyObject *)type), bound.is_storable && plain && type->tp_getattro == PyObject_GenericGetAttr);
+    if (defaults > 0) shape->wary_version = shape->version, shape->version = 0;
     return 1;
 }
 
 int pl_bind_shape(PyObject *type, PyObject *names, PlShapeCache *shape) {
     uint64_t version = pl_shape_key(type), alike = shape->alike[version % PL_SHAPES_ALIKE];
+    if (version == shape->wary_version) {
+        for (int i = 0; i < PL_SHAPE_DEFAULTS && shape->defaults[i] != NULL; i++) {
+            if (is_data_descriptor(shape->defaults[i])) return 0;
+        }
+        return 1;
+    }
     if (alike / 2 != version) return names != NULL && bind_anew((PyTypeObject *)type, names, shape);
     put_first(shape, version, alike % 2);
     return 1;
