@@ -83,7 +83,7 @@ func (w *bodyWriter) callOf(op *ir.Op) (c call) {
 		prim = prim.Base
 	}
 	name := prim.Name
-	if w.isTight() && prim.Hot {
+	if prim.Hot && w.inlines(prim) {
 		name += "_hot"
 	}
 	arguments, setup := w.arguments(prim, op)
@@ -116,7 +116,7 @@ func (w *bodyWriter) takeResults(op *ir.Op, c *call) {
 	}
 	c.after = after.String()
 	size := max(len(op.Out), 1)
-	if w.isTight() && op.Prim.Hot {
+	if op.Prim.Hot && w.inlines(op.Prim) {
 		// An array of its own can stay in registers.
 		c.setup, c.after = "{ PyObject *out["+strconv.Itoa(size)+"]; "+c.setup, c.after+" }"
 	} else {

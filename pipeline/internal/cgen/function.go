@@ -2,9 +2,11 @@ package cgen
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/pleach/pleach/pipeline/internal/flow"
 	"github.com/pleach/pleach/pipeline/internal/ir"
@@ -195,10 +197,17 @@ func (w *bodyWriter) blocks() []byte {
 	return labelled
 }
 
-// isTight reports whether the present block is worth its fast paths inline. Elsewhere a call of the runtime is
-// as fast, since code that is a third as long more often stays in the processor's caches.
+// isTight reports whether the present block is worth long fast paths inline. Elsewhere those are
+// calls of the runtime, which are a little slower and a third as long.
 func (w *bodyWriter) isTight() bool {
-	return w.block.Hot && (w.inLoop[w.block.Index] || w.size <= largestTight)
+	return w.block.Hot && (w.inLoop[w.block.Index] || w.size <= largestTight || w.f.Hints != nil && w.f.Hints.Profiled)
+}
+
+// inlines reports whether a primitive gets its fast path inline here. Those of attributes are the long ones.
+func (w *bodyWriter) inlines(prim *ir.Prim) bool {
+	kind := cmp.Or(prim.Base, prim).Cache.Kind
+	isLong := prim.Effect == ir.Allocates || strings.HasPrefix(kind, ir.AttrCache.Kind) || strings.HasPrefix(kind, ir.MethodCache.Kind) && !prim.Quick
+	return w.block.Hot && (!isLong || w.isTight())
 }
 
 // largestTight is the most operations that a function may have and be tight outside its loops.

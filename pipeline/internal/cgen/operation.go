@@ -60,7 +60,7 @@ func (w *bodyWriter) applyUnlessPlain(op *ir.Op) {
 		w.linkIfNeeded(op)
 	}
 	var attempts []string
-	if prim.Quick && (w.isTight() || !isOptional(prim)) {
+	if prim.Quick && w.inlines(prim) {
 		attempts = append(attempts, "!"+w.attempt(op, prim, "_quick"))
 	}
 	prepare := w.lateLink(op) + w.publishText(false)
@@ -68,7 +68,7 @@ func (w *bodyWriter) applyUnlessPlain(op *ir.Op) {
 		attempts = append(attempts, "!"+w.attempt(op, cmp.Or(prim.Base, prim), "_try"))
 	} else if prim.PlainOnAtoms && prepare != "" {
 		operands := slices.DeleteFunc(slices.Clone(op.Args), func(v ir.Value) bool { return w.f.Values[v].Type != ir.Object })
-		prepare = "if (!pl_are_atoms" + map[bool]string{true: "_hot"}[w.isTight()] + "(" + w.value(operands[0]) + ", " + w.value(operands[1]) + ")) { " + prepare + "}"
+		prepare = "if (!pl_are_atoms(" + w.value(operands[0]) + ", " + w.value(operands[1]) + ")) { " + prepare + "}"
 	}
 	if len(attempts) > 0 {
 		w.line("if (", strings.Join(attempts, " && "), ") {")
@@ -81,9 +81,6 @@ func (w *bodyWriter) applyUnlessPlain(op *ir.Op) {
 		w.at = -1
 	}
 }
-
-// isOptional reports a Quick primitive whose attempt only repeats the start of what the runtime does.
-func isOptional(prim *ir.Prim) bool { return cmp.Or(prim.Base, prim).Cache.Kind == ir.AttrCache.Kind }
 
 func (w *bodyWriter) trace(op *ir.Op, start int) {
 	if w.traced && op.Pos >= 0 && int(op.Pos) < len(w.f.Positions) {

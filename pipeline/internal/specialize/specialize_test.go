@@ -74,9 +74,9 @@ func TestTypedVersionsDoWhatIsExpected(t *testing.T) {
 		{"floats are unboxed", "import math\ndef f(xs):\n t = 0.0\n for x in xs:\n  t += math.sqrt(x * 0.5)\n return t", "float_mul math_sqrt float_add", "call"},
 		{"recursion is direct", "def f(n):\n return n if n < 2 else f(n - 1) + f(n - 2)", "call_typed checked_add", "load_global"},
 		{"a small function is inlined under a guard", "def g(x): return x * x\ndef f(n):\n return g(n + 1) + 1", "runs_code checked_mul", "call"},
-		{"a passing instance is never made", point + loop + "t += P(i * 0.5).x\n return t", "float_add", "call new_instance"},
-		{"nor is one in a local", point + loop + "p = P(i * 0.5)\n  t += p.x\n return t", "shadow", "call new_instance"},
-		{"unless unknown code may find it", point + loop + "p = P(i * 0.5)\n  print()\n return t", "new_instance", ""},
+		{"a passing instance is never made", point + loop + "t += P(i * 0.5).x\n return t", "float_add", "call new_instance new_in_order"},
+		{"nor is one in a local", point + loop + "p = P(i * 0.5)\n  t += p.x\n return t", "shadow", "call new_instance new_in_order"},
+		{"unless unknown code may find it", point + loop + "p = P(i * 0.5)\n  print()\n return t", "new_in_order", ""},
 		{"zip and enumerate make no tuples", "def f(a, b):\n t = 0\n for i, (x, y) in enumerate(zip(a, b)):\n  t += i * x + y\n return t", "checked_mul", "unpack call"},
 		{"enumerate is real if it may hold the last reference", "def f(a):\n for i, x in enumerate(a):\n  x = None\n  a[i] = i + 1", "new_enumerate", ""},
 		{"a loop of numbers boxes nothing for its frame", loop + "t += i\n return t", "shadow", "new_int"},
@@ -150,7 +150,7 @@ func TestModulesOfOneBuildReachIntoEachOther(t *testing.T) {
 		"b": point + "K = 2.0\ndef scaled(x): return x * K\ndef total(n):\n while n > 9: n -= 9\n return n\n",
 	}, nil, 11)
 	Modules(modules...)
-	requireOps(t, function(modules[0], "f"), 0, "runs_foreign_code peek_global_of float_mul call_typed", "call_method call_function new_instance")
+	requireOps(t, function(modules[0], "f"), 0, "runs_foreign_code peek_global_of float_mul call_typed", "call_method call_function new_instance new_in_order")
 	if function(modules[1], "scaled").Fingerprint == 0 || function(modules[0], "f").Fingerprint != 0 {
 		t.Error("just the functions that another module relies on have a fingerprint")
 	}

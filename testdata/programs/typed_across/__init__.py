@@ -1,5 +1,5 @@
 """Calls that are inlined or made directly across modules, while another module changes what they rely on."""
-from . import meddler, walks
+from . import meddler, orders, upsets, walks
 
 for change in meddler.CHANGES:
     with meddler.undone():
@@ -14,3 +14,14 @@ for numbers in ([1, 2, 3], [0.5, 1.5], [1, 2.5, True], [2**62, 2**62], [], ["a"]
         except (TypeError, IndexError) as error:
             result = repr(error)
     print(numbers, result)
+
+for upset in upsets.DURING_ORDERS:
+    with upsets.undone():
+        try:
+            print(upset.__name__, orders.serve(8, upset))
+        except (TypeError, AttributeError, LookupError, NameError) as error:
+            print(upset.__name__, repr(error), repr(error.__context__), meddler.lines_of(error))
+
+for stop in upsets.DURING_WAITS:
+    with upsets.undone(), upsets.soon(stop):
+        print(stop.__name__, orders.wait())

@@ -14,6 +14,8 @@ class Vector:
 
 
 class Square:
+    SIDES = 4
+
     def corners(self) -> int:
         return 4
 

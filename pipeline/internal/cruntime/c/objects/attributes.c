@@ -42,16 +42,6 @@ PL_FAST PyObject *cached_dict(PyObject *owner, PlAttrCache *cache) {
     return PY_MINOR_VERSION == 12 && (uintptr_t)dict & 1 ? NULL : dict;
 }
 
-/* The place in such a dict that the cache leads to, or null. The entries that a table has not used are zeros. */
-PL_FAST PyObject **cached_place(PyObject *dict, PyObject *name, PlAttrCache *cache) {
-    PyDictKeysObject *keys = pl_dict_keys(dict);
-    if (pl_unlikely(pl_table_layout(keys) != cache->dict.table)) return pl_hinted_place(dict, name, cache->index);
-    PyDictUnicodeEntry *entry = (PyDictUnicodeEntry *)((char *)keys + cache->dict.entry_offset);
-    if (pl_unlikely(entry->me_key != name)) return NULL;
-    PyDictValues *split = ((PyDictObject *)dict)->ma_values;
-    return split == NULL ? &entry->me_value : split->values + cache->index;
-}
-
 /* Points the cache at the instance's dict and gives that, unless it has none or its inline values serve as well. */
 static PyObject *locate_dict(PyObject *owner, PlLookup *lookup, PlAttrCache *cache) {
     if (lookup->storage == PL_NO_DICT || lookup->storage == PL_COMPUTED_DICT) return NULL;
@@ -121,13 +111,13 @@ PL_FAST PyObject *cached_data(PyObject *owner, PyObject *name, PlAttrCache *cach
     if (route == PL_IN_VALUES) return pl_attr_by_route(owner, cache, PL_IN_VALUES);
     if (route == PL_IN_DICT) {
         PyObject *dict = cached_dict(owner, cache);
-        place = dict == NULL ? NULL : cached_place(dict, name, cache);
+        place = dict == NULL ? NULL : pl_cached_entry(dict, name, cache);
         return place == NULL ? NULL : *place;
     }
     if (route == PL_IN_SLOT) return pl_attr_by_route(owner, cache, PL_IN_SLOT);
     if (route > PL_CUSTOM) return own_value_by_table(owner, name, cache);
     if (route == PL_IN_MODULE) {
-        place = pl_hinted_place(module_dict(owner), name, cache->index);
+        place = pl_cached_entry(module_dict(owner), name, cache);
         return place == NULL || *place == NULL || pl_is_lazy_import(*place) ? NULL : *place;
     }
     if (route == PL_IN_CLASS) return ((PyTypeObject *)owner)->tp_version_tag == cache->index && Py_TYPE(cache->value)->tp_descr_get == NULL ? cache->value : NULL;
@@ -576,7 +566,7 @@ PL_FAST int finish_store(PyObject **place, PyObject *value) {
 PL_APART static int set_attr_elsewhere(PyObject *owner, PyObject *name, PyObject *value, PlStoreCache *cache) {
     if (cache->key == pl_route_key(Py_TYPE(owner), PL_IN_DICT)) {
         PyObject *dict = cached_dict(owner, cache);
-        PyObject **place = dict == NULL ? NULL : cached_place(dict, name, cache);
+        PyObject **place = dict == NULL ? NULL : pl_cached_entry(dict, name, cache);
         if (place != NULL && *place != NULL && pl_dict_may_overwrite(dict, value)) return finish_store(place, value);
     }
     return set_attr_uncached(owner, name, value, cache);
@@ -593,7 +583,7 @@ int pl_try_set_attr(PyObject *owner, PyObject *name, PyObject *value, PlStoreCac
     if (place != NULL && *place == NULL) return *place = value, 1;
     if (route == PL_IN_DICT) {
         PyObject *dict = cached_dict(owner, cache);
-        place = dict == NULL ? NULL : cached_place(dict, name, cache);
+        place = dict == NULL ? NULL : pl_cached_entry(dict, name, cache);
         if (place == NULL || *place == NULL || !pl_dict_may_overwrite(dict, value)) return 0;
     }
     return place != NULL && pl_try_overwrite(place, value);
@@ -609,7 +599,7 @@ PL_FAST PyObject **cached_slot(PyObject *owner, PyObject *name, PlStoreCache *ca
     } else if (route == PL_IN_DICT) {
         /* Whatever is stored, the collector must already know of the dict. */
         PyObject *dict = cached_dict(owner, cache);
-        if (dict != NULL && pl_gc_is_tracked(dict) && (place = cached_place(dict, name, cache)) != NULL && !pl_dict_begin_store(dict)) return NULL;
+        if (dict != NULL && pl_gc_is_tracked(dict) && (place = pl_cached_entry(dict, name, cache)) != NULL && !pl_dict_begin_store(dict)) return NULL;
     }
     return place != NULL && *place != NULL ? place : NULL;
 }

@@ -151,20 +151,19 @@ PL_FAST PyObject *pl_peek_method_hot(PyObject *owner, PyObject *name, PlMethodCa
     return pl_likely(method != NULL) ? method : pl_peek_method(owner, name, cache);
 }
 
-/* The place of a name's value if it is in a given entry of a dict, or null. */
-PL_FAST PyObject **pl_hinted_place(PyObject *dict, PyObject *name, size_t index) {
+/* The place in a dict that the cache leads to, or null. The entries that a table has not used are zeros. */
+PL_FAST PyObject **pl_cached_entry(PyObject *dict, PyObject *name, PlAttrCache *cache) {
     PyDictKeysObject *keys = pl_dict_keys(dict);
-    if (pl_unlikely(index >= (size_t)keys->dk_nentries || keys->dk_kind == DICT_KEYS_GENERAL)) return NULL;
-    PyDictUnicodeEntry *entry = (PyDictUnicodeEntry *)pl_keys_entries(keys) + index;
-    if (pl_unlikely(entry->me_key != name)) return NULL;
+    PyDictUnicodeEntry *entry = (PyDictUnicodeEntry *)((char *)keys + cache->dict.entry_offset);
+    if (pl_unlikely(pl_table_layout(keys) != cache->dict.table || entry->me_key != name)) return NULL;
     PyDictValues *split = ((PyDictObject *)dict)->ma_values;
-    return pl_likely(split == NULL) ? &entry->me_value : split->values + index;
+    return split == NULL ? &entry->me_value : split->values + cache->index;
 }
 
 /* pl_peek_attr for an owner that is likely to be a module. */
 PL_FAST PyObject *pl_peek_module_attr_hot(PyObject *owner, PyObject *name, PlAttrCache *cache) {
     int is_cached = cache->key == pl_route_key(Py_TYPE(owner), PL_IN_MODULE);
-    PyObject **place = pl_likely(is_cached) ? pl_hinted_place(((PyModuleObject *)owner)->md_dict, name, cache->index) : NULL;
+    PyObject **place = pl_likely(is_cached) ? pl_cached_entry(((PyModuleObject *)owner)->md_dict, name, cache) : NULL;
     return pl_likely(place != NULL && *place != NULL && !pl_is_lazy_import(*place)) ? *place : pl_peek_attr(owner, name, cache);
 }
 

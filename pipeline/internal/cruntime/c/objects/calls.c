@@ -495,7 +495,7 @@ PL_FAST PyObject *call_short(PyThreadState *ts, PyObject **all, Py_ssize_t count
         return pl_release(all[0]), result;
     } else if (kind == &PyFunction_Type) {
         result = call_interpreted(ts, callee, NULL, args, count);
-    } else if (kind != &PyType_Type) {
+    } else if (kind->tp_call != PyType_Type.tp_call || !PyType_Check(callee)) {
         result = PL_DECLINED;
     } else if (((PyTypeObject *)callee)->tp_flags & Py_TPFLAGS_HEAPTYPE) {
         if ((result = construct_short(ts, (PyTypeObject *)callee, args, count)) == PL_DECLINED) result = construct_apart(ts, (PyTypeObject *)callee, args, count);

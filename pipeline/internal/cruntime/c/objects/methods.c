@@ -102,7 +102,18 @@ PL_FAST PyObject *has_affix(PyObject *self, PyObject **args, Py_ssize_t count, i
     return pl_new_bool(0);
 }
 
-PyObject *pl_str_startswith(PyObject *self, PyObject **args, Py_ssize_t count) { return has_affix(self, args, count, 1, 0); }
+PL_APART static PyObject *str_has_prefix(PyObject *self, PyObject **args, Py_ssize_t count) { return has_affix(self, args, count, 1, 0); }
+
+/* A parser tries prefix after prefix at one place, and the first character decides most. */
+PyObject *pl_str_startswith(PyObject *self, PyObject **args, Py_ssize_t count) {
+    if ((count == 1 || (count == 2 && pl_is_short(args[1]))) && pl_is_ascii(self) && pl_is_ascii(args[0]) && PL_TEXT_SIZE(args[0]) > 0) {
+        size_t start = count == 2 ? pl_short_value(args[1]) : 0;
+        int is_inside = start < (size_t)PL_TEXT_SIZE(self), has_first = is_inside && pl_ascii(self)[start] == pl_ascii(args[0])[0];
+        if (is_inside && (!has_first || PL_TEXT_SIZE(args[0]) == 1)) return pl_new_bool(has_first);
+    }
+    return str_has_prefix(self, args, count);
+}
+
 SHORTCUT(str_endswith) { return has_affix(self, args, count, 1, 1); }
 SHORTCUT(bytes_startswith) { return has_affix(self, args, count, 0, 0); }
 SHORTCUT(bytes_endswith) { return has_affix(self, args, count, 0, 1); }
@@ -153,7 +164,13 @@ SHORTCUT(str_count) {
     Py_ssize_t start, stop, total = 0;
     if (!span_of(self, 1, &whole) || !search_bounds(args, count, whole.size, &start, &stop)) return PL_DECLINED;
     if (!span_of(args[0], 1, &part) || part.size != 1 || stop - start > 128) return PL_DECLINED;
-    for (Py_ssize_t i = start; i < stop; i++) total += whole.bytes[i] == part.bytes[0];
+    for (uint64_t word, ones = UINT64_MAX / 255, lows = ones * 127; start + 8 <= stop; start += 8) {
+        /* This leaves a 1 in each byte that matches, and the product adds those up. */
+        memcpy(&word, whole.bytes + start, sizeof word);
+        word ^= ones * part.bytes[0];
+        total += (~(word + lows) >> 7 & ones) * ones >> 56;
+    }
+    for (; start < stop; start++) total += whole.bytes[start] == part.bytes[0];
     return pl_box_int(total);
 }
 

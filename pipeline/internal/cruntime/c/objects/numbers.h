@@ -11,8 +11,7 @@ PL_FAST int pl_is_short(PyObject *object) { return PyLong_CheckExact(object) && 
 /* Whether an object is an exact int, float or str, whose operators run no Python code. */
 PL_FAST int pl_is_atom(PyObject *object) { return PyLong_CheckExact(object) || PyFloat_CheckExact(object) || PyUnicode_CheckExact(object); }
 
-int pl_are_atoms(PyObject *a, PyObject *b);
-PL_FAST int pl_are_atoms_hot(PyObject *a, PyObject *b) { return pl_is_atom(a) && pl_is_atom(b); }
+PL_FAST int pl_are_atoms(PyObject *a, PyObject *b) { return pl_is_atom(a) && pl_is_atom(b); }
 
 /* The value of an int of several digits. `fits` is 0 if 64 bits cannot hold it. */
 typedef struct {

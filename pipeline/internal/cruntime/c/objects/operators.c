@@ -382,8 +382,6 @@ int pl_peek_equality(PyObject *a, PyObject *b) {
     return equal >= 0 ? equal : pl_peek_equal(a, b);
 }
 
-int pl_are_atoms(PyObject *a, PyObject *b) { return pl_are_atoms_hot(a, b); }
-
 PL_APART static int truth_of_others(PyObject *object) {
     PyObject *method = pl_compiled_special(Py_TYPE(object), PL_SPECIAL(bool));
     if (method == NULL) return PyObject_IsTrue(object);

@@ -53,7 +53,7 @@ PL_RARE int pl_pools_init(PyInterpreterState *interpreter) {
     for (int i = 1; i <= PL_POOLED_ITEMS / 2; i++) pl_pools.item_arrays[i].room = 128;
     pl_pools.long_ints.room = pl_pools.lists.room = pl_pools.cells.room = 256;
     pl_pools.functions.room = pl_pools.methods.room = pl_pools.list_iterators.room = pl_pools.tuple_iterators.room = 32;
-    pl_pools.native_methods.room = pl_pools.ascii_iterators.room = 32;
+    pl_pools.native_methods.room = pl_pools.class_aware_methods.room = pl_pools.ascii_iterators.room = 32;
     for (int i = 1; i < PL_POOLED_MATCHES; i++) pl_pools.matches[i].room = 16;
     pl_pools.dicts.room = pl_pools.keys[DICT_KEYS_GENERAL].room = pl_pools.keys[DICT_KEYS_UNICODE].room = 256;
     for (int i = 1; i < PL_POOLED_TUPLES; i++) pl_pools.tuples[i].room = i <= 4 ? 4096 : 256;
@@ -192,20 +192,21 @@ PyObject *pl_new_method(PyObject *function, PyObject *self) {
 
 PyObject *pl_new_native_method(PyObject *descriptor, PyObject *self) {
     /* What CPython has been seen to choose for each way of passing arguments. */
-    static vectorcallfunc vectorcalls[(METH_FASTCALL | METH_KEYWORDS) + 1];
+    static vectorcallfunc vectorcalls[(METH_METHOD | METH_FASTCALL | METH_KEYWORDS) + 1];
     PyMethodDef *definition = ((PyMethodDescrObject *)descriptor)->d_method;
     size_t convention = definition->ml_flags & ~METH_COEXIST;
-    if (convention >= Py_ARRAY_LENGTH(vectorcalls)) return PyMethodDescr_Type.tp_descr_get(descriptor, self, (PyObject *)Py_TYPE(self));
+    PlPool *pool = convention & METH_METHOD ? &pl_pools.class_aware_methods : &pl_pools.native_methods;
     PyCFunctionObject *method;
-    if (vectorcalls[convention] == NULL || pl_pools.native_methods.top == NULL) {
-        method = (PyCFunctionObject *)PyCFunction_NewEx(definition, self, NULL);
-        if (method != NULL) vectorcalls[convention] = method->vectorcall;
+    if (convention >= Py_ARRAY_LENGTH(vectorcalls) || vectorcalls[convention] == NULL || pool->top == NULL) {
+        method = (PyCFunctionObject *)PyMethodDescr_Type.tp_descr_get(descriptor, self, (PyObject *)Py_TYPE(self));
+        if (method != NULL && convention < Py_ARRAY_LENGTH(vectorcalls)) vectorcalls[convention] = method->vectorcall;
         return (PyObject *)method;
     }
-    method = (PyCFunctionObject *)pl_pool_take(&pl_pools.native_methods);
+    method = (PyCFunctionObject *)pl_pool_take(pool);
     method->m_ml = definition;
     method->m_self = pl_retained(self);
     method->vectorcall = vectorcalls[convention];
+    if (convention & METH_METHOD) ((PyCMethodObject *)method)->mm_class = (PyTypeObject *)pl_retained((PyObject *)PyDescr_TYPE(descriptor));
     pl_gc_track(method);
     return (PyObject *)method;
 }
@@ -435,7 +436,6 @@ PL_APART static void free_function(PyObject *object) {
     pl_pool_put(&pl_pools.functions, object);
 }
 
-static void free_any_function(PyObject *object) { return pl_has_native_code(object) ? free_function(object) : pl_dealloc_foreign(object); }
 static void free_cell(PyObject *cell) { free_holder(cell, &pl_pools.cells, ((PyCellObject *)cell)->ob_ref, NULL); }
 
 static void free_iterator(PyObject *object) {
@@ -451,6 +451,7 @@ static void free_method(PyObject *object) {
 static void free_native_method(PyObject *object) {
     PyCFunctionObject *method = (PyCFunctionObject *)object;
     if (method->m_weakreflist != NULL || method->m_module != NULL) return pl_dealloc_foreign(object);
+    if (PyCMethod_CheckExact(object)) return free_holder(object, &pl_pools.class_aware_methods, method->m_self, (PyObject *)((PyCMethodObject *)object)->mm_class);
     free_holder(object, &pl_pools.native_methods, method->m_self, NULL);
 }
 
@@ -496,6 +497,7 @@ static void list_disposals(void) {
     list_disposal(&PyTupleIter_Type, free_iterator);
     list_disposal(pl_ascii_iterator_type, free_iterator);
     list_disposal(&PyCFunction_Type, free_native_method);
+    list_disposal(&PyCMethod_Type, free_native_method);
     list_disposal(&PyComplex_Type, free_complex);
     list_disposal(&PyRange_Type, free_range);
     list_disposal(&PyRangeIter_Type, free_block);
@@ -506,22 +508,29 @@ PL_RARE void pl_pool_matches(PyTypeObject *type) {
     if (class_dealloc != NULL) list_disposal(type, free_match);
 }
 
+PL_APART static void free_unlisted(PyObject *object) {
+    PyTypeObject *type = Py_TYPE(object);
+    if (type == pl_function_type && pl_has_native_code(object)) return free_function(object);
+    if (type == pl_generator_type && pl_free_finished_generator((PlGenerator *)object)) return;
+    if (type != pl_numpy.array_type || !pl_keep_dead_array(object)) pl_dealloc_foreign(object);
+}
+
 PL_FAST void free_container(PyObject *object) {
     PyTypeObject *type = Py_TYPE(object);
     if (type->tp_dealloc == class_dealloc) return free_instance(object);
     for (size_t i = home_of_disposal(type); disposals[i].type != NULL; i++) {
         if (disposals[i].type == type) return disposals[i].dispose(object);
     }
-    if (type == pl_function_type) return free_any_function(object);
-    if (type == pl_generator_type && pl_free_finished_generator((PlGenerator *)object)) return;
-    if (type != pl_numpy.array_type || !pl_keep_dead_array(object)) pl_dealloc_foreign(object);
+    free_unlisted(object);
 }
 
 /* Frees an int, a float or a str, which runs no code, or gives 0. */
 PL_FAST int free_atom(PyObject *object) {
     PyTypeObject *type = Py_TYPE(object);
     PlPool *pool;
-    if (type == &PyLong_Type) {
+    if (type == &PyLong_Type && pl_likely(pl_int_size(object) == 1 && pl_int_digits(object)[1] != 0)) {
+        pool = &pl_pools.ints;
+    } else if (type == &PyLong_Type) {
         size_t digits = Py_ABS(pl_int_size(object));
         /* The digit after the last of a full block is in the next one, which the default allocator always has room for. */
         pool = digits <= 2 ? &pl_pools.ints : &pl_pools.long_ints;

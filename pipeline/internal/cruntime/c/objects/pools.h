@@ -8,7 +8,7 @@
 #define PL_POOLED_ITEMS 32
 
 extern struct PlPools {
-    PlPool functions, ints, long_ints, floats, complexes, lists, methods, native_methods, cells, list_iterators, tuple_iterators, ascii_iterators, dicts;
+    PlPool functions, ints, long_ints, floats, complexes, lists, methods, native_methods, class_aware_methods, cells, list_iterators, tuple_iterators, ascii_iterators, dicts;
     PlPool item_arrays[PL_POOLED_ITEMS / 2 + 1]; /* of lists, by pairs of items; they are not objects */
     PlPool keys[2]; /* of the smallest size, by kind; they are not objects */
     PlPool tuples[PL_POOLED_TUPLES], texts[PL_POOLED_TEXTS], matches[PL_POOLED_MATCHES];

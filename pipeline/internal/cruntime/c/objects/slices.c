@@ -131,6 +131,7 @@ int pl_swap_list_slice(PyObject *list, int64_t lower, int64_t upper, PyObject *v
 int pl_exchange_slice(PyObject *list, int64_t lower, int64_t upper, PyObject *source, int64_t from, int64_t to, int64_t step, PyObject **old) {
     Py_ssize_t first, start, count = measure(Py_SIZE(list), lower, upper, 1, &start);
     if (!PyList_CheckExact(source) || measure(Py_SIZE(source), from, to, step, &first) != count) return -1;
+    if (count == 0) return 0; /* an empty list has no array */
     PyObject **items = PL_LIST_ITEMS(list) + start;
     if (source == list && step == -1 && first == start + count - 1) {
         for (PyObject **last = items + count - 1, *item; items < last; items++, last--) item = *items, *items = *last, *last = item;
