@@ -129,6 +129,8 @@ type cacheKey struct {
 	constant *ir.Constant
 	owner    int    // the index of a function, or -1
 	op       *ir.Op // for a cache that is not shared
+	// ofSelf tells self.name from other.name, which is likely to be of another class.
+	ofSelf bool
 }
 
 // cache returns the variable that holds an operation's cache, and declares it if it is new.
@@ -136,6 +138,8 @@ func (w *bodyWriter) cache(cache ir.Cache, op *ir.Op) string {
 	key := cacheKey{kind: cache.Kind, owner: w.f.Index}
 	if cache.ModuleWide {
 		key.owner = -1
+	} else {
+		key.ofSelf = cache.Key > 1 && w.isFirstParameter(op.Args[0])
 	}
 	if cache.Key != 0 {
 		key.constant = w.f.Values[op.Args[cache.Key-1]].Constant
@@ -151,6 +155,11 @@ func (w *bodyWriter) cache(cache ir.Cache, op *ir.Op) string {
 		w.caches[key] = name
 	}
 	return name
+}
+
+// isFirstParameter reports whether a temporary was read from that.
+func (w *bodyWriter) isFirstParameter(v ir.Value) bool {
+	return w.f.ArgCount > 0 && w.loadedFrom[v] == w.f.Locals[0]
 }
 
 func (w *bodyWriter) value(v ir.Value) string {

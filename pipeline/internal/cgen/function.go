@@ -30,6 +30,9 @@ type bodyWriter struct {
 	changed    changes
 	publishers []changes
 	inLoop     []bool // by block
+	recurses   bool
+	// loadedFrom has the local of each temporary that was read from one.
+	loadedFrom map[ir.Value]ir.Value
 	// linkages is by block, and nil unless the frame is linked late.
 	linkages []linkage
 	linkage  linkage
@@ -83,11 +86,12 @@ func (m *moduleWriter) function(f *ir.Func) {
 	for i, version := range versions {
 		w := &bodyWriter{
 			moduleWriter: m, f: version, frame: frame, lastPoint: &lastPoint, ownsFrame: version.IsTyped && ownsFrame(f),
-			used: make([]bool, len(version.Values)), targeted: make([]bool, len(version.Blocks)),
+			used: make([]bool, len(version.Values)), targeted: make([]bool, len(version.Blocks)), loadedFrom: map[ir.Value]ir.Value{},
 		}
 		w.isEntry, w.name, w.shadows = isOwnEntry(version), m.typedName(f, i-1), newShadowLayout(version, m.constantNumber)
 		w.deoptimises, w.isLaterVersion = version.IsTyped && deoptimises(version), i > 1
 		w.runsSeldom = !slices.ContainsFunc(version.Blocks, func(b *ir.Block) bool { return b.Hot })
+		w.recurses = callsDirectly(version, f)
 		w.kernels()
 		blocks := w.blocks()
 		m.code.Grow(len(blocks) * 3 / 2)
@@ -200,8 +204,10 @@ func (w *bodyWriter) blocks() []byte {
 // isTight reports whether the present block is worth long fast paths inline. Elsewhere those are
 // calls of the runtime, which are a little slower and a third as long.
 func (w *bodyWriter) isTight() bool {
-	return w.block.Hot && (w.inLoop[w.block.Index] || w.size <= largestTight || w.f.Hints != nil && w.f.Hints.Profiled)
+	return w.block.Hot && (w.inLoop[w.block.Index] || w.recurses || w.size <= largestTight || w.isProfiled())
 }
+
+func (w *bodyWriter) isProfiled() bool { return w.f.Hints != nil && w.f.Hints.Profiled }
 
 // inlines reports whether a primitive gets its fast path inline here. Those of attributes are the long ones.
 func (w *bodyWriter) inlines(prim *ir.Prim) bool {

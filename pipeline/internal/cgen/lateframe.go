@@ -193,7 +193,7 @@ func (w *bodyWriter) leaveText(general *ir.Func, version *ir.Version) string {
 	}
 	const end = "    pl_release_in((PyObject *)fn, caller);\n    return result;\n"
 	const unlink = "if (pl_unlikely(!pl_frame_unlink(ts, fr))) goto leave_slowly; "
-	if len(forwards) > mostInlineReleases && w.linkages == nil {
+	if len(forwards) > mostInlineReleases && w.linkages == nil && !w.isProfiled() {
 		text := "    " + unlink + "\n"
 		if len(w.f.FreeVars) == 0 {
 			named = 0

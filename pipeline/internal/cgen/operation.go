@@ -16,6 +16,9 @@ func (w *bodyWriter) slot(local ir.Value) string { return strconv.Itoa(int(w.f.V
 
 func (w *bodyWriter) operation(op *ir.Op) {
 	start := w.text.Len()
+	if op.Prim.Lends == ir.FromLocal {
+		w.loadedFrom[op.Out[0]] = op.Args[0]
+	}
 	if mayRunNothing(w.block, op) && runsUnknownCode(op) {
 		w.applyUnlessPlain(op)
 		w.trace(op, start)

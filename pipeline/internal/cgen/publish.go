@@ -94,7 +94,7 @@ func (w *bodyWriter) findChanges(order []*ir.Block) []changes {
 }
 
 // mostPublishers bounds the functions that one version gets for publishing, and mostInPublisher the locals of each.
-const mostPublishers, mostInPublisher = 4, 6
+const mostPublishers, mostInPublisher = 4, 10
 
 // publishText returns the statement that publishes what has changed. isUsual says that it is not on a slow path.
 func (w *bodyWriter) publishText(isUsual bool) string {

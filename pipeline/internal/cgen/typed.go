@@ -33,6 +33,13 @@ func deoptimises(body *ir.Func) bool {
 	return slices.ContainsFunc(body.Blocks, func(b *ir.Block) bool { return b.Exit == ir.Transfer })
 }
 
+// callsDirectly reports whether a body calls a typed version of a function.
+func callsDirectly(body, callee *ir.Func) bool {
+	return slices.ContainsFunc(body.Values, func(info ir.ValueInfo) bool {
+		return info.Symbol != nil && info.Symbol.Kind == ir.VersionSymbol && info.Symbol.Func == callee
+	})
+}
+
 // parameterList is that of a typed version's C function.
 func parameterList(version *ir.Version) string {
 	list := "(PyThreadState *ts, PlShadow *caller, PlFunction *fn"
@@ -219,7 +226,7 @@ func (w *bodyWriter) countTurn() string {
 	case !w.deoptimises:
 		return ""
 	case w.ownsFrame:
-		return "turns++; "
+		return "PL_COUNT(turns); "
 	}
 	return "words[PL_TYPED_TURNS].i++; "
 }

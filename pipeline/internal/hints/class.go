@@ -10,6 +10,8 @@ type Class struct {
 	// Foreign says that some class in the MRO has a metaclass, or a base from
 	// elsewhere other than object.
 	Foreign bool
+	// OnBuiltin says that such a base is a builtin type, like str or Exception.
+	OnBuiltin bool
 	// Hot lists what __init__ assigns to self, in order of first assignment.
 	// Like every name here, each is mangled.
 	Hot []string

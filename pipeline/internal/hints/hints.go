@@ -165,4 +165,6 @@ type Function struct {
 	Lines  map[int32]int64
 	// Signatures has the types of the arguments of its usual calls, commonest first.
 	Signatures [][]*Type
+	// HasOtherCalls says that the rest are too many to ignore.
+	HasOtherCalls bool
 }

@@ -40,7 +40,7 @@ var (
 	LoadSuperMethod = &Prim{Name: "load_super_method", Args: Takes(Object, Object, Object, Name), Cache: SuperCache, Outs: true, Nullable: true, Fails: IfNegative}
 
 	// BuildTuple(items...), BuildList(items...) and BuildDict(key, value, ...).
-	BuildTuple = &Prim{Name: "build_tuple", Rest: Object, Result: Object, Fails: IfNull, Steals: StealsFrom(0), Effect: Allocates}
+	BuildTuple = &Prim{Name: "build_tuple", Rest: Object, Result: Object, Fails: IfNull, Steals: StealsFrom(0), Effect: Allocates, Hot: true}
 	BuildList  = &Prim{Name: "build_list", Rest: Object, Result: Object, Fails: IfNull, Steals: StealsFrom(0), Effect: Allocates}
 	BuildDict  = &Prim{Name: "build_dict", Rest: Object, Result: Object, Fails: IfNull}
 	// ListAppend(list, item) is for a list that a display or comprehension builds.

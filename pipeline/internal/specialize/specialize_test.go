@@ -87,6 +87,9 @@ func TestTypedVersionsDoWhatIsExpected(t *testing.T) {
 		{"members of an enum are compared by identity", "import enum\nclass E(enum.Enum):\n A = 1\ndef f(e):\n return 1 if e == E.A else 2", "peek_class_attr plain_equality", "test_eq get_attr"},
 		{"guards on globals leave a loop that runs no unknown code", "def g(x): return x + 1\n" + loop + "t = g(t)\n return t", "poll_is_due", ""},
 		{"but not one that does", "def g(x): return x + 1\n" + loop + "t = g(t)\n  print()\n return t", "runs_code", "poll_is_due"},
+		{"reads leave a loop that writes nothing", "def f(n):\n rows, t = [[1.0], [2.0]], 0.0\n for i in range(n):\n  t += rows[1][i]\n return t", "poll_is_due", ""},
+		{"but not one that writes", "def f(n):\n rows = [[1.0], [2.0]]\n for i in range(n):\n  rows[0].append(rows[1][i])", "list_append", "poll_is_due"},
+		{"__bool__ is inlined", point + " def __bool__(s): return s.x > 0\n" + loop + "t += 1 if P(i) else 2\n return t", "runs_code", "truth"},
 		{"copying a list runs no code", "def f(n):\n xs = [1]\n for i in range(n):\n  xs = list(xs)", "list_slice", "call"},
 		{"a hash has two words", "def f(h, n):\n for i in range(n):\n  h = (h ^ i) * 0x100000001B3 & 0xFFFFFFFFFFFFFFFF\n return h", "low_mul", "mul"},
 	} {

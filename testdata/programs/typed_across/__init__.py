@@ -25,3 +25,11 @@ for upset in upsets.DURING_ORDERS:
 for stop in upsets.DURING_WAITS:
     with upsets.undone(), upsets.soon(stop):
         print(stop.__name__, orders.wait())
+
+for stop in upsets.DURING_READS:
+    orders.ROWS = [[1.0, 2.0], [3.0, 4.0]]
+    with upsets.soon(stop):
+        try:
+            print(stop.__name__, orders.wait_for_rows(orders.ROWS, 1))
+        except IndexError as error:
+            print(stop.__name__, repr(error), meddler.lines_of(error))

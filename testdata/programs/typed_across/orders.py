@@ -28,6 +28,13 @@ class Priced(abc.ABC):  # noqa: B024
 class Line:
     cents: int
     count: int
+    discount = 0
+
+    def mark_down(self) -> None:
+        self.discount = 1
+
+    def __bool__(self) -> bool:
+        return self.cents > 0
 
 
 @dataclass
@@ -62,6 +69,7 @@ def serve(turns: int, upset: Callable[[dict[str, Any]], None]) -> list[object]:
         order = Order(Line(turn * 100, 2))
         if turn == 4:
             upset({"till": till, "order": order, "prices": prices})
+        add(1 if order.line else 0)
         match order.line:
             case Line(0, count):
                 add(count)
@@ -73,7 +81,7 @@ def serve(turns: int, upset: Callable[[dict[str, Any]], None]) -> list[object]:
             price = prices[turn % 3]
         except KeyError:
             price = -1
-        add((price, len(prices), order.stage == Stage.OPEN, isinstance(order, Priced), type(order) is Order))
+        add((price, order.line.discount, len(prices), order.stage == Stage.OPEN, isinstance(order, Priced), type(order) is Order))
         add((till.rounding, till.marker is Till.marker, till.tally(turn), till.note(turn), till.age, hasattr(order, "gift")))
     return seen
 
@@ -88,3 +96,14 @@ def wait() -> int:
     while level() + abs(-1) + shapes.Square.SIDES < 10:
         turns += 1
     return level() + abs(-1) + shapes.Square.SIDES
+
+
+ROWS = [[1.0, 2.0], [3.0, 4.0]]
+
+
+def wait_for_rows(rows: list[list[float]], row: int) -> float:
+    """Writes nothing, so what it reads is read again only after a signal."""
+    turns = 0
+    while rows[row][turns % 2] + len(rows) < 10:
+        turns += 1
+    return rows[row][0] + len(rows)

@@ -51,6 +51,10 @@ def attribute_appears(state: State) -> None:
     state["order"].gift = True
 
 
+def default_is_overridden(state: State) -> None:
+    state["order"].line.discount = 2
+
+
 def class_is_registered(state: State) -> None:
     orders.Priced.register(orders.Order)
 
@@ -70,6 +74,9 @@ DURING_ORDERS = [
     patching(orders.Marker, "__get__", lambda self, instance, owner=None: self if instance is None else 0),
     patching(orders.Till, "rounding", 10),
     patching(orders.Order, "gift", 1),
+    patching(orders.Line, "discount", 9),
+    patching(orders.Line, "__bool__", lambda self: False),
+    patching(orders.Line, "__bool__", lambda self: 1),
     shadowing("rounding", 1),
     shadowing("marker", 1),
     shadowing("tally", abs),
@@ -78,10 +85,34 @@ DURING_ORDERS = [
     default_becomes_descriptor,
     getter_gets_other_code,
     attribute_appears,
+    default_is_overridden,
     class_is_registered,
 ]
 
 DURING_WAITS = [patching(orders, "LEVEL", 20), patching(orders, "level", lambda: 30), patching(orders, "abs", lambda value: 40), patching(shapes.Square, "SIDES", 50)]
+
+
+def rows() -> Any:
+    return vars(orders)["ROWS"]
+
+
+def row_is_replaced(*_: object) -> None:
+    rows()[1] = [20.0, 20.0]
+
+
+def row_becomes_a_tuple(*_: object) -> None:
+    rows()[1] = (30, 30)
+
+
+def rows_are_added(*_: object) -> None:
+    rows().extend([[]] * 100)
+
+
+def rows_are_dropped(*_: object) -> None:
+    rows().clear()
+
+
+DURING_READS = [row_is_replaced, row_becomes_a_tuple, rows_are_added, rows_are_dropped]
 
 
 @contextlib.contextmanager

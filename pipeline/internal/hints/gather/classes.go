@@ -15,7 +15,7 @@ func (b *Build) class(c *facts.Class) *hints.Class {
 	}
 	made := &hints.Class{
 		Module: b.modules[c.Scope], QualName: c.Scope.QualName, Foreign: c.Foreign, Hot: c.Hot, Fields: c.Fields, Dataclass: c.Dataclass,
-		NamedTuple: c.NamedTuple, Enum: c.Enum,
+		NamedTuple: c.NamedTuple, Enum: c.Enum, OnBuiltin: c.OnBuiltin,
 		Members: map[string]*hints.Member{}, Attributes: map[string]*hints.Type{},
 	}
 	b.classes[c] = made

@@ -110,7 +110,8 @@ func (b *Build) function(s *scope.Scope) *hints.Function {
 	b.functions[s] = made
 	made.Result, made.Class = b.convert(facts.TypeOf(s.Node)), b.class(facts.ClassOf(s.Parent))
 	if profiled := b.profiled[s]; profiled != nil {
-		made.Profiled, made.Calls, made.Signatures = true, profiled.Calls, b.signatures(profiled)
+		made.Profiled, made.Calls = true, profiled.Calls
+		made.Signatures, made.HasOtherCalls = b.signatures(profiled)
 		made.Seldom, made.Lines = profiled.Seldom, profiled.Lines
 	}
 	return made

@@ -32,13 +32,14 @@ func usual(seen []hints.Seen) *hints.Type {
 	return hints.Join(types...)
 }
 
-func (b *Build) signatures(profiled *hints.FunctionProfile) (signatures [][]*hints.Type) {
-	var total int64
+func (b *Build) signatures(profiled *hints.FunctionProfile) (signatures [][]*hints.Type, hasOthers bool) {
+	var total, others int64
 	for _, signature := range profiled.Signatures {
 		total += signature.Count
 	}
 	for _, signature := range profiled.Signatures {
 		if signature.Count < total/rarestSignature {
+			others += signature.Count
 			continue
 		}
 		types := make([]*hints.Type, len(signature.Types))
@@ -47,7 +48,7 @@ func (b *Build) signatures(profiled *hints.FunctionProfile) (signatures [][]*hin
 		}
 		signatures = append(signatures, types)
 	}
-	return signatures
+	return signatures, others > total/rarestSignature
 }
 
 // resolve finds the classes and functions that a type of a profile names. Those

@@ -26,8 +26,8 @@ var (
 	returnedNumber = map[core.Kind]*ir.Prim{core.Integer: ir.Computation("returned_int", ir.Int), core.Float: ir.Computation("returned_float", ir.Float)}
 )
 
-// mostTargets bounds the functions that one call site tests for.
-const mostTargets = 4
+// mostTargets bounds the functions that one call site tests for. Those of up to largestSlight operations count as half, if they are inlined.
+const mostTargets, largestSlight = 4, 4
 
 func call(b *core.Builder, op *ir.Op) bool {
 	callee := b.Operand(op.Args[0])
@@ -119,7 +119,7 @@ func unboxArguments(b *core.Builder, target *core.Version, params []*core.Value)
 func callAnyOf(b *core.Builder, op *ir.Op, likely []*hints.Type) bool {
 	var targets []*core.Source
 	args, _ := b.ArgumentsOf(op)
-	pays := false
+	pays, slight := false, 0
 	for _, hint := range likely {
 		target := b.SourceOf(hint.Function)
 		params, ok := target.Bind(args)
@@ -129,9 +129,12 @@ func callAnyOf(b *core.Builder, op *ir.Op, likely []*hints.Type) bool {
 		version := target.VersionFor(params)
 		if isInlined := b.CanInline(target); isInlined || version != nil {
 			targets, pays = append(targets, target), pays || isInlined || unboxes(version)
+			if isInlined && target.Size() <= largestSlight {
+				slight++
+			}
 		}
 	}
-	if len(targets) > mostTargets || !pays {
+	if len(targets)-slight/2 > mostTargets || !pays {
 		return false
 	}
 	// An attempt to inline can be undone only until the first real call.
@@ -141,7 +144,7 @@ func callAnyOf(b *core.Builder, op *ir.Op, likely []*hints.Type) bool {
 		others := b.Fork(ir.Branch, b.IsCodeOf(b.Object(b.Operand(op.Args[0])), target, b.CanInline(target)))
 		args, _ = b.ArgumentsOf(op)
 		if params, _ := target.Bind(args); b.CanInline(target) {
-			b.Answer(op, b.InlineChecked(target, b.Object(b.Operand(op.Args[0])), params))
+			b.Answer(op, b.InlineOneOf(target, b.Object(b.Operand(op.Args[0])), params))
 		} else {
 			callDirectly(b, op, b.Operand(op.Args[0]), target.VersionFor(params), params)
 		}

@@ -38,6 +38,9 @@ type Builder struct {
 	// inlining is the state of an attempt to inline.
 	mayInline, GaveUp bool
 	inlineBudget      int
+	// tried is the last of a polymorphic call's targets to be inlined, and refused has those that could not be.
+	tried   *Source
+	refused []*Source
 	// peeling limits it to a function's first tests, and unpeeled has the paths that go beyond them.
 	peeling  bool
 	unpeeled []*Path
@@ -169,7 +172,7 @@ func (b *Builder) walk(s *Source) (returned []*Path) {
 }
 
 // ownOperation works on an operation of the function itself. If that involves
-// inlining which cannot be finished, it starts again without.
+// inlining which cannot be finished, it starts again without, or without the one target that failed.
 func (b *Builder) ownOperation(at place) {
 	op := &at.block.Ops[at.op]
 	b.here, b.pos, b.handler, b.spent = at, op.Pos, op.OnFail, b.spent[:0]
@@ -177,15 +180,16 @@ func (b *Builder) ownOperation(at place) {
 	if b.reliesOnLocals(op) {
 		b.checkExposedLocals(at)
 	}
-	if b.mayInline = b.mayRunUserCode(op); b.mayInline {
+	b.refused = b.refused[:0]
+	for b.mayInline = b.mayRunUserCode(op); b.mayInline; {
 		saved, block, gain := b.clone(), *b.block, b.gain
-		b.inlineBudget = mostInlinedOps
+		b.inlineBudget, b.tried = mostInlinedOps, nil
 		b.operation(op)
 		if !b.GaveUp {
 			return
 		}
-		b.Path, b.gain, b.GaveUp, b.mayInline, b.spent = saved, gain, false, false, b.spent[:0]
-		*b.block = block
+		b.Path, b.gain, b.GaveUp, b.mayInline, b.spent = saved, gain, false, b.tried != nil, b.spent[:0]
+		*b.block, b.refused = block, append(b.refused, b.tried)
 	}
 	b.operation(op)
 }

@@ -10,7 +10,8 @@ import (
 
 // This is loop-invariant code motion for guards. If nothing but the poll at a loop's head
 // can run other code, then globals and the code of functions change only when that poll
-// serves a request. So they are checked before the loop, and again after each such request:
+// serves a request, and so does everything else if the loop writes nothing. So they are
+// checked before the loop, and again after each such request:
 //
 //	entry --> invariants --> body --> is a poll due? --no--> body
 //	              ^                        | yes
@@ -65,8 +66,13 @@ func isQuietLoop(f *ir.Func, blocks []*ir.Block) bool {
 }
 
 // takeInvariants removes the steady operations that every turn does, on operands that no turn changes.
-func takeInvariants(f *ir.Func, blocks []*ir.Block) (invariants []ir.Op) {
-	isTaken := map[ir.Value]bool{}
+func takeInvariants(f *ir.Func, blocks []*ir.Block) []ir.Op {
+	invariants, isTaken := takeReads(blocks), map[ir.Value]bool{}
+	for _, op := range invariants {
+		if op.Prim.Steady && op.Prim.Cache.Kind != "" && len(op.Out) > 0 {
+			isTaken[op.Out[0]] = true
+		}
+	}
 	varies := func(v ir.Value) bool { return f.Values[v].Class == ir.Temp && !isTaken[v] }
 	for _, block := range blocks {
 		if !isOnEveryTurn(block, blocks) {
@@ -84,6 +90,52 @@ func takeInvariants(f *ir.Func, blocks []*ir.Block) (invariants []ir.Op) {
 		})
 	}
 	return invariants
+}
+
+// takeReads removes the invariant reads of a loop that writes nothing. A read relies on the tests
+// before it, so this stops at the first that has to stay although its operands are invariant.
+func takeReads(blocks []*ir.Block) (reads []ir.Op) {
+	isAssigned := map[ir.Value]bool{}
+	for _, block := range blocks {
+		for _, op := range block.Ops {
+			if op.Prim.Effect == ir.Writes {
+				return nil
+			}
+			for _, v := range op.Out {
+				isAssigned[v] = true
+			}
+		}
+	}
+	varies := func(v ir.Value) bool { return isAssigned[v] }
+	hasStopped := false
+	for _, block := range blocks {
+		if hasStopped || !isOnEveryTurn(block, blocks) {
+			break
+		}
+		block.Ops = slices.DeleteFunc(block.Ops, func(op ir.Op) bool {
+			if hasStopped || slices.ContainsFunc(op.Args, varies) {
+				return false
+			}
+			if !isRead(&op) {
+				hasStopped = op.Prim.IsGuard()
+				return false
+			}
+			for _, v := range op.Out {
+				delete(isAssigned, v)
+			}
+			reads = append(reads, op)
+			return true
+		})
+		hasStopped = hasStopped || block.Exit != ir.Jump && !varies(block.Arg)
+	}
+	return reads
+}
+
+// isRead reports an operation that depends only on its operands and on the heap.
+func isRead(op *ir.Op) bool {
+	prim := op.Prim
+	isPlain := prim.Effect == ir.Pure && prim.Needs == 0 && prim.Cache.Kind == "" && (prim.Fails == ir.Never || prim.IsGuard())
+	return prim.Steady || isPlain && prim != ir.Move && !op.Shadows()
 }
 
 // isOnEveryTurn reports whether there is no way round a loop that avoids a block. The loop's blocks are in order.

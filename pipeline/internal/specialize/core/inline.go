@@ -30,7 +30,7 @@ func (b *Builder) mayRunUserCode(op *ir.Op) bool {
 	switch {
 	case op.Prim == ir.Call || op.Prim == ir.CallMethod:
 		return b.Operand(op.Args[0]).Hint.Sole().Kind != hints.Builtin
-	case op.Prim.Operator == 0 && op.Prim != ir.GetItem && op.Prim != ir.SetItem && op.Prim != ir.GetAttr:
+	case op.Prim.Operator == 0 && op.Prim != ir.GetItem && op.Prim != ir.SetItem && op.Prim != ir.GetAttr && op.Prim != ir.Truth:
 		return false
 	}
 	return slices.ContainsFunc(b.Operands(op.Args), func(v *Value) bool { return len(ClassesOfValue(v)) == 1 })
@@ -40,7 +40,7 @@ func (b *Builder) mayRunUserCode(op *ir.Op) bool {
 func (b *Builder) CanInline(target *Source) bool {
 	isActive := func(frame activation) bool { return frame.source == target }
 	return b.mayInline && target != nil && !target.hasLoops && !target.Suspends() && len(target.CellVars) == 0 &&
-		target.Size() <= largestInlined && !target.IsHook() && !slices.ContainsFunc(b.frames, isActive)
+		target.Size() <= largestInlined && !target.IsHook() && !slices.ContainsFunc(b.frames, isActive) && !slices.Contains(b.refused, target)
 }
 
 // IsHook reports whether a function does nothing, which is a sign that it is there to be overridden.
@@ -64,11 +64,16 @@ func (b *Builder) inlinedOperation(op *ir.Op) {
 // had in hand are stale afterwards.
 func (b *Builder) Inline(target *Source, function ir.Value, params []*Value) *Value {
 	b.Emit(Require, b.IsCodeOf(function, target, true))
-	return b.InlineChecked(target, function, params)
+	return b.inlineChecked(target, function, params)
 }
 
-// InlineChecked is Inline for a function whose code has been checked.
-func (b *Builder) InlineChecked(target *Source, function ir.Value, params []*Value) *Value {
+// InlineOneOf is Inline for one target of a polymorphic call, whose code has been checked.
+func (b *Builder) InlineOneOf(target *Source, function ir.Value, params []*Value) *Value {
+	b.tried = target
+	return b.inlineChecked(target, function, params)
+}
+
+func (b *Builder) inlineChecked(target *Source, function ir.Value, params []*Value) *Value {
 	b.FillDefaults(target, function, params)
 	if target.Module == b.Body.Module && target.usesGlobals() {
 		b.Emit(requireNames, function)

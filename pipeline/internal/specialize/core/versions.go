@@ -52,7 +52,7 @@ func (s *Source) planVersions() {
 		for _, signature := range signatures[:min(len(signatures), mostVersions)] {
 			s.addVersion(signature, false).addConditions()
 		}
-		if len(signatures) > mostVersions {
+		if len(signatures) > mostVersions || s.Hints.HasOtherCalls && !slices.Equal(signatures[len(signatures)-1], inferred) {
 			s.addVersion(inferred, false)
 		}
 		return

@@ -12,6 +12,7 @@ import (
 var (
 	// The third argument of these is the names again, or null to forbid binding the shape anew.
 	findFields        = ir.Guard("find_fields", ir.Address, ir.Object, ir.Name, ir.Object).With(core.ShapeCache.By(1))
+	findSlots         = ir.Guard("find_slots", ir.Address, ir.Object, ir.Name, ir.Object).With(core.ShapeCache.By(1))
 	requirePlainClass = ir.Guard("require_plain_class", ir.Void, ir.Object, ir.Name, ir.Object).With(core.ShapeCache.By(1))
 	requireStorable   = ir.Guard("require_storable", ir.Void, ir.Name).With(core.ShapeCache.By(0))
 	// field(fields, names, number, owner) and fieldToSet(fields, names, number).
@@ -27,7 +28,9 @@ var (
 	peekModuleAttr = peek("peek_module_attr", ir.AttrCache).AsSteady()
 	peekClassAttr  = peek("peek_class_attr", ir.AttrCache).AsSteady()
 	peekMethod     = peek("peek_method", ir.MethodCache)
-	attrPlace      = ir.Guard("attr_place", ir.Address, ir.Object, ir.Name).With(ir.StoreCache.By(1))
+	// inDict has the forms for an owner whose attributes are in a dict.
+	inDict    = map[*ir.Prim]*ir.Prim{peekAttr: peek("peek_dict_attr", ir.AttrCache), peekMethod: peek("peek_dict_method", ir.MethodCache)}
+	attrPlace = ir.Guard("attr_place", ir.Address, ir.Object, ir.Name).With(ir.StoreCache.By(1))
 	// ofSeveral has the polymorphic forms, for an owner that may be of several classes.
 	ofSeveral = map[*ir.Prim]*ir.Prim{
 		peekAttr:   peek("peek_any_attr", ir.Cache{Kind: "Attrs", ModuleWide: true}),
@@ -59,7 +62,11 @@ func fieldNumber(owner *core.Value, name string) (class *hints.Class, number int
 
 func fieldsIn(b *core.Builder, owner *core.Value, class *hints.Class) ir.Value {
 	if owner.Fields == ir.NoValue {
-		owner.Fields, owner.Class = b.Emit(findFields, b.ShapeArgs(b.Object(owner), class)...), class
+		find := findFields
+		if class.Defines("__slots__") || slices.Contains(class.Options, "slots") {
+			find = findSlots
+		}
+		owner.Fields, owner.Class = b.Emit(find, b.ShapeArgs(b.Object(owner), class)...), class
 	}
 	return owner.Fields
 }
@@ -103,8 +110,10 @@ func probe(b *core.Builder, prim *ir.Prim, owner *core.Value, name string) ir.Va
 	case len(classes) > 0 && classes[0].Defines("__slots__"):
 		prim = peekSlot
 	}
-	if len(core.ClassesOfValue(owner)) > 1 {
+	if classes := core.ClassesOfValue(owner); len(classes) > 1 {
 		prim = ofSeveral[prim]
+	} else if len(classes) == 1 && inDict[prim] != nil && (classes[0].OnBuiltin || len(classes[0].Hot) > core.MostFields) {
+		prim = inDict[prim]
 	}
 	return b.Emit(prim, b.Object(owner), b.Body.Str(name))
 }

@@ -120,9 +120,16 @@ func inlineProperty(b *core.Builder, op *ir.Op, owner *core.Value, name string) 
 	return b.Answer(op, b.Inline(target, b.Emit(getterOf, b.Emit(classMember, ownType, b.Body.Str(name))), params))
 }
 
-// truthOfInstance is for None or an instance whose class does not define its truth.
+// truthOfInstance is for None or an instance whose class does not define its truth, or does in a __bool__ that can be inlined.
 func truthOfInstance(b *core.Builder, op *ir.Op) bool {
 	v := b.Operand(op.Args[0])
+	if target, params := specialMethod(b, "__bool__", []*core.Value{v}); target != nil && len(v.Hint.Present()) == len(v.Hint.Alternatives()) {
+		truth := b.Inline(target, b.Emit(classMember, typeOf(b, v), b.Body.Str("__bool__")), params)
+		if b.GaveUp = b.GaveUp || truth.Likely() != core.Boolean; !b.GaveUp {
+			b.Expect(truth, core.Boolean)
+		}
+		return b.Answer(op, truth)
+	}
 	classes := v.Hint.Classes()
 	definesTruth := func(class *hints.Class) bool { return class.Foreign || class.Defines("__bool__", "__len__") }
 	if v.Kind != core.Unknown && v.Kind != core.VirtualInstance || len(classes) == 0 || v.Hint.Open && !b.IsInlining() || slices.ContainsFunc(classes, definesTruth) {

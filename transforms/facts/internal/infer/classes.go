@@ -134,6 +134,7 @@ func (c *Class) readHeader(graph *Program) {
 		if base == nil {
 			name := resolvedName(expression)
 			c.Foreign = c.Foreign || name != "builtins.object"
+			c.OnBuiltin = c.OnBuiltin || name != "builtins.object" && strings.HasPrefix(name, "builtins.")
 			c.Enum = c.Enum || strings.HasPrefix(name, "enum.")
 			c.NamedTuple = c.NamedTuple || name == "typing.NamedTuple"
 			continue
@@ -142,6 +143,7 @@ func (c *Class) readHeader(graph *Program) {
 			c.Bases = append(c.Bases, base)
 			base.Subclasses = append(base.Subclasses, c)
 			c.Foreign, c.Enum, c.NamedTuple = c.Foreign || base.Foreign, c.Enum || base.Enum, c.NamedTuple || base.NamedTuple
+			c.OnBuiltin = c.OnBuiltin || base.OnBuiltin
 		}
 	}
 	var lineages [][]*Class

@@ -143,6 +143,8 @@ type Class struct {
 	// Foreign says that some class in the MRO has a base from outside it other
 	// than object, or a metaclass.
 	Foreign bool
+	// OnBuiltin says that such a base is a builtin type, like str or Exception.
+	OnBuiltin bool
 	// Hot lists what __init__ assigns to self, mangled, in order of first assignment.
 	Hot []string
 	// Later lists, sorted, what else the program is likely to assign to instances.

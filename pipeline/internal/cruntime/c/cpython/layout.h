@@ -24,6 +24,9 @@ PL_BEGIN_RUNTIME
 #define pl_likely(x) __builtin_expect_with_probability(!!(x), 1, 0.998)
 #define pl_unlikely(x) __builtin_expect_with_probability(!!(x), 0, 0.998)
 #endif
+/* A pointer that is likely not to be null, or else another. A function would have the constants that only
+   the second needs loaded before the first is tried. */
+#define PL_OR_ELSE(first, second) ({ __auto_type found_ = (first); pl_likely(found_ != NULL) ? found_ : (second); })
 #define PL_FAST static inline __attribute__((always_inline))
 #define PL_APART __attribute__((noinline))
 /* Not for what generated code calls: once a long function has a path that is certainly

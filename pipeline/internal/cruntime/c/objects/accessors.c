@@ -22,8 +22,7 @@ PL_RARE static void study(Accessor *accessor, PyCodeObject *code) {
     PyObject *old = accessor->code, *bytes = PyCode_GetCode(code);
     if (bytes == NULL) return PyErr_Clear();
     *accessor = (Accessor){pl_retained((PyObject *)code)};
-    const uint8_t *start = (const uint8_t *)PyBytes_AS_STRING(bytes);
-    PlReader reader = {start, start + Py_SIZE(bytes)};
+    PlReader reader = pl_reader_of(bytes);
     int callee, attribute, count = 1, calls = pl_reads(&reader, PL_READ_CALLEE, &callee);
     if (pl_reads(&reader, PL_READ_LOCAL, NULL) && pl_reads(&reader, PL_READ_ATTRIBUTE, &attribute) &&
         (!calls || pl_reads(&reader, PL_CALL, &count)) && count == 1 && pl_reads(&reader, PL_RETURN, NULL)) {

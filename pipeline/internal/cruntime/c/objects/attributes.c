@@ -36,27 +36,19 @@ static void remember_entry(PlAttrCache *cache, PyTypeObject *type, PlRoute route
     cache->dict.entry_offset = (uint32_t)offset;
 }
 
-/* The dict that the cache leads to, or null if the instance has none, or inline values in its place. */
-PL_FAST PyObject *cached_dict(PyObject *owner, PlAttrCache *cache) {
-    PyObject *dict = *(PyObject **)((char *)owner + cache->dict.offset);
-    return PY_MINOR_VERSION == 12 && (uintptr_t)dict & 1 ? NULL : dict;
-}
-
 /* Points the cache at the instance's dict and gives that, unless it has none or its inline values serve as well. */
 static PyObject *locate_dict(PyObject *owner, PlLookup *lookup, PlAttrCache *cache) {
     if (lookup->storage == PL_NO_DICT || lookup->storage == PL_COMPUTED_DICT) return NULL;
     if (lookup->storage == PL_VALUES_OR_DICT && pl_inline_values(owner) != NULL) return NULL;
     cache->key = 0;
     cache->dict.offset = (int16_t)(lookup->storage == PL_DICT_AT_OFFSET ? Py_TYPE(owner)->tp_dictoffset : PL_MANAGED_DICT_OFFSET);
-    return cached_dict(owner, cache);
+    return pl_cached_dict(owner, cache);
 }
 
 PL_FAST int is_method(PyObject *value) { return (Py_TYPE(value)->tp_flags & Py_TPFLAGS_METHOD_DESCRIPTOR) != 0; }
 
-/* Keys lose their version when they gain a name. A small dict is as quickly searched, and its instance may be short-lived. */
+/* Keys lose their version when they gain a name. A small dict with keys of its own is as quickly searched, and may be short-lived. */
 #define LEAST_STAMPED_ENTRIES 16
-
-PL_FAST int is_known_to_lack(PyObject *dict, PlAttrCache *cache) { return dict != NULL && pl_dict_keys(dict)->dk_version == cache->index && cache->index != 0; }
 
 PL_APART static PyObject *unless_found(PyObject *dict, PyObject *name, PlAttrCache *cache) {
     if (pl_dict_find(dict, name) != NULL) return NULL;
@@ -66,14 +58,14 @@ PL_APART static PyObject *unless_found(PyObject *dict, PyObject *name, PlAttrCac
 
 /* What the class has, or null if the instance's dict may have the name too. */
 PL_FAST PyObject *unless_in_dict(PyObject *owner, PyObject *name, PlAttrCache *cache) {
-    PyObject *dict = cached_dict(owner, cache);
+    PyObject *dict = pl_cached_dict(owner, cache);
     if (dict == NULL) return pl_type_has_values(Py_TYPE(owner)) ? NULL : cache->value;
     PyDictKeysObject *keys = pl_dict_keys(dict);
-    int is_combined = keys->dk_kind == DICT_KEYS_UNICODE, wants_stamp = is_combined && keys->dk_version == 0 && keys->dk_nentries >= LEAST_STAMPED_ENTRIES;
+    int wants_stamp = keys->dk_kind == DICT_KEYS_UNICODE && keys->dk_version == 0 && keys->dk_nentries >= LEAST_STAMPED_ENTRIES;
     if (keys->dk_log2_size >= 8 || keys->dk_kind == DICT_KEYS_GENERAL || wants_stamp) return unless_found(dict, name, cache);
     size_t vacancy;
     if (pl_find_name_in_small(keys, name, &vacancy) != NULL) return NULL;
-    if (is_combined) cache->index = keys->dk_version;
+    cache->index = keys->dk_kind == DICT_KEYS_SPLIT ? pl_stamp_keys(dict) : keys->dk_version;
     return cache->value;
 }
 
@@ -82,7 +74,7 @@ PL_FAST uint64_t cached_route(PyObject *owner, PlAttrCache *cache) { return cach
 /* The method that the site's cache leads to with no search, or null. */
 PL_FAST PyObject *cached_method(PyObject *owner, PlMethodCache *cache, uint64_t route) {
     if (route == PL_METHOD_UNLESS_SET) return pl_method_unless_set(owner, cache);
-    return route == PL_METHOD || (route == PL_METHOD_UNLESS_IN_DICT && is_known_to_lack(cached_dict(owner, cache), cache)) ? cache->value : NULL;
+    return route == PL_METHOD || (route == PL_METHOD_UNLESS_IN_DICT && pl_is_known_to_lack(owner, cache)) ? cache->value : NULL;
 }
 
 PL_FAST PyObject *module_dict(PyObject *module) { return ((PyModuleObject *)module)->md_dict; }
@@ -101,19 +93,19 @@ PL_FAST PyObject *own_value_by_table(PyObject *owner, PyObject *name, PlAttrCach
     } else if (lookup->load == PL_IN_TUPLE && lookup->index < Py_SIZE(owner)) {
         value = PL_TUPLE_ITEMS(owner)[lookup->index];
     }
-    if (value != NULL) remember(cache, type, lookup->load, NULL, lookup->index);
+    if (value != NULL) remember(cache, type, lookup->load, lookup->value, lookup->index);
     return value;
 }
 
 /* The data that the caches lead to, borrowed, or null. It calls nothing, so those who inline it save no registers. */
 PL_FAST PyObject *cached_data(PyObject *owner, PyObject *name, PlAttrCache *cache, uint64_t route) {
     PyObject **place;
-    if (route == PL_IN_VALUES) return pl_attr_by_route(owner, cache, PL_IN_VALUES);
-    if (route == PL_IN_DICT) {
-        PyObject *dict = cached_dict(owner, cache);
-        place = dict == NULL ? NULL : pl_cached_entry(dict, name, cache);
-        return place == NULL ? NULL : *place;
+    if (route == PL_IN_VALUES) {
+        if (pl_unlikely((place = pl_readable_values(owner)) == NULL)) return NULL;
+        if (pl_likely(place[cache->index] != NULL)) return place[cache->index];
+        return cache->value != NULL && Py_TYPE(cache->value)->tp_descr_get == NULL ? cache->value : NULL;
     }
+    if (route == PL_IN_DICT) return pl_attr_in_dict(owner, name, cache);
     if (route == PL_IN_SLOT) return pl_attr_by_route(owner, cache, PL_IN_SLOT);
     if (route > PL_CUSTOM) return own_value_by_table(owner, name, cache);
     if (route == PL_IN_MODULE) {
@@ -122,7 +114,7 @@ PL_FAST PyObject *cached_data(PyObject *owner, PyObject *name, PlAttrCache *cach
     }
     if (route == PL_IN_CLASS) return ((PyTypeObject *)owner)->tp_version_tag == cache->index && Py_TYPE(cache->value)->tp_descr_get == NULL ? cache->value : NULL;
     if (route == PL_IN_TUPLE) return pl_attr_by_route(owner, cache, PL_IN_TUPLE);
-    int is_from_class = route == PL_CLASS_DATA || (route == PL_CLASS_DATA_UNLESS_IN_DICT && is_known_to_lack(cached_dict(owner, cache), cache)) ||
+    int is_from_class = route == PL_CLASS_DATA || (route == PL_CLASS_DATA_UNLESS_IN_DICT && pl_is_known_to_lack(owner, cache)) ||
                         (route == PL_CLASS_DATA_UNLESS_SET && pl_readable_values(owner) != NULL && (size_t)pl_shared_keys(Py_TYPE(owner))->dk_nentries == cache->index);
     return is_from_class && Py_TYPE(cache->value)->tp_descr_get == NULL ? cache->value : NULL;
 }
@@ -565,7 +557,7 @@ PL_FAST int finish_store(PyObject **place, PyObject *value) {
 
 PL_APART static int set_attr_elsewhere(PyObject *owner, PyObject *name, PyObject *value, PlStoreCache *cache) {
     if (cache->key == pl_route_key(Py_TYPE(owner), PL_IN_DICT)) {
-        PyObject *dict = cached_dict(owner, cache);
+        PyObject *dict = pl_cached_dict(owner, cache);
         PyObject **place = dict == NULL ? NULL : pl_cached_entry(dict, name, cache);
         if (place != NULL && *place != NULL && pl_dict_may_overwrite(dict, value)) return finish_store(place, value);
     }
@@ -582,7 +574,7 @@ int pl_try_set_attr(PyObject *owner, PyObject *name, PyObject *value, PlStoreCac
     PyObject **place = place_to_store(owner, route, cache->index);
     if (place != NULL && *place == NULL) return *place = value, 1;
     if (route == PL_IN_DICT) {
-        PyObject *dict = cached_dict(owner, cache);
+        PyObject *dict = pl_cached_dict(owner, cache);
         place = dict == NULL ? NULL : pl_cached_entry(dict, name, cache);
         if (place == NULL || *place == NULL || !pl_dict_may_overwrite(dict, value)) return 0;
     }
@@ -598,7 +590,7 @@ PL_FAST PyObject **cached_slot(PyObject *owner, PyObject *name, PlStoreCache *ca
         place = pl_inline_values(owner) + cache->index;
     } else if (route == PL_IN_DICT) {
         /* Whatever is stored, the collector must already know of the dict. */
-        PyObject *dict = cached_dict(owner, cache);
+        PyObject *dict = pl_cached_dict(owner, cache);
         if (dict != NULL && pl_gc_is_tracked(dict) && (place = pl_cached_entry(dict, name, cache)) != NULL && !pl_dict_begin_store(dict)) return NULL;
     }
     return place != NULL && *place != NULL ? place : NULL;

@@ -6,7 +6,7 @@
 
 /* How an attribute is reached. None is 0, so that a zeroed cache matches nothing. */
 typedef enum {
-    PL_IN_VALUES = 1,    /* `index` is into the inline values */
+    PL_IN_VALUES = 1,    /* `index` is into the inline values, and `value` is any default that the class has */
     PL_IN_SLOT,          /* `index` is an offset into the object */
     PL_METHOD,           /* `value` is a method, and instances have no attributes of their own */
     PL_METHOD_UNLESS_SET, /* the same, while the shared keys number `index` and the values are inline */
@@ -131,10 +131,7 @@ PL_FAST PyObject *pl_attr_by_route(PyObject *owner, PlAttrCache *cache, PlRoute 
     return pl_likely(values != NULL) ? values[cache->index] : NULL;
 }
 
-PL_FAST PyObject *pl_peek_by_route(PyObject *owner, PyObject *name, PlAttrCache *cache, PlRoute route) {
-    PyObject *value = pl_attr_by_route(owner, cache, route);
-    return pl_likely(value != NULL) ? value : pl_peek_attr(owner, name, cache);
-}
+#define pl_peek_by_route(owner, name, cache, route) PL_OR_ELSE(pl_attr_by_route(owner, cache, route), pl_peek_attr(owner, name, cache))
 
 /* The method if the site's cache leads to it past inline values, or null. */
 PL_FAST PyObject *pl_method_unless_set(PyObject *owner, PlMethodCache *cache) {
@@ -146,10 +143,7 @@ PL_FAST PyObject *pl_method_unless_set(PyObject *owner, PlMethodCache *cache) {
     return cache->value;
 }
 
-PL_FAST PyObject *pl_peek_method_hot(PyObject *owner, PyObject *name, PlMethodCache *cache) {
-    PyObject *method = pl_method_unless_set(owner, cache);
-    return pl_likely(method != NULL) ? method : pl_peek_method(owner, name, cache);
-}
+#define pl_peek_method_hot(owner, name, cache) PL_OR_ELSE(pl_method_unless_set(owner, cache), pl_peek_method(owner, name, cache))
 
 /* The place in a dict that the cache leads to, or null. The entries that a table has not used are zeros. */
 PL_FAST PyObject **pl_cached_entry(PyObject *dict, PyObject *name, PlAttrCache *cache) {
@@ -158,6 +152,29 @@ PL_FAST PyObject **pl_cached_entry(PyObject *dict, PyObject *name, PlAttrCache *
     if (pl_unlikely(pl_table_layout(keys) != cache->dict.table || entry->me_key != name)) return NULL;
     PyDictValues *split = ((PyDictObject *)dict)->ma_values;
     return split == NULL ? &entry->me_value : split->values + cache->index;
+}
+
+/* The dict that the cache leads to, or null if the instance has none, or inline values in its place. */
+PL_FAST PyObject *pl_cached_dict(PyObject *owner, PlAttrCache *cache) {
+    PyObject *dict = *(PyObject **)((char *)owner + cache->dict.offset);
+    return PY_MINOR_VERSION == 12 && (uintptr_t)dict & 1 ? NULL : dict;
+}
+
+/* pl_attr_by_route for PL_IN_DICT. */
+PL_FAST PyObject *pl_attr_in_dict(PyObject *owner, PyObject *name, PlAttrCache *cache) {
+    PyObject *dict = pl_likely(cache->key == pl_route_key(Py_TYPE(owner), PL_IN_DICT)) ? pl_cached_dict(owner, cache) : NULL;
+    PyObject **place = pl_likely(dict != NULL) ? pl_cached_entry(dict, name, cache) : NULL;
+    return pl_likely(place != NULL) ? *place : NULL;
+}
+
+/* For a route that ends in UNLESS_IN_DICT: whether the instance is certain not to have the name. */
+PL_FAST int pl_is_known_to_lack(PyObject *owner, PlAttrCache *cache) {
+    PyObject *dict = pl_cached_dict(owner, cache);
+    return pl_unlikely(dict == NULL) ? !pl_type_has_values(Py_TYPE(owner)) : pl_likely(pl_dict_keys(dict)->dk_version == cache->index && cache->index != 0);
+}
+
+PL_FAST PyObject *pl_method_unless_in_dict(PyObject *owner, PlMethodCache *cache) {
+    return pl_likely(cache->key == pl_route_key(Py_TYPE(owner), PL_METHOD_UNLESS_IN_DICT)) && pl_is_known_to_lack(owner, cache) ? cache->value : NULL;
 }
 
 /* pl_peek_attr for an owner that is likely to be a module. */

@@ -306,8 +306,8 @@ PL_APART static PyObject *construct_others(PyThreadState *ts, PyTypeObject *type
     PyObject *object = pl_new_instance(type);
     if (object == NULL) return NULL;
     PyObject *init = pl_class(type)->interpreted_init;
-    if (init != NULL && pl_fill_record(ts, object, init, keywords, args, count)) return object;
-    if (initialise(ts, object, keywords, args, count) == 0) return object;
+    int filled = init == NULL ? 0 : pl_fill_record(ts, object, init, keywords, args, count);
+    if (filled > 0 || (filled == 0 && initialise(ts, object, keywords, args, count) == 0)) return object;
     pl_release(object);
     return NULL;
 }
@@ -463,9 +463,11 @@ PL_FAST int is_method_of_exactly(PyObject *callee, PyObject **args, Py_ssize_t c
     return Py_IS_TYPE(callee, &PyMethodDescr_Type) && count > 0 && Py_IS_TYPE(args[0], PyDescr_TYPE(callee));
 }
 
-/* What is left to do once call_short has been declined. */
-PL_APART static PyObject *call_declined(PyThreadState *ts, PyObject *callee, PyObject **args, Py_ssize_t count) {
-    PyObject *result = call_native(callee, args, count, Py_IS_TYPE(callee, &PyMethodDescr_Type) && !is_method_of_exactly(callee, args, count));
+/* What is left to do once a short call has failed or been declined. */
+PL_APART static PyObject *call_declined(PyObject *result, PyObject *callee, PyObject **args, Py_ssize_t count) {
+    PyThreadState *ts = pl_thread_state();
+    if (result == NULL) return _Py_CheckFunctionResult(ts, callee, NULL, NULL);
+    result = call_native(callee, args, count, Py_IS_TYPE(callee, &PyMethodDescr_Type) && !is_method_of_exactly(callee, args, count));
     return result != PL_DECLINED ? result : call_borrowing(ts, callee, NULL, args, count, PY_VECTORCALL_ARGUMENTS_OFFSET);
 }
 
@@ -476,15 +478,29 @@ PL_FAST PyObject *call_native_at_once(PyMethodDef *definition, PyObject *self, P
     return definition->ml_flags & (METH_METHOD | METH_VARARGS) ? PL_DECLINED : call_definition(definition, self, NULL, args, count);
 }
 
-/* `all` has the callee, a spare element, and the arguments. Keeping them there leaves no register to save. */
+/* In these, `all` has the callee, a spare element, and the arguments. Keeping them there leaves no register to save. */
+PL_FAST PyObject *finish_short(PyObject *result, PyObject **all, Py_ssize_t count) {
+    if (pl_unlikely((uintptr_t)result <= (uintptr_t)PL_DECLINED)) result = call_declined(result, all[0], all + 2, count);
+#pragma GCC unroll 4
+    for (Py_ssize_t i = 0; i < count; i++) pl_release(all[2 + i]);
+    pl_release(all[0]);
+    return result;
+}
+
+PL_FAST PyObject *call_short_method(PyObject **all, Py_ssize_t count) {
+    if (!is_method_of_exactly(all[0], all + 2, count)) return finish_short(PL_DECLINED, all, count);
+    return finish_short(call_native_at_once(((PyMethodDescrObject *)all[0])->d_method, all[2], all + 3, count - 1), all, count);
+}
+
+PL_FAST PyObject *call_short_builtin(PyObject **all, Py_ssize_t count) {
+    PyCFunctionObject *function = (PyCFunctionObject *)all[0];
+    return finish_short(call_native_at_once(function->m_ml, function->m_self, all + 2, count), all, count);
+}
+
 PL_FAST PyObject *call_short(PyThreadState *ts, PyObject **all, Py_ssize_t count) {
     PyObject *callee = all[0], **args = all + 2, *result;
     PyTypeObject *kind = Py_TYPE(callee);
-    if (is_method_of_exactly(callee, args, count)) {
-        result = call_native_at_once(((PyMethodDescrObject *)callee)->d_method, args[0], args + 1, count - 1);
-    } else if (kind == &PyCFunction_Type || kind == &PyCMethod_Type) {
-        result = call_native_at_once(((PyCFunctionObject *)callee)->m_ml, ((PyCFunctionObject *)callee)->m_self, args, count);
-    } else if (kind == &PyMethod_Type) {
+    if (kind == &PyMethod_Type) {
         PyObject *function = PyMethod_GET_FUNCTION(callee);
         args[-1] = pl_retained(PyMethod_GET_SELF(callee));
         result = pl_is_function(function) ? call_compiled(ts, (PlFunction *)function, NULL, args - 1, count + 1)
@@ -502,21 +518,21 @@ PL_FAST PyObject *call_short(PyThreadState *ts, PyObject **all, Py_ssize_t count
     } else {
         result = pl_call_builtin_type((PyTypeObject *)callee, args, count);
     }
-    if (pl_unlikely((uintptr_t)result <= (uintptr_t)PL_DECLINED)) {
-        result = result == NULL ? _Py_CheckFunctionResult(ts, all[0], NULL, NULL) : call_declined(ts, all[0], args, count);
-    }
-#pragma GCC unroll 4
-    for (Py_ssize_t i = 0; i < count; i++) pl_release(args[i]);
-    pl_release(all[0]);
-    return result;
+    return finish_short(result, all, count);
 }
 
 #define LIST(...) __VA_ARGS__
 
-/* A function that needs no binding is entered apart from the rest, and so with few registers to save. So is one that is bound already. */
+/* Each common kind of callee has a function of its own, which so has few registers to save. */
 #define DEFINE_SHORT_CALL(count, parameters, arguments)                                                                \
     PL_APART static PyObject *call_other##count(PyThreadState *ts, PyObject *callee LIST parameters) {                 \
         return call_short(ts, (PyObject *[]){callee, NULL LIST arguments}, count);                                     \
+    }                                                                                                                  \
+    PL_APART static PyObject *call_method##count(PyThreadState *ts, PyObject *callee LIST parameters) {                \
+        return call_short_method((PyObject *[]){callee, NULL LIST arguments}, count);                                  \
+    }                                                                                                                  \
+    PL_APART static PyObject *call_builtin##count(PyThreadState *ts, PyObject *callee LIST parameters) {               \
+        return call_short_builtin((PyObject *[]){callee, NULL LIST arguments}, count);                                 \
     }                                                                                                                  \
     PL_APART static PyObject *call_exact##count(PyThreadState *ts, PyObject *callee LIST parameters) {                 \
         return enter_short(ts, callee, (PyObject *[]){NULL LIST arguments} + 1);                                       \
@@ -528,6 +544,8 @@ PL_FAST PyObject *call_short(PyThreadState *ts, PyObject **all, Py_ssize_t count
     }                                                                                                                  \
     PyObject *pl_call##count(PyThreadState *ts, PyObject *callee LIST parameters) {                                    \
         if (pl_takes_exactly(callee, count)) return call_exact##count(ts, callee LIST arguments);                      \
+        if (count > 0 && Py_IS_TYPE(callee, &PyMethodDescr_Type)) return call_method##count(ts, callee LIST arguments); \
+        if (PyCFunction_CheckExact(callee) || PyCMethod_CheckExact(callee)) return call_builtin##count(ts, callee LIST arguments); \
         if (PyMethod_Check(callee) && pl_takes_exactly(PyMethod_GET_FUNCTION(callee), count + 1)) return call_bound##count(ts, callee LIST arguments); \
         return call_other##count(ts, callee LIST arguments);                                                           \
     }

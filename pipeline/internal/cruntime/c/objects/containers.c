@@ -27,8 +27,8 @@ PL_FAST PyObject *sequence_item(PyObject *container, PyObject *key) {
         size_t index = index_within(key, Py_SIZE(container));
         return index < (size_t)Py_SIZE(container) ? pl_retained(PL_LIST_ITEMS(container)[index]) : NULL;
     }
-    if (type == &PyUnicode_Type || pl_is_indexed_as(type, &PyUnicode_Type)) return text_item(container, key);
-    if (type == &PyTuple_Type || pl_is_indexed_as(type, &PyTuple_Type)) return tuple_item(container, key);
+    if (type == &PyUnicode_Type || pl_is_indexed_as_str(type)) return text_item(container, key);
+    if (type == &PyTuple_Type || pl_is_indexed_as_tuple(type)) return tuple_item(container, key);
     if (type != &PyBytes_Type && type != &PyByteArray_Type) return NULL;
     size_t index = index_within(key, Py_SIZE(container));
     char *bytes = type == &PyBytes_Type ? PyBytes_AS_STRING(container) : ((PyByteArrayObject *)container)->ob_start;
@@ -41,14 +41,14 @@ PL_APART static PyObject *try_dict_item(PyObject *dict, PyObject *key) {
 }
 
 PyObject *pl_try_item(PyObject *container, PyObject *key) {
-    if (pl_is_indexed_as(Py_TYPE(container), &PyDict_Type)) return try_dict_item(container, key);
+    if (pl_is_indexed_as_dict(Py_TYPE(container))) return try_dict_item(container, key);
     return pl_is_short(key) ? sequence_item(container, key) : NULL;
 }
 
 PL_APART static PyObject *get_other_item(PyObject *container, PyObject *key) {
     PyTypeObject *type = Py_TYPE(container);
     if (type->tp_as_mapping == NULL || type->tp_as_mapping->mp_subscript == NULL) return PyObject_GetItem(container, key);
-    int is_dict = pl_is_indexed_as(type, &PyDict_Type);
+    int is_dict = pl_is_indexed_as_dict(type);
     PyObject *method = !is_dict && type->tp_flags & Py_TPFLAGS_HEAPTYPE ? pl_lookup(type, PL_SPECIAL(getitem))->value : NULL;
     if (method != NULL && pl_is_function(method)) return pl_call_compiled2(method, container, key);
     PyObject *item = is_dict || (method == pl_dict_getitem && PyDict_Check(container)) ? try_dict_item(container, key) : NULL;
@@ -205,14 +205,18 @@ Py_ssize_t pl_length(PyObject *object) {
 int pl_list_grow(PyObject *object, PyObject *item) {
     PyListObject *list = (PyListObject *)object;
     Py_ssize_t size = Py_SIZE(list), capacity = (size + 1 + (size + 1) / 8 + 6) & ~(Py_ssize_t)3;
-    PyObject **items = size == list->allocated && capacity <= PL_POOLED_ITEMS ? pl_allocate_items(capacity) : NULL;
+    int is_pooled = capacity <= PL_POOLED_ITEMS;
+    /* A list that is being sorted has a negative capacity, which CPython has to see change. */
+    PyObject **items = size != list->allocated ? NULL : is_pooled ? pl_allocate_items(capacity) : PyMem_Realloc(list->ob_item, capacity * sizeof(PyObject *));
     if (items == NULL) {
         int status = PyList_Append(object, item);
         pl_release(item);
         return status;
     }
-    pl_copy_references(items, list->ob_item, size);
-    if (list->ob_item != NULL) pl_free_items(list->ob_item, size);
+    if (is_pooled && list->ob_item != NULL) {
+        pl_copy_references(items, list->ob_item, size);
+        pl_free_items(list->ob_item, size);
+    }
     items[size] = item;
     list->ob_item = items;
     list->allocated = capacity;

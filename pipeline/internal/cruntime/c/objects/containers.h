@@ -27,10 +27,13 @@ PL_FAST int pl_is_text(PyObject *object) {
 PL_FAST int pl_is_ascii(PyObject *object) { return PyUnicode_CheckExact(object) && PyUnicode_IS_COMPACT_ASCII(object); }
 
 /* Whether a type is str, tuple or dict, or a subclass that leaves its subscripts alone. */
-PL_FAST int pl_is_indexed_as(PyTypeObject *type, PyTypeObject *builtin) {
-    unsigned long family = builtin == &PyTuple_Type ? Py_TPFLAGS_TUPLE_SUBCLASS : builtin == &PyDict_Type ? Py_TPFLAGS_DICT_SUBCLASS : Py_TPFLAGS_UNICODE_SUBCLASS;
+PL_FAST int pl_has_subscripts_of(PyTypeObject *type, PyTypeObject *builtin, unsigned long family) {
     return type->tp_flags & family && type->tp_as_mapping->mp_subscript == builtin->tp_as_mapping->mp_subscript;
 }
+
+#define pl_is_indexed_as_str(type) pl_has_subscripts_of(type, &PyUnicode_Type, Py_TPFLAGS_UNICODE_SUBCLASS)
+#define pl_is_indexed_as_tuple(type) pl_has_subscripts_of(type, &PyTuple_Type, Py_TPFLAGS_TUPLE_SUBCLASS)
+#define pl_is_indexed_as_dict(type) pl_has_subscripts_of(type, &PyDict_Type, Py_TPFLAGS_DICT_SUBCLASS)
 
 /* Make an ASCII str of at least two characters, which the caller fills in. */
 PyObject *pl_allocate_ascii(Py_ssize_t length);
@@ -117,10 +120,6 @@ int pl_list_set_slice(PyObject *list, int64_t lower, int64_t upper, PyObject *va
 /* Does that if the value is a list of the slice's length that is about to die, and else gives 0. It borrows
    the value, which gets the old items, to take them with it in the order in which CPython frees them. */
 int pl_swap_list_slice(PyObject *list, int64_t lower, int64_t upper, PyObject *value);
-
-/* Assigns a slice of a list from a short one of the same length, and gives the count of the references that it leaves in `old`. It declines with -1. */
-#define PL_LONGEST_EXCHANGE 128
-int pl_exchange_slice(PyObject *list, int64_t lower, int64_t upper, PyObject *source, int64_t from, int64_t to, int64_t step, PyObject **old);
 
 /* Keys and values alternate, and `count` counts both. */
 PyObject *pl_build_dict(PyObject **items, Py_ssize_t count);

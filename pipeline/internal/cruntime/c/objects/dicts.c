@@ -95,11 +95,24 @@ PL_FAST PyObject **find_in_small(PyObject *dict, PyObject *key, Py_hash_t *hash,
     return keys->dk_kind == DICT_KEYS_GENERAL ? find_object_in_small(keys, key, *hash, vacancy) : PL_UNSURE;
 }
 
-PyObject **pl_dict_find(PyObject *dict, PyObject *key) {
+PL_APART static PyObject **find_other(PyObject *dict, PyObject *key) {
     size_t bucket;
     Py_hash_t hash;
     PyObject **place = find_in_small(dict, key, &hash, &bucket);
     return pl_likely(place != PL_UNSURE) ? place : pl_dict_keys(dict) == pl_empty_keys && pl_is_atom(key) ? NULL : find_carefully(dict, key);
+}
+
+/* Whether a search is for a str with a known hash, in a small table of strs that has its own values. */
+PL_FAST int is_name_in_small(PyObject *dict, PyObject *key) {
+    PyDictKeysObject *keys = pl_dict_keys(dict);
+    return PyUnicode_CheckExact(key) && keys->dk_kind == DICT_KEYS_UNICODE && keys->dk_log2_size < 8 && pl_known_hash(key) != -1;
+}
+
+PyObject **pl_dict_find(PyObject *dict, PyObject *key) {
+    size_t bucket;
+    if (!is_name_in_small(dict, key)) return pl_is_short(key) ? pl_dict_find_int(dict, pl_short_value(key)) : find_other(dict, key);
+    PyObject **place = pl_find_name_in_small(pl_dict_keys(dict), key, &bucket);
+    return pl_likely(place != PL_UNSURE) ? place : find_carefully(dict, key);
 }
 
 PL_FAST PyObject **find_numbers(PyObject *dict, PlKey key) {
@@ -109,7 +122,30 @@ PL_FAST PyObject **find_numbers(PyObject *dict, PlKey key) {
     return index >= 0 ? &((PyDictKeyEntry *)pl_keys_entries(keys))[index].me_value : index == UNDECIDED ? PL_UNSURE : NULL;
 }
 
-PyObject **pl_dict_find_int(PyObject *dict, int64_t a) { return find_numbers(dict, (PlKey){1, NULL, {a}}); }
+PL_APART static PyObject **find_any_int(PyObject *dict, int64_t a) { return find_numbers(dict, (PlKey){1, NULL, {a}}); }
+
+/* For an int that is its own hash, in a table whose buckets have one byte or two. */
+PL_FAST PyObject **find_plain_int(PyDictKeysObject *keys, int64_t a, size_t width) {
+    size_t mask = ((size_t)1 << keys->dk_log2_size) - 1, perturb = (size_t)a, bucket = perturb & mask;
+    PyDictKeyEntry *entries = (PyDictKeyEntry *)(keys->dk_indices + (mask + 1) * width);
+    for (Py_ssize_t index; (index = width == 1 ? ((int8_t *)keys->dk_indices)[bucket] : ((int16_t *)keys->dk_indices)[bucket]) != DKIX_EMPTY;
+         bucket = pl_next_bucket(bucket, &perturb, mask)) {
+        if (index < 0 || entries[index].me_hash != a) continue;
+        /* Only an int of three digits or more is not its own hash. */
+        PyObject *key = entries[index].me_key;
+        return pl_likely(PyLong_CheckExact(key) && (size_t)pl_int_size(key) <= 2) ? &entries[index].me_value : PL_UNSURE;
+    }
+    return NULL;
+}
+
+PyObject **pl_dict_find_int(PyObject *dict, int64_t a) {
+    PyDictKeysObject *keys = pl_dict_keys(dict);
+    if (keys->dk_kind != DICT_KEYS_GENERAL) return NULL;
+    if (pl_unlikely((uint64_t)a >> 60 != 0 || keys->dk_log2_size >= 16)) return find_any_int(dict, a);
+    PyObject **place = keys->dk_log2_size < 8 ? find_plain_int(keys, a, 1) : find_plain_int(keys, a, 2);
+    return pl_likely(place != PL_UNSURE) ? place : find_any_int(dict, a);
+}
+
 PyObject **pl_dict_find_pair(PyObject *dict, int64_t a, int64_t b) { return find_numbers(dict, (PlKey){2, NULL, {a, b}}); }
 PyObject **pl_dict_find_triple(PyObject *dict, int64_t a, int64_t b, int64_t c) { return find_numbers(dict, (PlKey){3, NULL, {a, b, c}}); }
 
@@ -162,12 +198,29 @@ PL_APART static int store_carefully(PyObject *dict, PyObject *key, PyObject *val
     return store_found(dict, key, hash, value, place, bucket, quietly);
 }
 
-PL_FAST int try_store(PyObject *dict, PyObject *key, PyObject *value, int quietly) {
+PL_FAST int store_in_small(PyObject *dict, PyObject *key, PyObject *value, int quietly) {
     size_t bucket = 0;
     Py_hash_t hash = 0;
-    if (pl_dict_keys(dict) == pl_empty_keys && (pl_is_atom(key) || PyTuple_CheckExact(key))) give_first_keys(dict, key);
     PyObject **place = find_in_small(dict, key, &hash, &bucket);
-    return pl_likely(place != PL_UNSURE) ? store_found(dict, key, hash, value, place, bucket, quietly) : store_carefully(dict, key, value, quietly);
+    if (pl_unlikely(place == PL_UNSURE)) return store_carefully(dict, key, value, quietly);
+    return store_found(dict, key, hash, value, place, bucket, quietly);
+}
+
+/* These two are that again, for the C compiler to leave out what their kind of key does not need. */
+PL_APART static int store_name(PyObject *dict, PyObject *key, PyObject *value, int quietly) {
+    if (!is_name_in_small(dict, key)) __builtin_unreachable();
+    return store_in_small(dict, key, value, quietly);
+}
+
+PL_APART static int store_short(PyObject *dict, PyObject *key, PyObject *value, int quietly) {
+    if (!pl_is_short(key) || PyUnicode_CheckExact(key)) __builtin_unreachable();
+    return store_in_small(dict, key, value, quietly);
+}
+
+PL_FAST int try_store(PyObject *dict, PyObject *key, PyObject *value, int quietly) {
+    if (pl_dict_keys(dict) == pl_empty_keys && (pl_is_atom(key) || PyTuple_CheckExact(key))) give_first_keys(dict, key);
+    if (is_name_in_small(dict, key)) return store_name(dict, key, value, quietly);
+    return pl_is_short(key) ? store_short(dict, key, value, quietly) : store_carefully(dict, key, value, quietly);
 }
 
 int pl_dict_try_store(PyObject *dict, PyObject *key, PyObject *value) { return try_store(dict, key, value, 1); }

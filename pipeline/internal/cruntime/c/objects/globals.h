@@ -52,25 +52,19 @@ int pl_store_global(PlFrame *fr, PyObject *name, PyObject *value, PlGlobalCache 
 
 #define pl_peek_global pl_find_global
 
-PL_FAST PyObject *pl_peek_global_hot(PyObject *globals, PyObject *builtins, PyObject *name, PlGlobalCache *cache) {
-    if (pl_likely(cache->key == pl_global_key(globals, PL_IN_GLOBALS))) {
-        PyObject *value = *pl_cached_place(globals, cache);
-        if (value == NULL) __builtin_unreachable();
-        return pl_is_lazy_import(value) ? NULL : value;
-    }
-    return pl_find_global(globals, builtins, name, cache);
+PL_FAST PyObject *pl_cached_value(PyObject *dict, PlGlobalCache *cache) {
+    PyObject *value = *pl_cached_place(dict, cache);
+    if (value == NULL) __builtin_unreachable();
+    return pl_is_lazy_import(value) ? NULL : value;
 }
+
+#define pl_peek_global_hot(globals, builtins, name, cache) \
+    (pl_likely((cache)->key == pl_global_key(globals, PL_IN_GLOBALS)) ? pl_cached_value(globals, cache) : pl_find_global(globals, builtins, name, cache))
 
 /* The same for a name that is expected to be a builtin. */
 #define pl_peek_builtin pl_find_global
-
-PL_FAST PyObject *pl_peek_builtin_hot(PyObject *globals, PyObject *builtins, PyObject *name, PlGlobalCache *cache) {
-    if (pl_likely(pl_is_cached_builtin(globals, builtins, cache))) {
-        PyObject *value = *pl_cached_place(builtins, cache);
-        return pl_is_lazy_import(value) ? NULL : value;
-    }
-    return pl_find_global(globals, builtins, name, cache);
-}
+#define pl_peek_builtin_hot(globals, builtins, name, cache) \
+    (pl_is_cached_builtin(globals, builtins, cache) ? pl_cached_value(builtins, cache) : pl_find_global(globals, builtins, name, cache))
 
 /* When a name was last found to mean the original builtin. */
 typedef struct {
@@ -91,9 +85,8 @@ PL_FAST int pl_was_original(PyObject *globals, PyObject *builtins, PyObject *ori
 #endif
 }
 
-PL_FAST int pl_is_original_hot(PyObject *globals, PyObject *builtins, PyObject *name, PyObject *original, PlOriginalCache *cache) {
-    return pl_was_original(globals, builtins, original, cache) || pl_is_original(globals, builtins, name, original, cache);
-}
+#define pl_is_original_hot(globals, builtins, name, original, cache) \
+    (pl_was_original(globals, builtins, original, cache) || pl_is_original(globals, builtins, name, original, cache))
 
 /* The quick forms of pl_load_global, for a name that is expected in the globals and in the builtins. */
 #if PL_DICTS_HAVE_TAGS

@@ -18,6 +18,7 @@ int pl_objects_init(void);
 #include "objects/globals.h"
 #include "objects/numbers.h"
 #include "objects/containers.h"
+#include "objects/slices.h"
 #include "objects/attributes.h"
 #include "objects/calls.h"
 #include "objects/selected.h"

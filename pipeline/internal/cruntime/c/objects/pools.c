@@ -125,11 +125,7 @@ PL_RARE static PyObject *discard(PyObject **items, Py_ssize_t count) {
 }
 
 PL_FAST PyObject *blank_tuple(Py_ssize_t count) {
-    if (pl_unlikely(count >= PL_POOLED_TUPLES || pl_pools.tuples[count].top == NULL)) return PyTuple_New(count);
-    PyObject *tuple = pl_pool_take(&pl_pools.tuples[count]);
-    pl_forget_tuple_hash(tuple);
-    pl_gc_track(tuple);
-    return tuple;
+    return pl_unlikely(count >= PL_POOLED_TUPLES || pl_pools.tuples[count].top == NULL) ? PyTuple_New(count) : pl_pooled_tuple(count);
 }
 
 PyObject *pl_blank_tuple(Py_ssize_t count) { return blank_tuple(count); }
@@ -487,7 +483,6 @@ static void list_disposal(PyTypeObject *type, destructor dispose) {
 }
 
 static void list_disposals(void) {
-    list_disposal(&PyTuple_Type, free_tuple);
     list_disposal(&PyList_Type, free_list);
     list_disposal(&PyDict_Type, free_dict);
     list_disposal(&PyListIter_Type, free_iterator);
@@ -517,6 +512,7 @@ PL_APART static void free_unlisted(PyObject *object) {
 
 PL_FAST void free_container(PyObject *object) {
     PyTypeObject *type = Py_TYPE(object);
+    if (type == &PyTuple_Type) return free_tuple(object);
     if (type->tp_dealloc == class_dealloc) return free_instance(object);
     for (size_t i = home_of_disposal(type); disposals[i].type != NULL; i++) {
         if (disposals[i].type == type) return disposals[i].dispose(object);

@@ -46,5 +46,20 @@ PyObject *pl_build_list(PyObject **items, Py_ssize_t count);
 PyObject *pl_new_cell(PyObject *value);
 PyObject *pl_new_dict(void);
 
+PL_FAST PyObject *pl_pooled_tuple(Py_ssize_t count) {
+    PyObject *tuple = pl_pool_take(&pl_pools.tuples[count]);
+    pl_forget_tuple_hash(tuple);
+    pl_gc_track(tuple);
+    return tuple;
+}
+
+PL_FAST PyObject *pl_build_tuple_hot(PyObject **items, Py_ssize_t count) {
+    if (count > 4 || pl_unlikely(pl_pools.tuples[count].top == NULL)) return pl_build_tuple(items, count);
+    PyObject *tuple = pl_pooled_tuple(count);
+#pragma GCC unroll 4
+    for (Py_ssize_t i = 0; i < count; i++) ((PyTupleObject *)tuple)->ob_item[i] = items[i];
+    return tuple;
+}
+
 /* Binds a function to an object. It borrows both. */
 PyObject *pl_new_method(PyObject *function, PyObject *self);

@@ -104,7 +104,7 @@ PyObject *pl_str_format(PyObject *self, PyObject **args, Py_ssize_t count);
 /* format(value, spec) */
 PyObject *pl_format_with(PyObject *value, PyObject *spec);
 
-/* Does to a new, empty instance what an interpreted __init__ would, or returns 0 if that has to run. It borrows everything. */
+/* Does to a new, empty instance what an interpreted __init__ would, and gives 1 or -1, or 0 if that has to run. It borrows everything. */
 int pl_fill_record(PyThreadState *ts, PyObject *object, PyObject *init, PyObject *keywords, PyObject **args, Py_ssize_t count);
 
 /* Does what the interpreted __new__ of a subclass of tuple would, if that only packs its arguments. It borrows everything, and may decline. */
@@ -205,6 +205,14 @@ PL_FAST void pl_copy_references(PyObject **to, PyObject *const *from, Py_ssize_t
         PyObject *item = from[i];
         __asm__("" : "+r"(item));
         to[i] = item;
+    }
+}
+
+PL_FAST void pl_swap_references(PyObject **to, PyObject **from, Py_ssize_t count) {
+    for (Py_ssize_t i = 0; i < count; i++) {
+        PyObject *old = to[i];
+        pl_copy_references(to + i, from + i, 1);
+        from[i] = old;
     }
 }
 

@@ -10,19 +10,14 @@ PyObject *pl_copy_to_list(PyObject *sequence, Py_ssize_t start, Py_ssize_t count
     return copy;
 }
 
-PL_FAST Py_ssize_t clip(int64_t bound, Py_ssize_t size) { return bound < 0 ? Py_MAX(bound + size, 0) : Py_MIN(bound, size); }
-
-/* A bound of a slice that runs backwards, from -1 to the last index. */
-PL_FAST Py_ssize_t clip_backwards(int64_t bound, Py_ssize_t size) { return bound < 0 ? Py_MAX(bound + size, -1) : Py_MIN(bound, size - 1); }
-
 PyObject *pl_text_slice(PyObject *text, int64_t lower, int64_t upper) {
-    Py_ssize_t start = clip(lower, PL_TEXT_SIZE(text));
-    return pl_substring(text, start, Py_MAX(start, clip(upper, PL_TEXT_SIZE(text))));
+    Py_ssize_t start = pl_clip(lower, PL_TEXT_SIZE(text));
+    return pl_substring(text, start, Py_MAX(start, pl_clip(upper, PL_TEXT_SIZE(text))));
 }
 
 PyObject *pl_list_slice(PyObject *list, int64_t lower, int64_t upper) {
-    Py_ssize_t start = clip(lower, Py_SIZE(list));
-    return pl_copy_to_list(list, start, Py_MAX(clip(upper, Py_SIZE(list)) - start, 0));
+    Py_ssize_t start = pl_clip(lower, Py_SIZE(list));
+    return pl_copy_to_list(list, start, Py_MAX(pl_clip(upper, Py_SIZE(list)) - start, 0));
 }
 
 PL_APART static PyObject *get_slice_object(PyObject *container, PyObject *lower, PyObject *upper, PyObject *step) {
@@ -40,17 +35,10 @@ PL_APART static PyObject *box_and_slice(PyObject *sequence, int64_t lower, int64
     return result;
 }
 
-/* The first index and the count of a slice's items. */
-PL_FAST Py_ssize_t measure(Py_ssize_t size, int64_t lower, int64_t upper, int64_t step, Py_ssize_t *start) {
-    *start = step > 0 ? clip(lower, size) : clip_backwards(lower, size);
-    Py_ssize_t span = Py_MAX(step > 0 ? clip(upper, size) - *start : *start - clip_backwards(upper, size), 0);
-    return Py_ABS(step) == 1 ? span : (span + Py_ABS(step) - 1) / Py_ABS(step);
-}
-
 PyObject *pl_stepped_slice(PyObject *sequence, int64_t lower, int64_t upper, int64_t step) {
     int is_text = PyUnicode_CheckExact(sequence), is_list = PyList_CheckExact(sequence);
     Py_ssize_t size = is_text ? PL_TEXT_SIZE(sequence) : Py_SIZE(sequence);
-    Py_ssize_t start, count = measure(size, lower, upper, step, &start);
+    Py_ssize_t start, count = pl_measure(size, lower, upper, step, &start);
     if (!is_list && step == 1 && count == size) return pl_retained(sequence);
     if (step == 1 && PyBytes_CheckExact(sequence)) return PyBytes_FromStringAndSize(PyBytes_AS_STRING(sequence) + start, count);
     if (count == 0 && !is_text && !PyBytes_CheckExact(sequence)) return is_list ? pl_build_list(NULL, 0) : pl_retained(pl_empty_tuple);
@@ -85,12 +73,12 @@ PyObject *pl_get_slice(PyObject *container, PyObject *lower, PyObject *upper, Py
         if (pl_is_text(container) || type == &PyList_Type || type == &PyTuple_Type || type == &PyBytes_Type) {
             return pl_stepped_slice(container, start, stop, stride);
         }
-        if (stride == 1 && pl_is_indexed_as(type, &PyTuple_Type)) {
-            Py_ssize_t first = clip(start, Py_SIZE(container)), count = clip(stop, Py_SIZE(container)) - first;
+        if (stride == 1 && pl_is_indexed_as_tuple(type)) {
+            Py_ssize_t first = pl_clip(start, Py_SIZE(container)), count = pl_clip(stop, Py_SIZE(container)) - first;
             return count > 0 ? pl_copy_to_tuple(PL_TUPLE_ITEMS(container) + first, count) : pl_retained(pl_empty_tuple);
         }
-        if (stride == 1 && pl_is_indexed_as(type, &PyUnicode_Type) && PyUnicode_KIND(container) != 0) {
-            Py_ssize_t first = clip(start, PL_TEXT_SIZE(container)), end = Py_MAX(first, clip(stop, PL_TEXT_SIZE(container)));
+        if (stride == 1 && pl_is_indexed_as_str(type) && PyUnicode_KIND(container) != 0) {
+            Py_ssize_t first = pl_clip(start, PL_TEXT_SIZE(container)), end = Py_MAX(first, pl_clip(stop, PL_TEXT_SIZE(container)));
             return PyUnicode_IS_ASCII(container) ? pl_new_ascii(PyUnicode_1BYTE_DATA(container) + first, end - first) : PyUnicode_Substring(container, first, end);
         }
     }
@@ -113,39 +101,16 @@ PL_APART static int box_and_assign(PyObject *list, int64_t lower, int64_t upper,
     return status;
 }
 
-PL_FAST void swap_items(PyObject **to, PyObject **from, Py_ssize_t count) {
-    for (Py_ssize_t i = 0; i < count; i++) {
-        PyObject *old = to[i];
-        pl_copy_references(to + i, from + i, 1);
-        from[i] = old;
-    }
-}
-
 int pl_swap_list_slice(PyObject *list, int64_t lower, int64_t upper, PyObject *value) {
-    Py_ssize_t start = clip(lower, Py_SIZE(list)), count = Py_MAX(clip(upper, Py_SIZE(list)) - start, 0);
+    Py_ssize_t start = pl_clip(lower, Py_SIZE(list)), count = Py_MAX(pl_clip(upper, Py_SIZE(list)) - start, 0);
     if (!PyList_CheckExact(value) || Py_REFCNT(value) != 1 || Py_SIZE(value) != count || value == list) return 0;
-    swap_items(PL_LIST_ITEMS(list) + start, PL_LIST_ITEMS(value), count);
+    pl_swap_references(PL_LIST_ITEMS(list) + start, PL_LIST_ITEMS(value), count);
     return 1;
-}
-
-int pl_exchange_slice(PyObject *list, int64_t lower, int64_t upper, PyObject *source, int64_t from, int64_t to, int64_t step, PyObject **old) {
-    Py_ssize_t first, start, count = measure(Py_SIZE(list), lower, upper, 1, &start);
-    if (!PyList_CheckExact(source) || measure(Py_SIZE(source), from, to, step, &first) != count) return -1;
-    if (count == 0) return 0; /* an empty list has no array */
-    PyObject **items = PL_LIST_ITEMS(list) + start;
-    if (source == list && step == -1 && first == start + count - 1) {
-        for (PyObject **last = items + count - 1, *item; items < last; items++, last--) item = *items, *items = *last, *last = item;
-        return 0;
-    }
-    if (count > PL_LONGEST_EXCHANGE) return -1;
-    for (Py_ssize_t i = 0; i < count; i++) old[i] = pl_retained(PL_LIST_ITEMS(source)[first + i * step]);
-    swap_items(items, old, count);
-    return (int)count;
 }
 
 int pl_list_set_slice(PyObject *list, int64_t lower, int64_t upper, PyObject *value) {
     if (pl_swap_list_slice(list, lower, upper, value)) return pl_release(value), 0;
-    Py_ssize_t start = clip(lower, Py_SIZE(list)), count = Py_MAX(clip(upper, Py_SIZE(list)) - start, 0);
+    Py_ssize_t start = pl_clip(lower, Py_SIZE(list)), count = Py_MAX(pl_clip(upper, Py_SIZE(list)) - start, 0);
     int status;
     if (PyList_CheckExact(value) || PyTuple_CheckExact(value)) {
         status = PyList_SetSlice(list, start, start + count, value);

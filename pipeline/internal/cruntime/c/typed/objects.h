@@ -45,6 +45,7 @@ PL_FAST int pl_starts_with_names(PyObject *declared, PyObject *names) {
 #define PL_SHAPE_DEFAULTS 4
 typedef struct {
     uint64_t version;
+    uint64_t version_by_storage[2]; /* that again at the index `has_slots`, and 0 at the other */
     uint8_t is_plain;    /* a call of the class only allocates and runs __init__, and freeing runs nothing */
     uint8_t is_storable; /* a store only overwrites */
     uint8_t has_slots;
@@ -69,20 +70,16 @@ void pl_reserve_attributes(PyObject *class_, PyObject *names);
 int pl_bind_shape(PyObject *type, PyObject *names, PlShapeCache *shape);
 
 /* `names` is null where other instances are in use by the same table, whose indices must then stay as they are. */
-PL_FAST int pl_has_shape(PyObject *type, PyObject *names, PlShapeCache *shape) {
-    return pl_likely(pl_shape_key(type) == shape->version) || pl_bind_shape(type, names, shape);
-}
+#define pl_has_shape(type, names, shape) (pl_likely(pl_shape_key(type) == (shape)->version) || pl_bind_shape(type, names, shape))
 
-/* The guard on an instance. It gives what the table's indices count from. */
-PL_FAST int pl_fields(PyObject *object, PyObject *names, PlShapeCache *shape, void **fields) {
-    if (pl_unlikely(!pl_has_shape((PyObject *)Py_TYPE(object), names, shape))) return 0;
-    *fields = __builtin_expect(shape->has_slots, 0) ? (PyObject **)object : pl_inline_values(object);
-    return *fields != NULL;
-}
+/* The guard on an instance. It gives what the table's indices count from, or null. */
+PyObject **pl_fields(PyObject *object, PyObject *names, PlShapeCache *shape);
 
-PL_FAST int pl_is_plain_class(PyObject *type, PyObject *names, PlShapeCache *shape) {
-    return pl_likely(Py_IS_TYPE(type, &PyType_Type) && pl_has_shape(type, names, shape) && shape->is_plain);
-}
+/* The same for one that is expected to have slots, or expected not to. */
+#define pl_expected_fields(object, names, shape, has_slots)                                       \
+    (pl_likely(pl_shape_key((PyObject *)Py_TYPE(object)) == (shape)->version_by_storage[has_slots]) \
+         ? (has_slots) ? (PyObject **)(object) : pl_inline_values(object)                         \
+         : pl_fields(object, names, shape))
 
 /* The place of an attribute that is about to be set. */
 PL_FAST PyObject **pl_field_to_set(PyObject **fields, int field, PlShapeCache *shape) {
@@ -137,12 +134,10 @@ PL_FAST int pl_find_entries(PyObject *object, PyObject *names, Py_ssize_t count,
 }
 
 /* The guard on one attribute, which gives the place of its value. */
-PL_FAST int pl_entry_place(PyDictUnicodeEntry *entries, PyObject *names, int number, PyObject *name, PyObject *owner, PlWideCache *shape,
-                           void **place) {
-    PyDictUnicodeEntry *entry = &entries[shape->entry[number]];
-    *place = &entry->me_value;
-    return pl_likely(entry->me_key == name) || (*place = pl_search_wide(owner, name, &shape->entry[number], PL_SIZE(names) - 1)) != NULL;
-}
+#define pl_entry_place(entries, names, number, name, owner, shape, place)                                                   \
+    (pl_likely(((PyDictUnicodeEntry *)(entries))[(shape)->entry[number]].me_key == (name))                                  \
+         ? (*(place) = &((PyDictUnicodeEntry *)(entries))[(shape)->entry[number]].me_value, 1)                              \
+         : (*(place) = pl_search_wide(owner, name, &(shape)->entry[number], PL_SIZE(names) - 1)) != NULL)
 
 #define pl_require_wide_storable(owner, names, shape) ((shape)->is_storable && pl_dict_begin_store(pl_managed_dict(owner)))
 
@@ -169,9 +164,7 @@ typedef struct {
 
 PyObject *pl_find_member(PyObject *type, PyObject *name, PlMemberCache *cache);
 
-PL_FAST PyObject *pl_class_member(PyObject *type, PyObject *name, PlMemberCache *cache) {
-    return pl_likely(pl_shape_key(type) == cache->version) ? cache->value : pl_find_member(type, name, cache);
-}
+#define pl_class_member(type, name, cache) (pl_likely(pl_shape_key(type) == (cache)->version) ? (cache)->value : pl_find_member(type, name, cache))
 
 /* Whether a binary operator tries the left operand's method first. */
 PL_FAST int pl_left_goes_first(PyObject *left_type, PyObject *right_type) {
@@ -189,8 +182,9 @@ PL_FAST PyObject *pl_unwrapped(PyObject *member, PyTypeObject *wrapper) {
 }
 
 /* The primitives that are one expression. A shape is known by its `names`; `may_bind` is those again, or null. */
-#define pl_find_fields(object, names, may_bind, shape, fields) pl_fields(object, may_bind, shape, fields)
-#define pl_require_plain_class(type, names, may_bind, shape) pl_is_plain_class(type, may_bind, shape)
+#define pl_find_fields(object, names, may_bind, shape, fields) ((*(fields) = pl_expected_fields(object, may_bind, shape, 0)) != NULL)
+#define pl_find_slots(object, names, may_bind, shape, fields) ((*(fields) = pl_expected_fields(object, may_bind, shape, 1)) != NULL)
+#define pl_require_plain_class(type, names, may_bind, shape) pl_likely(Py_IS_TYPE(type, &PyType_Type) && pl_has_shape(type, may_bind, shape) && (shape)->is_plain)
 #define pl_require_storable(names, shape) ((shape)->is_storable)
 #define pl_field(fields, names, number, owner, shape) ((PyObject **)(fields))[(shape)->index[number]]
 #define pl_field_place(fields, names, number, shape) pl_field_to_set(fields, number, shape)
@@ -202,6 +196,10 @@ PL_FAST PyObject *pl_unwrapped(PyObject *member, PyTypeObject *wrapper) {
 #define pl_peek_slot_hot(owner, name, cache) pl_peek_by_route(owner, name, cache, PL_IN_SLOT)
 #define pl_peek_named_item pl_peek_attr
 #define pl_peek_named_item_hot(owner, name, cache) pl_peek_by_route(owner, name, cache, PL_IN_TUPLE)
+#define pl_peek_dict_attr pl_peek_attr
+#define pl_peek_dict_attr_hot(owner, name, cache) PL_OR_ELSE(pl_attr_in_dict(owner, name, cache), pl_peek_attr(owner, name, cache))
+#define pl_peek_dict_method pl_peek_method
+#define pl_peek_dict_method_hot(owner, name, cache) PL_OR_ELSE(pl_method_unless_in_dict(owner, cache), pl_peek_method(owner, name, cache))
 #define pl_peek_module_attr pl_peek_attr
 #define pl_peek_class_attr pl_peek_attr
 #define pl_peek_any_attr_hot(owner, name, caches) pl_peek_attr_hot(owner, name, pl_way(owner, caches))

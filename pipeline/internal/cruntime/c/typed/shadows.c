@@ -103,14 +103,16 @@ int pl_set_list_slice(PlShadow *shadow, PyObject *list, int64_t lower, int64_t u
     return pl_list_set_slice(list, lower, upper, value);
 }
 
-int pl_copy_slice(PlShadow *shadow, PyObject *list, int64_t lower, int64_t upper, PyObject *source, int64_t from, int64_t to, int64_t step) {
-    PyObject *old[PL_LONGEST_EXCHANGE];
-    int count = pl_exchange_slice(list, lower, upper, source, from, to, step, old);
-    if (count < 0) {
+int pl_copy_any_slice(PlShadow *shadow, PyObject *list, int64_t lower, int64_t upper, PyObject *source, int64_t from, int64_t to, int64_t step) {
+    PyObject *items[128];
+    Py_ssize_t first, start, count = pl_measure(Py_SIZE(list), lower, upper, 1, &start);
+    if (!PyList_CheckExact(source) || pl_measure(Py_SIZE(source), from, to, step, &first) != count || count > (Py_ssize_t)Py_ARRAY_LENGTH(items)) {
         PyObject *slice = step == 1 && PyList_CheckExact(source) ? pl_list_slice(source, from, to) : pl_stepped_slice(source, from, to, step);
         return slice == NULL ? -1 : pl_set_list_slice(shadow, list, lower, upper, slice);
     }
-    while (count > 0) pl_release_in(old[--count], shadow);
+    for (Py_ssize_t i = 0; i < count; i++) items[i] = pl_retained(PL_LIST_ITEMS(source)[first + i * step]);
+    if (count > 0) pl_swap_references(PL_LIST_ITEMS(list) + start, items, count);
+    while (count > 0) pl_release_in(items[--count], shadow);
     return 0;
 }
 

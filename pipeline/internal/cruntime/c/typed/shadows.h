@@ -156,7 +156,17 @@ PL_FAST int pl_is_undisturbed(PlFrame *fr, PlShadow *shadow) {
 int pl_set_list_slice(PlShadow *shadow, PyObject *list, int64_t lower, int64_t upper, PyObject *value);
 
 /* The same for a value that is a slice of a builtin sequence. */
-int pl_copy_slice(PlShadow *shadow, PyObject *list, int64_t lower, int64_t upper, PyObject *source, int64_t from, int64_t to, int64_t step);
+int pl_copy_any_slice(PlShadow *shadow, PyObject *list, int64_t lower, int64_t upper, PyObject *source, int64_t from, int64_t to, int64_t step);
+
+/* The step is a constant. A run that is assigned its own reverse changes no count. */
+PL_FAST int pl_copy_slice(PlShadow *shadow, PyObject *list, int64_t lower, int64_t upper, PyObject *source, int64_t from, int64_t to, int64_t step) {
+    Py_ssize_t low, high, count = pl_measure(Py_SIZE(list), lower, upper, 1, &low);
+    if (step != -1 || source != list || pl_measure(Py_SIZE(list), from, to, step, &high) != count || high != low + count - 1) {
+        return pl_copy_any_slice(shadow, list, lower, upper, source, from, to, step);
+    }
+    for (PyObject **items = PL_LIST_ITEMS(list), *item; low < high; low++, high--) item = items[low], items[low] = items[high], items[high] = item;
+    return 0;
+}
 
 /* pl_serve_requests and pl_frame_leave, for a typed version. */
 int pl_serve_requests_in(PyThreadState *ts, PlShadow *shadow);

@@ -1,11 +1,7 @@
 /* Hot symbol tables, and instances that typed code makes. */
 #include "typed/typed.h"
 
-#include <opcode.h>
-#if PY_MINOR_VERSION >= 15
-#include "internal/pycore_opcode_utils.h"
-#endif
-
+#include "cpython/layout_bytecode.h"
 #include "objects/private.h"
 
 static int is_plain(PyTypeObject *type) {
@@ -46,7 +42,7 @@ void pl_reserve_attributes(PyObject *class_, PyObject *names) {
 /* Makes a class the table's first, and keeps the one that was among those alike. */
 static void put_first(PlShapeCache *shape, uint64_t version, int plain) {
     shape->alike[shape->version % PL_SHAPES_ALIKE] = shape->version * 2 + shape->is_plain;
-    shape->version = version;
+    shape->version = shape->version_by_storage[shape->has_slots] = version;
     shape->wary_version = 0;
     shape->is_plain = (uint8_t)plain;
 }
@@ -75,11 +71,11 @@ PL_RARE static int bind_anew(PyTypeObject *type, PyObject *names, PlShapeCache *
         *shape = bound;
     }
     put_first(shape, pl_shape_key((PyObject *)type), bound.is_storable && plain && type->tp_getattro == PyObject_GenericGetAttr);
-    if (defaults > 0) shape->wary_version = shape->version, shape->version = 0;
+    if (defaults > 0) shape->wary_version = shape->version, shape->version = shape->version_by_storage[shape->has_slots] = 0;
     return 1;
 }
 
-int pl_bind_shape(PyObject *type, PyObject *names, PlShapeCache *shape) {
+PL_FAST int rebind(PyObject *type, PyObject *names, PlShapeCache *shape) {
     uint64_t version = pl_shape_key(type), alike = shape->alike[version % PL_SHAPES_ALIKE];
     if (version == shape->wary_version) {
         for (int i = 0; i < PL_SHAPE_DEFAULTS && shape->defaults[i] != NULL; i++) {
@@ -90,6 +86,14 @@ int pl_bind_shape(PyObject *type, PyObject *names, PlShapeCache *shape) {
     if (alike / 2 != version) return names != NULL && bind_anew((PyTypeObject *)type, names, shape);
     put_first(shape, version, alike % 2);
     return 1;
+}
+
+int pl_bind_shape(PyObject *type, PyObject *names, PlShapeCache *shape) { return rebind(type, names, shape); }
+
+PyObject **pl_fields(PyObject *object, PyObject *names, PlShapeCache *shape) {
+    PyObject *type = (PyObject *)Py_TYPE(object);
+    if (pl_shape_key(type) != shape->version && !rebind(type, names, shape)) return NULL;
+    return shape->has_slots ? (PyObject **)object : pl_inline_values(object);
 }
 
 PL_RARE int pl_bind_wide(PyTypeObject *type, PyObject *names, PlWideCache *shape) {
@@ -139,50 +143,20 @@ PL_RARE static PyObject *fill_by_name(PyObject *object, PyObject *names, PyObjec
 
 PyObject *pl_new_shaped(PyObject *type, PyObject *names, PyObject *order, PyObject **values, PlShapeCache *shape) {
     PyObject *object = pl_new_instance((PyTypeObject *)type);
-    void *fields;
-    if (pl_unlikely(object == NULL || !pl_fields(object, NULL, shape, &fields))) {
-        return fill_by_name(object, names, order, values);
-    }
+    PyObject **fields = object == NULL ? NULL : pl_fields(object, NULL, shape);
+    if (pl_unlikely(fields == NULL)) return fill_by_name(object, names, order, values);
     for (Py_ssize_t i = 0, count = PL_SIZE(order); i < count; i++) {
         *pl_field_to_set(fields, PL_BYTES(order)[i], shape) = values[i];
     }
     return object;
 }
 
-/* Follows bytecode that may only load locals, store attributes in order and return None. */
-static int only_stores(PyCodeObject *code, const uint8_t *step, const uint8_t *end) {
-    int stored = 0, loaded = 0; /* the locals on the stack, each plus one, in base 256 */
-    for (; step < end; step += 2) {
-        int argument = step[1];
-        switch (step[0]) {
-        case RESUME:
-        case CACHE: break;
-#ifdef LOAD_FAST_BORROW
-        case LOAD_FAST_BORROW:
-#endif
-        case LOAD_FAST: loaded = (loaded & 0xffff) * 256 + argument + 1; break;
-#ifdef LOAD_FAST_BORROW
-        case LOAD_FAST_BORROW_LOAD_FAST_BORROW:
-#endif
-#ifdef LOAD_FAST_LOAD_FAST
-        case LOAD_FAST_LOAD_FAST: loaded = (argument / 16 + 1) * 256 + argument % 16 + 1; break;
-#endif
-        case STORE_ATTR:
-            if (argument != stored++ || loaded != (stored + 1) * 256 + 1) return 0;
-            loaded = 0;
-            break;
-#ifdef RETURN_CONST
-        case RETURN_CONST:
-#endif
-        case LOAD_CONST:
-            return stored == code->co_argcount - 1 && end - step <= 4 && PyTuple_GET_ITEM(code->co_consts, argument) == Py_None;
-#ifdef CONSTANT_NONE
-        case LOAD_COMMON_CONSTANT: return stored == code->co_argcount - 1 && end - step <= 4 && argument == CONSTANT_NONE;
-#endif
-        default: return 0;
-        }
+/* Accepts `self.name = name` for each parameter in turn, and then `return None`. */
+static int only_stores(PyCodeObject *code, PlReader reader) {
+    for (int i = 1; i < code->co_argcount; i++) {
+        if (!pl_reads_just(&reader, PL_READ_LOCAL, i) || !pl_reads_just(&reader, PL_READ_LOCAL, 0) || !pl_reads_just(&reader, PL_WRITE_ATTRIBUTE, i - 1)) return 0;
     }
-    return 0;
+    return pl_returns_none(code, reader);
 }
 
 int pl_recognise_init(PyObject *object, PyObject *names, PlInitCache *cache) {
@@ -196,7 +170,7 @@ int pl_recognise_init(PyObject *object, PyObject *names, PlInitCache *cache) {
     }
     PyObject *bytecode = PyCode_GetCode(code);
     if (bytecode == NULL) PyErr_Clear();
-    int is_plain = bytecode != NULL && only_stores(code, PL_BYTES(bytecode), PL_BYTES(bytecode) + PL_SIZE(bytecode));
+    int is_plain = bytecode != NULL && only_stores(code, pl_reader_of(bytecode));
     Py_XDECREF(bytecode);
     if (is_plain && cache->code == NULL) cache->code = pl_retained(object);
     return is_plain;

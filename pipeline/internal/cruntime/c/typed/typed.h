@@ -79,6 +79,9 @@ PL_FAST int pl_is_clear(PyThreadState *ts, PlFunction *fn, Py_ssize_t size, int 
     return !(pl_may_be_too_deep(ts) || pl_lacks_room(ts, size) || (polls && pl_unlikely(pl_must_poll(ts))) || pl_is_observed(ts, fn->code_object));
 }
 
+/* Counts a turn of a loop. Left to itself, GCC would work the count out anew on every turn, from the loop's index. */
+#define PL_COUNT(turns) __asm__("" : "=g"(turns) : "0"((turns) + 1))
+
 /* Notes a call that ends in the general version, after so many turns of typed loops. */
 void pl_charge(PlRecord *record, int64_t turns);
 
