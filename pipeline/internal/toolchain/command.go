@@ -18,7 +18,9 @@ import (
 // required ones, on which Python's arithmetic and the runtime rest.
 var (
 	// Vectorised copies of references would wait for the stores that have just made them.
-	defaultFlags  = []string{"-O2", "-fno-tree-slp-vectorize", "-g0", "-pipe", "-fno-plt", "-ffunction-sections", "-fdata-sections"}
+	defaultFlags = []string{"-O2", "-fno-tree-slp-vectorize", "-g0", "-pipe", "-fno-plt", "-ffunction-sections", "-fdata-sections",
+		// Padding before the target of each slow path is a fortieth of the code. Clang has none, and ignores the flag.
+		"-fno-align-jumps", "-Wno-ignored-optimization-argument"}
 	requiredFlags = []string{"-fPIC", "-fvisibility=hidden", "-fno-strict-aliasing", "-fwrapv", "-ffp-contract=off", "-fno-math-errno"}
 	// These cannot be undone by a later flag: some link in code that changes the processor's mode.
 	inexactFlags = []string{"-Ofast", "-ffast-math", "-funsafe-math-optimizations", "-ffinite-math-only",
