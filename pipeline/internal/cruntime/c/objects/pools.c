@@ -524,7 +524,7 @@ PL_FAST void free_container(PyObject *object) {
 PL_FAST int free_atom(PyObject *object) {
     PyTypeObject *type = Py_TYPE(object);
     PlPool *pool;
-    if (type == &PyLong_Type && pl_likely(pl_int_size(object) == 1 && pl_int_digits(object)[1] != 0)) {
+    if (type == &PyLong_Type && pl_likely(pl_pools.ints.room > 0 && pl_int_size(object) == 1 && pl_int_digits(object)[1] != 0)) {
         pool = &pl_pools.ints;
     } else if (type == &PyLong_Type) {
         size_t digits = Py_ABS(pl_int_size(object));
