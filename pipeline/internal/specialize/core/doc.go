@@ -12,7 +12,7 @@
 // Where paths meet, each converts its values to the join of all their forms (merge.go). The
 // head of a loop assumes the forms that enter it. If a back edge brings others, the head is
 // widened and the function is written again, until a fixed point (loops.go). Last, the
-// guards that no turn can change are hoisted out of the loops that run no unknown code (hoist.go).
+// guards and reads that no turn can change are hoisted out of the loops that run no unknown code (hoist.go).
 //
 // # Guards and deoptimisation
 //
