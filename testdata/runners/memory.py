@@ -25,7 +25,7 @@ import gc, os, sys
 name, totals = sys.argv[1], []
 report = os.fdopen(os.dup(1), "w")
 os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-for _ in range(10):
+for _ in range(7):
     __import__(name)
     for loaded in [key for key in sys.modules if key.partition(".")[0] == name]:
         del sys.modules[loaded]

@@ -45,6 +45,29 @@ func written(t *testing.T, name, source string) string {
 	return Write(module, Options{}).String()
 }
 
+func TestShadowsArePublishedOnlyForUnknownCode(t *testing.T) {
+	const loop = "def f(n):\n t = 0\n for i in range(n):\n  "
+	publishing := regexp.MustCompile(`publish\w*\(shadow`)
+	for _, c := range []struct {
+		name, source string
+		publishes    bool
+	}{
+		{"a loop of numbers", loop + "t += i\n return t", false},
+		{"a recursion", "def f(n):\n return n if n < 2 else f(n - 1) + f(n - 2)", false},
+		{"a copy of a list", "def f(n):\n xs = [1]\n for i in range(n):\n  xs = list(xs)", false},
+		{"an unknown call", loop + "t += i\n  print()\n return t", true},
+		{"a function that reads its own frame", loop + "t += i\n return locals()", true},
+	} {
+		if code := written(t, "m", c.source); publishing.MatchString(code) != c.publishes {
+			t.Errorf("%s: want publishing to be %v in\n%s", c.name, c.publishes, code)
+		}
+	}
+	onlyIfDeclined := regexp.MustCompile(`if \(!pl_next_try\(.*\{\n.*publish`)
+	if code := written(t, "m", "def f(xs):\n t = 0\n for x in xs:\n  t += x * 2\n return t"); !onlyIfDeclined.MatchString(code) {
+		t.Errorf("a loop over what may be a list must publish only if it is not:\n%s", code)
+	}
+}
+
 func TestQuotedBytesReadBack(t *testing.T) {
 	var every []byte
 	for c := range 256 {
