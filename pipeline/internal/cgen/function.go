@@ -30,7 +30,8 @@ type bodyWriter struct {
 	changed    changes
 	publishers []changes
 	inLoop     []bool // by block
-	recurses   bool
+	// isTightThroughout is set if hot blocks are tight outside loops too.
+	isTightThroughout bool
 	// loadedFrom has the local of each temporary that was read from one.
 	loadedFrom map[ir.Value]ir.Value
 	// linkages is by block, and nil unless the frame is linked late.
@@ -41,7 +42,6 @@ type bodyWriter struct {
 	isEntry        bool // see isOwnEntry
 	// runsSeldom is set if no block is hot.
 	runsSeldom bool
-	size       int
 
 	block *ir.Block
 	open  *openScope
@@ -91,7 +91,7 @@ func (m *moduleWriter) function(f *ir.Func) {
 		w.isEntry, w.name, w.shadows = isOwnEntry(version), m.typedName(f, i-1), newShadowLayout(version, m.constantNumber)
 		w.deoptimises, w.isLaterVersion = version.IsTyped && deoptimises(version), i > 1
 		w.runsSeldom = !slices.ContainsFunc(version.Blocks, func(b *ir.Block) bool { return b.Hot })
-		w.recurses = callsDirectly(version, f)
+		w.isTightThroughout = w.isProfiled() || version.Size() <= largestTight || callsDirectly(version, f)
 		w.kernels()
 		blocks := w.blocks()
 		m.code.Grow(len(blocks) * 3 / 2)
@@ -165,8 +165,7 @@ func (w *bodyWriter) blocks() []byte {
 	}
 	changedAtStart := w.findChanges(graph.Order)
 	const usualLine = 48
-	w.size = w.f.Size()
-	w.text.Grow(w.size * usualLine)
+	w.text.Grow(w.f.Size() * usualLine)
 	starts, scopes := make([]int, len(order)+1), findOpenScopes(w.f, graph.Order)
 	for i, b := range order {
 		w.block, w.at, w.linkage, w.open, w.changed = b, -1, linked, scopes[b.Index], changedAtStart[b.Index]
@@ -204,7 +203,7 @@ func (w *bodyWriter) blocks() []byte {
 // isTight reports whether the present block is worth long fast paths inline. Elsewhere those are
 // calls of the runtime, which are a little slower and a third as long.
 func (w *bodyWriter) isTight() bool {
-	return w.block.Hot && (w.inLoop[w.block.Index] || w.recurses || w.size <= largestTight || w.isProfiled())
+	return w.block.Hot && (w.inLoop[w.block.Index] || w.isTightThroughout)
 }
 
 func (w *bodyWriter) isProfiled() bool { return w.f.Hints != nil && w.f.Hints.Profiled }

@@ -69,7 +69,7 @@ func newShadowLayout(f *ir.Func, numberOf constantNumbers) *shadowLayout {
 func (l *shadowLayout) add(f *ir.Func, op *ir.Op, numberOf constantNumbers) {
 	slot, state := f.Values[op.Args[0]].Slot, f.ShadowOf(op)
 	form, isPlain := plainForms[state.Form]
-	if slot >= mostSlots || slices.ContainsFunc(f.Scopes, func(scope *ir.Func) bool { return slices.Contains(scope.Shown, int(slot)) }) {
+	if slot >= mostSlots || f.IsShownByScope(int(slot)) {
 		form, isPlain = plainForm{}, false
 	}
 	entry := l.bySlot[slot]

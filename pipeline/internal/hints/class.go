@@ -81,3 +81,6 @@ func (c *Class) Attribute(name string) *Type {
 	}
 	return Nothing
 }
+
+// HasSlots reports whether its instances are likely to keep their attributes in slots.
+func (c *Class) HasSlots() bool { return c.Defines("__slots__") || slices.Contains(c.Options, "slots") }

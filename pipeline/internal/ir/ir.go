@@ -25,6 +25,7 @@ package ir
 import (
 	"github.com/pleach/pleach/pipeline/internal/bytecode"
 	"github.com/pleach/pleach/pipeline/internal/hints"
+	"slices"
 )
 
 // Module is one source file.
@@ -181,6 +182,11 @@ func (f *Func) HasBlocks() bool { return len(f.Blocks) > 0 }
 
 // IsNative reports whether a function gets C of its own.
 func (f *Func) IsNative() bool { return f.HasBlocks() && f.Interpreted == "" }
+
+// IsShownByScope reports whether the frame of an inline scope shows a slot too.
+func (f *Func) IsShownByScope(slot int) bool {
+	return slices.ContainsFunc(f.Scopes, func(scope *Func) bool { return slices.Contains(scope.Shown, slot) })
+}
 
 // NewBlock adds an empty block.
 func (f *Func) NewBlock() *Block {

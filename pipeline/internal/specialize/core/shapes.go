@@ -34,7 +34,7 @@ var newInOrder = func() *ir.Prim {
 
 func makerOf(v *Value) *ir.Prim {
 	const mostInline = 8
-	if fields := FieldsOf(v.Class); len(v.Names) <= mostInline && slices.Equal(v.Names, fields[:len(v.Names)]) && !v.Class.Defines("__slots__") {
+	if fields := FieldsOf(v.Class); len(v.Names) <= mostInline && slices.Equal(v.Names, fields[:len(v.Names)]) && !v.Class.HasSlots() {
 		return newInOrder
 	}
 	return newShaped

@@ -79,7 +79,7 @@ func (s *Source) noteAssignments(loop *flow.Loop, b *ir.Block) {
 
 // isVisible reports whether a frame shows a slot to those who ask for its variables.
 func (s *Source) isVisible(slot int) bool {
-	return slot < s.named || slices.ContainsFunc(s.Scopes, func(scope *ir.Func) bool { return slices.Contains(scope.Shown, slot) })
+	return slot < s.named || s.IsShownByScope(slot)
 }
 
 func (s *Source) slotOf(local ir.Value) int32 { return s.Values[local].Slot }

@@ -63,7 +63,7 @@ func fieldNumber(owner *core.Value, name string) (class *hints.Class, number int
 func fieldsIn(b *core.Builder, owner *core.Value, class *hints.Class) ir.Value {
 	if owner.Fields == ir.NoValue {
 		find := findFields
-		if class.Defines("__slots__") || slices.Contains(class.Options, "slots") {
+		if class.HasSlots() {
 			find = findSlots
 		}
 		owner.Fields, owner.Class = b.Emit(find, b.ShapeArgs(b.Object(owner), class)...), class
@@ -98,7 +98,8 @@ func isPlainMember(member *hints.Member) bool {
 
 // probe looks a name up through a cache that suits the number of likely classes.
 func probe(b *core.Builder, prim *ir.Prim, owner *core.Value, name string) ir.Value {
-	switch hint, classes := owner.Hint.Sole(), core.ClassesOfValue(owner); {
+	hint, classes := owner.Hint.Sole(), core.ClassesOfValue(owner)
+	switch {
 	case prim != peekAttr:
 	case hint.Kind == hints.Module:
 		prim = peekModuleAttr
@@ -107,10 +108,10 @@ func probe(b *core.Builder, prim *ir.Prim, owner *core.Value, name string) ir.Va
 		b.OutlivesUse(owner)
 	case len(classes) <= 1 && hint.Fields != nil || len(classes) == 1 && classes[0].NamedTuple:
 		prim = peekNamedItem
-	case len(classes) > 0 && classes[0].Defines("__slots__"):
+	case len(classes) > 0 && classes[0].HasSlots():
 		prim = peekSlot
 	}
-	if classes := core.ClassesOfValue(owner); len(classes) > 1 {
+	if len(classes) > 1 {
 		prim = ofSeveral[prim]
 	} else if len(classes) == 1 && inDict[prim] != nil && (classes[0].OnBuiltin || len(classes[0].Hot) > core.MostFields) {
 		prim = inDict[prim]

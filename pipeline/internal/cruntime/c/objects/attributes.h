@@ -193,14 +193,6 @@ PL_FAST PyObject **pl_peek_attr_slot(PyObject *owner, PyObject *name, PlStoreCac
     return pl_find_attr_slot(owner, name, cache);
 }
 
-/* Sets an inline value that is empty, and takes the reference. */
-PL_FAST void pl_init_value(PyObject *owner, Py_ssize_t index, PyObject *value) {
-    PyObject **values = pl_inline_values(owner);
-    if (values == NULL) __builtin_unreachable();
-    values[index] = value;
-    pl_note_first_store(values, index);
-}
-
 /* The quick form of pl_get_attr, for an attribute that is expected by one route. */
 PL_FAST int pl_quick_attr(PyObject *owner, PlAttrCache *cache, PlRoute route, PyObject **value) {
     if (pl_unlikely((*value = pl_attr_by_route(owner, cache, route)) == NULL)) return 0;
